@@ -1,0 +1,45 @@
+"""The `clean` stage, and its preview."""
+
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+import msgspec
+
+from corpusmill.clean.files import find_files
+from corpusmill.clean.flow import Flow
+from corpusmill.clean.rules import CleanParams, load_rules
+from corpusmill.core import CorpusmillError, Drop, Executor, Record, ShardWriter, Stage
+from corpusmill.core.metrics import summarise
+from corpusmill.core.project import LEDGER
+from corpusmill.core.stage import fresh_folder
+
+
+def clean_folders(stage: Stage[CleanParams], sources: Mapping[str, str], target: str) -> None:
+    """Clean every file below the folders of `sources`, which gives each folder's prefix for its source names."""
+    folders = {Path(folder): prefix for folder, prefix in sources.items()}
+    files = [file for folder, prefix in folders.items() if folder.is_dir() for file in find_files(folder, prefix)]
+    raw = next(iter(sources))
+    if all(file.path.name.startswith(".") for file in files):
+        raise CorpusmillError(f"{raw} is empty: put your documents there")
+    flow = Flow(stage.executor, stage.params.read, load_rules(stage.params, Path()), stage.counts)
+    stage.counts.update({"files": len(files), "in": 0, "kept": 0, "dropped": 0})
+    with ShardWriter(fresh_folder(target)) as records, ShardWriter(fresh_folder(LEDGER / stage.name)) as ledger:
+        for entry in flow.entries(files):
+            if entry.drop is None:
+                records.write_line(entry.id, entry.line)
+                stage.counts.update(("in", "kept"))
+            else:
+                ledger.write([entry.drop])
+                stage.counts.update(("in", "dropped", f"reasons/{entry.drop.reason}"))
+    if not stage.counts["kept"]:
+        raise CorpusmillError(f"nothing in {raw} gave any text: {summarise(stage.counts)}; see {LEDGER / stage.name}")
+    stage.summary = f"{len(files):,} files; {summarise(stage.counts)}"
+
+
+def preview(paths: Iterable[Path], params: CleanParams, project: Path | None = None) -> Iterator[Record | Drop]:
+    """What `clean` makes of files or folders. Nothing is left on disk."""
+    with tempfile.TemporaryDirectory() as scratch:
+        flow = Flow(Executor(Path(scratch), "preview"), params.read, load_rules(params, project))
+        for entry in flow.entries(file for path in paths for file in find_files(path)):
+            yield entry.drop or msgspec.json.decode(entry.line, type=Record)

@@ -1,0 +1,80 @@
+"""The input files: which there are, what they are called, and how they are grouped into jobs."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct
+
+from corpusmill.core import make_id
+from corpusmill.core.shards import is_boundary
+from corpusmill.readers import Refusal, UnreadableError
+from corpusmill.readers.decoding import decode_text
+from corpusmill.readers.formats import FORMATS, format_suffix, system_file
+from corpusmill.readers.pieces import PIECE_BYTES
+
+_NOT_DATA = {".git", ".hg", ".dvc"}  # DVC does not look inside these either
+_FILE_OVERHEAD_BYTES = 1000  # opening a file costs about as much as cleaning this much text
+
+
+class InputFile(Struct):
+    path: Path
+    name: str  # the path below the folder that was given, before masking
+
+    @property
+    def suffix(self) -> str:
+        return format_suffix(self.name)
+
+    def refusal(self) -> Refusal | None:
+        """Why the file is not even opened."""
+        if self.path.is_dir():
+            return Refusal("linked_folder", "DVC does not follow links to folders: copy the folder in")
+        if not self.path.is_file() or not os.access(self.path, os.R_OK):
+            return Refusal("unreadable", "not an ordinary file that may be read: check the link or its permissions")
+        return system_file(self.name)
+
+
+def find_files(root: Path, prefix: str = "") -> Iterator[InputFile]:
+    """The files below a folder, or the file itself."""
+    if not root.is_dir():
+        yield InputFile(root, _readable(root.name))
+        return
+    with os.scandir(root) as entries:
+        for entry in list(entries):
+            if entry.name in _NOT_DATA:
+                continue
+            name = prefix + _readable(entry.name)
+            if entry.is_dir(follow_symlinks=False):
+                yield from find_files(Path(entry.path), f"{name}/")
+            else:
+                yield InputFile(Path(entry.path), name)
+
+
+def _readable(name: str) -> str:
+    """Archives from Windows leave names in GBK on a UTF-8 system."""
+    encoded = os.fsencode(name)
+    with suppress(UnicodeDecodeError):
+        return encoded.decode()
+    with suppress(UnreadableError):
+        return decode_text(encoded)
+    return encoded.decode(errors="backslashreplace")
+
+
+def group_files(files: Iterable[InputFile]) -> Iterator[list[InputFile]]:
+    """Runs of small, quickly read files, cut where their names decide. Any other file stands alone."""
+    group: list[InputFile] = []
+    filled = 0
+    for file in files:
+        shares = file.suffix in FORMATS and FORMATS[file.suffix].light and file.refusal() is None
+        size = file.path.stat().st_size + _FILE_OVERHEAD_BYTES if shares else PIECE_BYTES
+        if group and is_boundary(make_id(file.name), size, filled, PIECE_BYTES):
+            yield group
+            group, filled = [], 0
+        if size >= PIECE_BYTES:
+            yield [file]
+        else:
+            group.append(file)
+            filled += size
+    if group:
+        yield group

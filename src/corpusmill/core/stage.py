@@ -1,0 +1,143 @@
+"""The frame around every stage script: params in; shards, ledger, metrics and a summary line out."""
+
+import shutil
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Generic, Self, TypeVar, get_type_hints
+
+import msgspec
+
+from corpusmill.core.errors import one_line_errors
+from corpusmill.core.executor import Executor, Job
+from corpusmill.core.fingerprint import require_fresh_fingerprints
+from corpusmill.core.metrics import nest, share, summarise, write_metrics
+from corpusmill.core.params import Params, load_params
+from corpusmill.core.progress import say
+from corpusmill.core.project import LEDGER, METRICS, cache_root, stop_calls_home
+from corpusmill.core.records import Output, Record
+from corpusmill.core.shards import encode_rows, list_shards, read_rows
+
+StageParams = TypeVar("StageParams", bound=Params)
+Result = TypeVar("Result")
+
+
+class _Encoded(msgspec.Struct):
+    rows: bytes
+    drops: bytes
+    counts: dict[str, int]
+
+
+def _map_shard(function: Callable[..., Output], shard: Path, *arguments: Any) -> _Encoded:
+    records = read_rows(shard, Record)
+    output = function(records, *arguments)
+    counts = Counter({"in": len(records), "kept": len(records) - len(output.drops), "dropped": len(output.drops)})
+    counts.update(f"reasons/{drop.reason}" for drop in output.drops)
+    counts.update(output.counts)
+    return _Encoded(encode_rows(output.rows), encode_rows(output.drops), counts)
+
+
+def _measure_shard(function: Callable[..., object], shard: Path, *arguments: Any) -> bytes:
+    return msgspec.msgpack.encode(function(read_rows(shard, Record), *arguments))
+
+
+def fresh_folder(path: Path | str) -> Path:
+    """An empty output folder. DVC clears outputs too, but a killed run's process may have written since."""
+    folder = Path(path)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    return folder
+
+
+class Stage(Generic[StageParams]):
+    """`with Stage("filter", FilterParams) as stage: stage.map(function, source, target)`.
+
+    The params come from the section with the stage's name. On success, `counts` and `metrics` are
+    written together to `metrics/<name>.json`, and `summary` (or one made from the counts) is printed.
+    """
+
+    params: StageParams
+
+    def __init__(self, name: str, params_type: type[StageParams], section: str = "") -> None:
+        self.name = name
+        self.counts: Counter[str] = Counter()
+        self.metrics: dict[str, Any] = {}
+        self.summary = ""
+        self.executor = Executor(cache_root() / "jobs" / name, name)
+        self._params_type, self._section = params_type, section or name
+        self._exits = ExitStack()
+
+    def __enter__(self) -> Self:
+        self._exits.enter_context(self._running())
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        self._exits.__exit__(kind, error, traceback)
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        with one_line_errors(self.name), self._only_writer():
+            stop_calls_home()
+            require_fresh_fingerprints()
+            self.params = load_params(self._section, self._params_type)
+            yield
+            totals = nest(self.counts)
+            if "in" in totals:
+                totals["kept_share"] = share(self.counts["kept"], self.counts["in"])
+            write_metrics(METRICS / f"{self.name}.json", totals | self.metrics)
+            self.executor.cache.prune()
+            say(f"{self.name}: {self.summary or summarise(self.counts)}")
+
+    @contextmanager
+    def _only_writer(self) -> Iterator[None]:
+        # Killing dvc leaves its stage running, so the next run may find one still at work.
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(cache_root() / "locks" / f"{self.name}.lock")
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            say(f"{self.name}: waiting for another run of this stage to end")
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def map(
+        self,
+        function: Callable[..., Output],
+        source: Path | str,
+        target: Path | str,
+        *,
+        arguments: Job | None = None,
+        slices: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Write `function(records, *arguments)` for each shard of `source` under the same name in `target`.
+
+        `arguments` defaults to the stage's params alone. `slices` adds a last argument by shard name:
+        that shard's part of a corpus-wide result, so that only the shards it touches are made again.
+        """
+        shards = list_shards(source)
+        shared = (self.params,) if arguments is None else arguments
+        jobs = [(function, shard, *shared, *(() if slices is None else (slices[shard.name],))) for shard in shards]
+        folders = fresh_folder(target), fresh_folder(LEDGER / self.name)
+        self.counts.update({"in": 0, "kept": 0, "dropped": 0})
+        for shard, encoded in zip(shards, self.executor.run(_map_shard, jobs), strict=True):
+            self.counts.update(encoded.counts)
+            for folder, lines in zip(folders, (encoded.rows, encoded.drops), strict=True):
+                if lines:
+                    (folder / shard.name).write_bytes(lines)
+
+    def measure(
+        self, function: Callable[..., Result], source: Path | str, *arguments: Any
+    ) -> Iterator[tuple[str, Result]]:
+        """Each shard's name with `function(records, *arguments)`, cached and not written out."""
+        shards = list_shards(source)
+        decode = msgspec.msgpack.Decoder(get_type_hints(function)["return"]).decode
+        results = self.executor.run(_measure_shard, [(function, shard, *arguments) for shard in shards])
+        return ((shard.name, decode(result)) for shard, result in zip(shards, results, strict=True))

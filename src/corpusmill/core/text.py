@@ -1,0 +1,69 @@
+"""Text basics that are right for Chinese and for English."""
+
+import re
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+
+HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"  # for use inside a character class
+UNSPACED = HAN + "\u2e80-\u2fdf\u3001-\u30ff\uff01-\uff60"  # with radicals, kana and full-width punctuation
+
+_HAN_RUN = re.compile(f"[{HAN}]+")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_WIDE_PUNCTUATION = re.compile("[\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f]")
+_LATIN_WORD = re.compile("[A-Za-z]+")
+_CLOSERS = "”’」』）》】\"')\\]"
+_SENTENCE_END = re.compile(
+    rf"[。！？]+[{_CLOSERS}]*\s*"
+    rf"|(?<=[{HAN}])[!?]+[{_CLOSERS}]*\s*"
+    rf"|(?<![.!?])[.!?]{{1,3}}[{_CLOSERS}]{{0,3}}\s+(?=[^a-z\s])"
+    r"|\n\s*"
+)
+_NO_END = re.compile(r"(?:\b(?:e\.g|i\.e|vs|cf|Mr|Mrs|Ms|Dr|Prof|No|Fig|St|[A-Z])|^\d+(?:\.\d+)*)$")
+
+
+def has_han(text: str) -> bool:
+    return _HAN_RUN.search(text) is not None
+
+
+def count_han(text: str) -> int:
+    return sum(map(len, _HAN_RUN.findall(text)))
+
+
+def is_chinese(text: str) -> bool:
+    """Whether Han characters outnumber Latin words."""
+    return count_han(text) > len(_LATIN_WORD.findall(text))
+
+
+def join_wrapped(lines: Iterable[str]) -> str:
+    """Join the lines of one paragraph: with a space, except where Chinese has none."""
+    parts: list[str] = []
+    for line in filter(None, map(str.strip, lines)):
+        if parts:
+            ends = (parts[-1][-1], line[0])
+            if not (all(map(_UNSPACED.match, ends)) or any(map(_WIDE_PUNCTUATION.match, ends))):
+                parts.append(" ")
+        parts.append(line)
+    return "".join(parts)
+
+
+def split_sentences(text: str) -> list[str]:
+    """Sentences with their trailing space, so that they join back into `text` exactly."""
+    sentences, start = [], 0
+    for end in _SENTENCE_END.finditer(text):
+        if end[0][0] == "." and _NO_END.search(text[max(start, end.start() - 12) : end.start()]):
+            continue
+        sentences.append(text[start : end.end()])
+        start = end.end()
+    return [*sentences, text[start:]] if start < len(text) else sentences
+
+
+def split_words(text: str) -> list[str]:
+    """Words by segmentation, without punctuation or space."""
+    import rjieba  # its dictionary takes a while to load, and most stages never need it
+
+    return [word for word in rjieba.cut(text) if word[0].isalnum()]
+
+
+def matches_source(source: str, pattern: str) -> bool:
+    """A pattern is a file or a folder below data/raw, or a glob in which `*` crosses folders."""
+    return source == pattern or source.startswith(pattern.rstrip("/") + "/") or fnmatchcase(source, pattern)

@@ -1,0 +1,99 @@
+"""Which reader takes which file, and which parser takes which markup."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from corpusmill.readers.base import Parsed, Raw, ReadParams, Refusal, UnreadableError, require_size
+
+
+class Format(NamedTuple):
+    reader: str  # module:function, imported on first use because some libraries are slow to load
+    light: bool = False  # so quick to read that small files share a job
+    streamed: bool = False  # never held whole, so max_file_mb does not apply
+
+
+FORMATS = {
+    ".md": Format("markdown:read_markdown", light=True),
+    ".markdown": Format("markdown:read_markdown", light=True),
+    ".mdx": Format("markdown:read_markdown", light=True),
+    ".txt": Format("text:read_text", light=True),
+    ".log": Format("text:read_text", light=True),
+    **dict.fromkeys((".html", ".htm", ".xhtml", ".shtml"), Format("html:read_html", light=True)),
+    ".pdf": Format("pdf:read_pdf"),
+    **dict.fromkeys((".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp"), Format("image:read_image")),
+    **dict.fromkeys((".docx", ".docm"), Format("word:read_word")),
+    ".pptx": Format("powerpoint:read_powerpoint"),
+    **dict.fromkeys((".doc", ".ppt", ".rtf", ".odt", ".odp", ".wps"), Format("libreoffice:read_converted")),
+    ".epub": Format("epub:read_epub"),
+    ".eml": Format("mail:read_mail", light=True),
+    ".zip": Format("archive:read_zip", streamed=True),
+    **{f".xml{packing}": Format("xml:read_xml", streamed=True) for packing in ("", ".gz", ".bz2")},
+    **dict.fromkeys((".warc", ".warc.gz", ".wet", ".wet.gz"), Format("warc:read_warc", streamed=True)),
+}
+
+PARSERS = {
+    "markdown": "markdown:parse_markdown",
+    "text": "text:parse_text",
+    "html": "html:parse_page",
+    "html_fragment": "html:parse_fragment",
+    "wikitext": "mediawiki:parse_wikitext",
+}
+
+
+def _load(name: str) -> Any:
+    module, _, function = name.partition(":")
+    return getattr(import_module(f"corpusmill.readers.{module}"), function)
+
+
+def format_suffix(name: str) -> str:
+    """The longest ending of `name` that has a reader, such as `.warc.gz`; else its last suffix."""
+    suffixes = Path(name.lower()).suffixes
+    endings = ("".join(suffixes[start:]) for start in range(len(suffixes)))
+    return next((ending for ending in endings if ending in FORMATS), "".join(suffixes[-1:]))
+
+
+def system_file(name: str) -> Refusal | None:
+    """The refusal for a file that a program left beside the documents."""
+    base = name.rpartition("/")[2]
+    if base.startswith(("~$", ".~lock.")):
+        return Refusal("lock_file", "an office program's lock file, skipped")
+    if base.startswith("._") or base.lower() in {".ds_store", "thumbs.db", "desktop.ini", ".gitkeep", ".gitignore"}:
+        return Refusal("system_file", "a system's own file, skipped")
+    return None
+
+
+def read_file(path: Path, params: ReadParams) -> Iterator[Raw | Refusal]:
+    """Everything in a file, and at least one item. A fault in the file ends it with a Refusal."""
+    found = False
+    try:
+        for item in _open_reader(path, params):
+            found = True
+            yield item
+    except UnreadableError as error:
+        yield error.refusal
+    except Exception as error:  # libraries raise all sorts on damaged files, and one file must not stop a run
+        yield Refusal("damaged", f"could not be read ({type(error).__name__}): open it and save it again")
+    else:
+        if not found:
+            yield Refusal("empty", "the file holds no text: remove it")
+
+
+def _open_reader(path: Path, params: ReadParams) -> Iterator[Raw | Refusal]:
+    suffix, size = format_suffix(path.name), path.stat().st_size
+    if suffix not in FORMATS:
+        kind = f"{suffix} files" if suffix else "files without a suffix"
+        raise UnreadableError("unsupported", f"there is no reader for {kind}: save it as PDF, Word, Markdown or text")
+    if not size:
+        return iter(())
+    if not FORMATS[suffix].streamed:
+        require_size(size, params.max_file_mb, "max_file_mb")
+    items: Iterator[Raw | Refusal] = _load(FORMATS[suffix].reader)(path, params)
+    return items
+
+
+def parse(raw: Raw) -> Parsed:
+    """A document's blocks, with the title and fields from its reader and its markup together."""
+    parsed: Parsed = _load(PARSERS[raw.syntax])(raw.markup) if raw.syntax else Parsed([])
+    return Parsed(raw.blocks + parsed.blocks, raw.title or parsed.title, parsed.fields | raw.fields)

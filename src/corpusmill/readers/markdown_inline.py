@@ -1,0 +1,103 @@
+"""The text of a Markdown paragraph without its syntax. Inline code and formulas stay as they are written."""
+
+import re
+from functools import cache
+from html import unescape
+from typing import Any
+from urllib.parse import unquote
+
+import mistune
+from mistune.plugins.math import math
+
+from corpusmill.core.text import UNSPACED, join_wrapped
+
+_SYNTAX = re.compile(r"[*_\[<\\&$`]|  \n")
+_LINE_BREAK = "\ue000"
+_TAG = re.compile(r"</?([A-Za-z][\w:-]*)")
+# Any other name in angle brackets, as in List<String>, is text unless it has attributes or a closing tag.
+_ELEMENTS = frozenset(
+    "a abbr b big blockquote br center cite code del details div em font hr i img ins kbd li mark ol p pre q s "  # noqa: SIM905
+    "samp small span strike strong sub summary sup tt u ul var wbr".split()
+)
+_UNREAD = frozenset(("rt", "rp", "script", "style"))
+_FOOTNOTE_MARK = re.compile(r"\[\^[\w-]{1,40}\]:? ?")
+_ENTITY = re.compile(r"&(?:[A-Za-z]\w{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
+# CommonMark sees no emphasis in **注意：**正文, because the closing stars follow punctuation.
+_CHINESE_STRONG = rf"\*\*(?P<chinese_strong_text>(?=[^*\n]{{0,200}}[{UNSPACED}])[^*\s][^*\n]{{0,400}})\*\*"
+
+
+def _parse_strong(parser: mistune.InlineParser, found: re.Match[str], state: mistune.InlineState) -> int:
+    inner = state.copy()
+    inner.src = found["chinese_strong_text"]
+    state.append_token({"type": "strong", "children": parser.render(inner)})
+    return found.end()
+
+
+@cache
+def _parser() -> mistune.InlineParser:
+    parser = mistune.Markdown(plugins=[math]).inline
+    parser.register("chinese_strong", _CHINESE_STRONG, _parse_strong, before="emphasis")
+    return parser
+
+
+class Inline:
+    """`env` is mistune's, and holds the document's link definitions."""
+
+    def __init__(self, env: dict[str, Any]) -> None:
+        self._env = env
+        self._source = ""
+        self._links: list[str] = []
+
+    def plain(self, source: str) -> tuple[str, tuple[str, ...]]:
+        """The text, and the targets of its links."""
+        if not _SYNTAX.search(source):
+            return join_wrapped(source.split("\n")), ()
+        self._source, self._links = source, []
+        text = self._text(_parser()(source.strip(), self._env))
+        lines = (join_wrapped(line.split("\n")) for line in text.split(_LINE_BREAK))
+        return "\n".join(filter(None, lines)), tuple(self._links)
+
+    def _text(self, tokens: list[dict[str, Any]]) -> str:
+        parts, unread = [], False
+        for token in tokens:
+            if token["type"] == "inline_html" and (tag := _TAG.match(token["raw"])) and tag[1].lower() in _UNREAD:
+                unread = not tag[0].startswith("</") and f"</{tag[1]}>" in self._source
+            if not unread:
+                parts.append(self._token_text(token))
+        return "".join(parts)
+
+    def _token_text(self, token: dict[str, Any]) -> str:
+        match token["type"]:
+            case "text":
+                return _ENTITY.sub(lambda entity: unescape(entity[0]), _FOOTNOTE_MARK.sub("", token["raw"]))
+            case "codespan":
+                code = token["raw"]
+                return f"`` {code} ``" if "`" in code else f"`{code}`"
+            case "inline_math":
+                return f"${token['raw']}$"
+            case "block_math":
+                return f"$${token['raw']}$$"
+            case "softbreak":
+                return "\n"
+            case "linebreak":
+                return _LINE_BREAK
+            case "image":
+                return ""
+            case "inline_html":
+                return self._tag_text(token["raw"])
+            case "link" if not token["attrs"]["url"].startswith("data:"):
+                self._links.append(unquote(token["attrs"]["url"]))
+        return self._text(token.get("children", []))
+
+    def _tag_text(self, html: str) -> str:
+        if not (tag := _TAG.match(html)):
+            return ""  # a comment
+        name = tag[1].lower()
+        if name in ("br", "li", "p"):
+            return _LINE_BREAK
+        if name in ("sup", "sub"):  # without a mark, 2<sup>32</sup> would read as 232
+            return "" if html.startswith("</") else {"sup": "^", "sub": "_"}[name]
+        if name == "code":
+            return "`"
+        is_element = tag[1] in _ELEMENTS or html.startswith("</") or "=" in html or html.endswith("/>")
+        return "" if is_element or f"</{tag[1]}>" in self._source else html
