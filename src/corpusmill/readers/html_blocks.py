@@ -1,11 +1,215 @@
 """From an HTML tree to blocks."""
 
-from bs4 import BeautifulSoup
+import re
+from collections.abc import Iterator
+from itertools import islice
+from urllib.parse import unquote
+
+from bs4 import BeautifulSoup, NavigableString, Tag
 
 from corpusmill.core import Block
+from corpusmill.core.text import join_wrapped
+from corpusmill.readers.html_elements import BLOCKS, HEADINGS, LISTS, class_names, is_hidden, is_tex, is_unread
+from corpusmill.readers.html_math import formula
+from corpusmill.readers.html_tables import data_rows, table_blocks
+
+_BREAK = "\0"  # the parser lets none through
+_SPACES = re.compile("[ \t\r\f\xa0]+")
+_EMPTY_LINE = re.compile(r"\n{2,}")
+_DISPLAY_TEX = re.compile(r"\$\$([^$]+)\$\$|\\\[((?:(?!\\\]).)+)\\\]", re.DOTALL)
+_LANGUAGE = re.compile(r"(?:^| )(?:lang(?:uage)?-|highlight-(?:source-)?|brush: ?)([\w+#.-]{1,30})")
+_NO_LANGUAGE = frozenset(("default", "none", "plain", "plaintext"))
+_NOT_A_POWER = re.compile(r"\s*(?:st|nd|rd|th|TM|[\[（(]\d+[)）\]]|[^\w+−(-].*|)\s*", re.DOTALL)
+_XML_EMPTY_ELEMENT = re.compile(r"<(title|script|style|textarea|iframe)\b[^<>]*/>", re.IGNORECASE)
+_ROMAN = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+
+Steps = Iterator[Tag]  # a visit, which pauses at each child element that is to be visited in its turn
 
 
 def fragment_blocks(html: str) -> list[Block]:
     """All the content of a piece of HTML, with no search for a main text."""
-    soup = BeautifulSoup(html, "lxml")
-    return [Block("paragraph", line.strip()) for line in soup.get_text().split("\n") if line.strip()]
+    soup = BeautifulSoup(f"<body>{as_html(html)}", "lxml", multi_valued_attributes=None)
+    return _content(soup)
+
+
+def as_html(markup: str) -> str:
+    """Markup that an HTML parser reads whole: it would stop at `</html>`, and take all after `<title/>` for a title."""
+    return re.sub(r"(?i)</(?:html|body)\s*>", "", _XML_EMPTY_ELEMENT.sub("", markup))
+
+
+def _content(element: Tag) -> list[Block]:
+    writer = _Writer()
+    visits = [writer.children(element)]  # no recursion: a page with unclosed tags nests by the thousand
+    while visits:
+        child = next(visits[-1], None)
+        if child is None:
+            visits.pop()
+        elif not (is_unread(child.name, child.attrs) or is_hidden(child.name, child.attrs)):
+            visits.append(writer.visit(child))
+    writer.end_block()
+    return writer.blocks
+
+
+class _Writer:
+    """Gathers inline text, and makes a block of it wherever a block element starts or ends."""
+
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self._parts: list[str] = []
+        self._links: list[str] = []
+        self._heading = 0
+        self._lists: list[tuple[int, str] | None] = []  # an ordered list's next number, and its style
+        self._label: str | None = None  # of the item whose text comes next
+
+    def children(self, element: Tag) -> Steps:
+        for child in element.contents:
+            if isinstance(child, Tag):
+                yield child
+            elif type(child) is NavigableString:  # its subclasses are comments and the like
+                self._parts.append(child)
+
+    def visit(self, element: Tag) -> Steps:
+        name = element.name
+        if name in BLOCKS:
+            return self._block(element)
+        if name == "a":
+            return self._link(element)
+        if name in ("sup", "sub"):
+            return self._raised(element)
+        if name == "br":
+            self._parts.append(_BREAK)
+        elif name == "math" or is_tex(name, element.attrs):
+            self._formula(*formula(element))
+        elif name in ("code", "tt"):
+            self._inline_code(element)
+        else:
+            return self.children(element)
+        return iter(())
+
+    def end_block(self) -> None:
+        source, self._parts = "".join(self._parts), []
+        if not source.strip():
+            return
+        lines = (join_wrapped(_SPACES.sub(" ", line).split("\n")) for line in source.split(_BREAK))
+        for text in filter(None, _EMPTY_LINE.split("\n".join(lines).strip())):
+            self.blocks.append(self._typed(text))
+            self.blocks[-1].links, self._links, self._label = tuple(self._links), [], None
+
+    def _typed(self, text: str) -> Block:
+        if self._heading:
+            return Block("heading", text.replace("\n", " "), self._heading)
+        if self._label is not None:
+            return Block("item", text.replace("\n", " "), min(max(len(self._lists) - 1, 0), 20), self._label)
+        if tex := _DISPLAY_TEX.fullmatch(text):
+            return Block("formula", (tex[1] or tex[2]).strip())
+        return Block("paragraph", text)
+
+    def _block(self, element: Tag) -> Steps:
+        self.end_block()
+        name = element.name
+        if name == "pre":
+            self._code(element)
+        elif name == "table" and (rows := data_rows(element)):
+            self.blocks += table_blocks(element, rows, _content)
+        elif name in LISTS:
+            self._lists.append((_number(element, "start", 1), str(element.get("type", ""))) if name == "ol" else None)
+            yield from self.children(element)
+            self.end_block()
+            self._lists.pop()
+        else:
+            if name == "li":
+                self._label = self._next_label(element)
+            elif name in HEADINGS:
+                self._heading = int(name[1])
+            yield from self.children(element)
+            self.end_block()
+            if name == "li":
+                self._label = None
+        if self.blocks and self.blocks[-1].kind == "heading" or name in HEADINGS:  # noqa: RUF021
+            self._heading = 0
+
+    def _next_label(self, item: Tag) -> str:
+        if not self._lists or self._lists[-1] is None:
+            return ""
+        number, style = self._lists[-1]
+        number = _number(item, "value", number)
+        self._lists[-1] = (number + 1, style)
+        return f"{_styled(number, style)}."
+
+    def _link(self, link: Tag) -> Steps:
+        target = str(link.get("href", "")).strip()
+        if target.startswith("#") and link.string and link.string.strip("\u200b\ufe0e ") in ("#", "¶", "§", "↩", ""):
+            return
+        start, parts = len(self._parts), self._parts
+        yield from self.children(link)
+        has_words = parts is self._parts and any(map(str.strip, parts[start : start + 50]))
+        if has_words and target and not target.lower().startswith(("data:", "javascript:")):
+            self._links.append(unquote(target))
+
+    def _raised(self, element: Tag) -> Steps:
+        """Without a mark, 2<sup>32</sup> would read as 232. A footnote's linked number is no part of the sentence."""
+        first = [node for node in islice(element.descendants, 8) if isinstance(node, Tag | NavigableString)]
+        if any(isinstance(node, Tag) and str(node.get("href", "")).startswith("#") for node in first):
+            return
+        if not _NOT_A_POWER.fullmatch("".join(node for node in first if isinstance(node, str))):
+            self._parts.append("^" if element.name == "sup" else "_")
+        yield from self.children(element)
+
+    def _formula(self, tex: str, display: bool) -> None:
+        if tex and display:
+            self.end_block()
+            self.blocks.append(Block("formula", tex))
+        elif tex:
+            self._parts.append(f"${tex}$")
+
+    def _inline_code(self, element: Tag) -> None:
+        code = _code_text(element)
+        if "\n" in code.strip() and (element.find(("br", "pre", "div")) or code.strip().count("\n") > 1):
+            self.end_block()
+            self._code(element)
+        elif code := " ".join(code.split()):
+            self._parts.append(f"`` {code} ``" if "`" in code else f"`{code}`")
+
+    def _code(self, element: Tag) -> None:
+        if (code := _code_text(element).strip("\n").rstrip()).strip():
+            self.blocks.append(Block("code", code, label=_language(element)))
+
+
+def _number(element: Tag, attribute: str, default: int) -> int:
+    value = str(element.get(attribute, "")).strip()
+    return int(value) if value.isdecimal() and len(value) < 10 else default
+
+
+def _styled(number: int, style: str) -> str:
+    if style in ("a", "A") and 1 <= number <= 26:
+        return chr(ord(style) + number - 1)
+    if style in ("i", "I") and 1 <= number < 40:
+        numeral = "x" * (number // 10) + _ROMAN[number % 10]
+        return numeral.upper() if style == "I" else numeral
+    return str(number)
+
+
+def _code_text(element: Tag) -> str:
+    """Code as it is shown. Highlighters end lines with newlines, with `<br>`, or with a block for each line."""
+    parts: list[str] = []
+    pending: list[object] = [element]
+    while pending:
+        node = pending.pop()
+        if type(node) is NavigableString:
+            parts.append(node)
+        elif node is None:
+            parts += ["\n"] if parts and not parts[-1].endswith("\n") else []
+        elif isinstance(node, Tag) and not (is_unread(node.name, node.attrs) or is_hidden(node.name, node.attrs)):
+            if node.name == "br":
+                parts.append("\n")
+            ends_line = [None] if node.name in BLOCKS and node.name != "td" else []
+            pending += [*ends_line, *reversed(node.contents), *ends_line]
+    return "".join(parts).replace("\r\n", "\n").replace("\xa0", " ")
+
+
+def _language(code: Tag) -> str:
+    for element in filter(None, (code.find("code"), code, *islice(code.parents, 2))):
+        named = _LANGUAGE.search(" ".join(class_names(element.attrs)))
+        if named and named[1] not in _NO_LANGUAGE:
+            return named[1]
+    return ""
