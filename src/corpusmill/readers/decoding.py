@@ -1,5 +1,7 @@
 """Bytes to text."""
 
+import io
+
 from charset_normalizer import CharsetMatch, from_bytes
 
 from corpusmill.readers.base import UnreadableError
@@ -19,3 +21,7 @@ def best_match(data: bytes) -> CharsetMatch:
 
 def decode_text(data: bytes) -> str:
     return str(best_match(data))
+
+
+def open_text(stream: io.BufferedReader) -> io.TextIOWrapper:
+    return io.TextIOWrapper(stream, "utf-8-sig", "replace")

@@ -21,6 +21,7 @@ FORMATS = {
     ".txt": Format("text:read_text", light=True),
     ".log": Format("text:read_text", light=True),
     **dict.fromkeys((".html", ".htm", ".xhtml", ".shtml"), Format("html:read_html", light=True)),
+    ".jsonl": Format("jsonl:read_jsonl", streamed=True),
     ".pdf": Format("pdf:read_pdf"),
     **dict.fromkeys((".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp"), Format("image:read_image")),
     **dict.fromkeys((".docx", ".docm"), Format("word:read_word")),
