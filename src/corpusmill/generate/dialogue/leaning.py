@@ -1,0 +1,75 @@
+"""Whether a question can be understood without the turns before it. In doubt, it can't."""
+
+import re
+
+from corpusmill.generate.dialogue.small_talk import clauses
+from corpusmill.generate.words import content_words
+
+_QUESTION = re.compile(r"[？?][”\"）)]?\s*$|(?:吗|怎么办|是什么|是多少)[。！]?$|^(?:如何|怎么|怎样|为什么|什么是)")
+_REQUEST = re.compile(
+    r"[？?]|吗|什么|怎[么样]|如何|多[少久长]|哪|啥|几|请|帮|告诉|推荐|想|给我|(?i:\b(?:please|need|want)\b)"
+)
+_POINTER = re.compile(
+    r"(?<!其)[它他她]|[这那](?:[家个里儿边些样种款台两几位条项次俩]|$)|(?<![应活])该(?![怎如])|(?<![因如彼])此(?!外)"
+    r"|上述|上面|前面|刚才|刚刚|其中|前者|后者|[你您]说的"
+    r"|(?i:\b(?:it|its|they|them|their|that one|this|these|those|above|the same|the former|the latter)\b|\bthat\W*$)"
+)
+_RELATIVE = re.compile(
+    r"周边|周围|附近|旁边|其[他它]|别的|另一|除了|换一|(?i:\b(?:nearby|another|other|else|instead)\b)"
+)
+_POINTED_NOUN = re.compile(r"(?:[这那][家个款台种]|该|此)(\w\w)|(?i:\b(?:this|that) (\w+))")
+_NEW_SEARCH = re.compile(
+    r"(?:找|推荐|[订买])(?:一?[个家间款台]|一下)[^。？！]*?的\w\w|(?i:\b(?:looking for|find me|recommend) an? )"
+)
+_NEW_TOPIC = re.compile(
+    r"(?:另外|此外|顺便问一?下|再问一?[下个]|我?还有一?个问题"
+    r"|(?i:by the way|another question|one more (?:thing|question)))[，,：:.。 ]*"
+)
+_HOW_TO = re.compile(r"如何|怎[么样]|什么是|(?i:how (?:do|can) (?:i|we) |how to )")
+_SUBJECT = re.compile(r"(.{2,30}?)(?:的|周边|附近|可以|有|是|在|能)")
+_MODEL_NUMBER = re.compile(r"[A-Za-z]-?\d")
+_NAME_TAGS = frozenset(("ns", "nt", "nz", "nr", "nrt"))
+
+
+def is_question(text: str) -> bool:
+    return _QUESTION.search(text) is not None
+
+
+def is_request(text: str) -> bool:
+    """Whether a turn asks for anything, as a question or not."""
+    return _REQUEST.search(text) is not None
+
+
+def leans(question: str) -> bool:
+    """Whether it points at something before naming anything: "这家店在哪", but not "网关离线了，它还缓存吗"."""
+    pointer = _POINTER.search(question)
+    return pointer is not None and len(content_words(question[: pointer.start()])) < 2
+
+
+def pointed_nouns(question: str) -> list[str]:
+    """The 餐馆 of 这家餐馆."""
+    return [chinese or english for chinese, english in _POINTED_NOUN.findall(question)]
+
+
+def new_matter(question: str) -> str:
+    """A later question as it would open a conversation, or nothing if it carries on the matter in hand."""
+    announced = _NEW_TOPIC.match(question)
+    question = question[announced.end() :] if announced else question
+    if _POINTER.search(question) or _RELATIVE.search(question):
+        return ""
+    fresh = _NEW_SEARCH.search(question) or (
+        (announced or _HOW_TO.match(question)) and len(content_words(question)) > 2
+    )
+    return question[0].upper() + question[1:] if fresh else ""
+
+
+def names_its_subject(question: str, earlier: str) -> bool:
+    """Whether it is one clause that opens with a name from an `earlier` answer: "颐和园的门票多少钱"."""
+    import rjieba
+
+    subject = _SUBJECT.match(question)
+    if not subject or subject[1] not in earlier or len(clauses(question)) > 1 or _POINTER.search(question):
+        return False
+    return bool(_MODEL_NUMBER.search(subject[1])) or (
+        len(subject[1]) > 2 and any(tag in _NAME_TAGS for _, tag in rjieba.tag(subject[1]))
+    )

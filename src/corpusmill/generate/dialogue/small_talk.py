@@ -1,0 +1,60 @@
+"""Greetings, thanks and farewells, found clause by clause at the two ends of a turn."""
+
+import re
+
+_CLAUSE = re.compile(r".+?(?:[，。！？；～~…]+|[,.!?;]+(?=\s|$|[^\x00-\x7f])|\n|$)\s*", re.DOTALL)
+_EDGES = "，。！？；～~…,.!?; \n"
+_LONGEST = 60  # characters; no pleasantry is longer, and the patterns never see more
+
+_COURTESY = (
+    r"(?:.{0,3}[你您]们?好|(?:早上|上午|中午|下午|晚上)好|哈[喽啰]|嗨|喂|在吗|在不在|有人在?吗|在的|亲亲?|请问|打扰一?下|打扰了"
+    r"|(?:好的?|那就?|真是|真的|非常|十分|万分|太|再次|先)*(?:谢谢|多谢|感谢|谢)(?:[你您].{0,10}|配合|理解|支持)?"
+    r"|辛苦[你您]?|麻烦[你您]?了|(?:那|[你您])?(?:不用?|别|不必|太)?客气|不用?谢|没事|没关系|应该的|再见|拜拜|回见"
+    r"|(?:那就?|也)?[祝愿][你您].{0,14}|.{0,4}(?:高兴|乐意|荣幸|竭诚|开心)能?够?(?:为|帮).{0,8}|(?:这是)?我?应该做的|.{0,8}我的荣幸"
+    r"|欢迎.{0,10}|这里是.{0,12}客服.{0,4}|我是.{0,10}客服.{0,6}|请?[你您]?稍[等候].{0,4}"
+    r"|(?:请问)?[你您]?还?有(?:什么|其[他它]).{0,8}(?:帮|问题|需要).{0,6}|(?:如果?|若)?还?有.{0,4}(?:问题|需要|疑问)(?:请|可以?|欢迎)?(?:随时|再).{0,8}"
+    r"|我?(?:暂时)?没有?(?:什么|其[他它]|别的)的?(?:问题|事情?|需要)?|我?没有问题|我?问完)[了啦啊呀哦哈呢吗哟喽咯]*"
+    r"|(?:hi|hello|hey|dear)(?: there| team| all| support)?|good (?:morning|afternoon|evening)|is any(?:one|body) there"
+    r"|(?:many )?thanks?(?: you)?(?: so much| very much| a lot| again| for .{1,40})?|cheers|(?:good)?bye"
+    r"|you(?:'re| are) (?:very )?welcome|my pleasure|(?:glad|happy) (?:to|i could) help|have a \w+ (?:day|one|weekend)"
+    r"|this is .{0,30}support|(?:how|what) (?:can|may) i (?:help|assist|do).{0,20}|(?:is there )?anything else.{0,30}"
+    r"|that(?:'s| is) all|one moment(?: please)?"
+)
+# From the one who asks, these only acknowledge. From the one who answers, 可以 and "sure" may be the answer.
+_FILLER = r"(?:[嗯恩哦噢啊哈额]+|好的?|好[嘞滴]|收到)[了啦啊呀哦哈呢]*|ok(?:ay)?|all right|alright|well|oh"
+_ACKNOWLEDGEMENT = (
+    r"(?:[嗯恩哦好那]*(?:我都?)?(?:好|行|可以|知道|明白|了解|清楚|懂|记下|记住|记好|没问题|是的?|是吗|对|对了|当然可以|这样)"
+    r"|(?:那|这|真是?|真的|听起来|还|都|很|挺|非常|太)*(?:不错|好|棒|可惜|遗憾)的?|我很?(?:满意|喜欢)|也只能这样|好吧)[了啦啊呀哦哈呢吧]*"
+    r"|great|perfect|cool|got it|i see|understood|sounds good|that (?:helps|works|worked)|sure|right"
+)
+_ANSWERER = re.compile(f"{_COURTESY}|{_FILLER}", re.IGNORECASE)
+_ASKER = re.compile(f"{_COURTESY}|{_FILLER}|{_ACKNOWLEDGEMENT}", re.IGNORECASE)
+_POLITE_OPENING = re.compile(r"^(?:(?:[你您]好)?我?想?(?:请问|咨询|请教)(?:一?下)?[，,：:]?|那么(?=.{4}))")
+
+
+def clauses(text: str) -> list[str]:
+    """Clauses with their punctuation, so that they join back into `text`."""
+    return _CLAUSE.findall(text)
+
+
+def without_small_talk(text: str, *, asking: bool) -> str:
+    pattern = _ASKER if asking else _ANSWERER
+    parts = clauses(text.strip())
+    kept = [
+        place
+        for place, part in enumerate(parts)
+        if (words := part.strip(_EDGES)) and (len(words) > _LONGEST or not pattern.fullmatch(words))
+    ]
+    if not kept:
+        return ""
+    text = "".join(parts[kept[0] : kept[-1] + 1]).strip()
+    if kept[0] and text.partition(" ")[0].isalpha() and text.partition(" ")[0].islower():
+        text = text[0].upper() + text[1:]
+    return closed(_POLITE_OPENING.sub("", text) if asking else text)
+
+
+def closed(text: str) -> str:
+    """With a full stop in place of the comma that a removed clause left behind."""
+    return (
+        text[:-1] + {"，": "。", "；": "。", ",": ".", ";": "."}[text[-1]] if text.endswith(tuple("，；,;")) else text
+    )

@@ -1,0 +1,65 @@
+"""Line-by-line work on Markdown that leaves fenced code alone."""
+
+import re
+from collections.abc import Callable, Iterator
+
+HEADING = re.compile(r"^ {0,3}(#{1,6})(?:[ \t]+|$)")
+_FENCE = re.compile(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})(.*)")
+_HEADING_MARK = re.compile(r"^((?:[ >]|[-*+] |\d+[.)] )*+)(#{1,6}(?=\s|$)|=+\s*$|-+\s*$)")
+_CODE_OR_ACTIVE = re.compile(
+    r"(?<![`\\])(`+)[^`]+\1(?!`)|(?<!\\)(<(?=[A-Za-z/!?])|(?<=!)\[|(?<=\])\((?=\s*+(?!https?:)\w+:))"
+)
+
+
+def scan(text: str) -> Iterator[tuple[str, str]]:
+    """Each line, with the fence that it stands in or on, if any."""
+    fence = ""
+    for line in text.split("\n"):
+        mark = _FENCE.match(line)
+        if fence:
+            yield line, fence
+            if mark and mark[1].startswith(fence) and not mark[2].strip():
+                fence = ""
+        else:
+            fence = mark[1] if mark else ""
+            yield line, fence
+
+
+def open_fence(text: str) -> str:
+    """The fence that is still open where `text` ends."""
+    return list(scan(text + "\n"))[-1][1]
+
+
+def map_prose(text: str, change: Callable[[str], str]) -> str:
+    return "\n".join(line if fence else change(line) for line, fence in scan(text))
+
+
+def headings(text: str) -> list[tuple[int, str]]:
+    marks = (HEADING.match(line) for line, fence in scan(text) if not fence)
+    return [(len(mark[1]), mark.string[mark.end() :].strip()) for mark in marks if mark]
+
+
+def shift_headings(text: str, levels: int) -> str:
+    return map_prose(text, lambda line: HEADING.sub(lambda mark: "#" * min(6, len(mark[1]) + levels) + " ", line))
+
+
+def inert(line: str) -> str:
+    """A line whose HTML, images and script links show as text, so that opening a page runs and fetches nothing."""
+    return _CODE_OR_ACTIVE.sub(lambda found: "\\" + found[2] if found[2] else found[0], line)
+
+
+def as_text(text: str) -> str:
+    """Someone's words as part of a page: they make no heading and no HTML, and leave no fence open."""
+    text = map_prose(text, lambda line: inert(_HEADING_MARK.sub(r"\1\\\2", line)))
+    return f"{text}\n{fence}" if (fence := open_fence(text)) else text
+
+
+def as_label(text: str) -> str:
+    """Someone's words on one line, for a heading or a link."""
+    return inert(" ".join(text.split()))
+
+
+def split_title(article: str) -> tuple[str, str]:
+    """An article's opening h1, if it has one, and the rest."""
+    first, _, rest = article.partition("\n")
+    return (first[2:].strip(), rest.strip("\n")) if first.startswith("# ") else ("", article)

@@ -1,0 +1,109 @@
+"""The samples that a shard of chunks gives with no model."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
+from typing import Literal
+
+from msgspec import Struct, field
+
+from corpusmill.core import Markers, Message, Record, Sample, id_fraction, make_id
+from corpusmill.core.blocks import lay_out
+from corpusmill.core.text import split_sentences
+from corpusmill.generate.dialogue import Exchange, read_threads
+from corpusmill.generate.samples.params import SamplesParams
+from corpusmill.generate.samples.sections import section_pairs
+from corpusmill.generate.wording import WORDING, language_of
+from corpusmill.generate.words import has_placeholder
+
+_SENTENCE_CLOSE = re.compile(r"[。！？.!?][”’」』）)\"']*\s*$")
+_ASKS_BACK = re.compile(r"[？?]\s*$|请(?:[你您]|先)?(?:提供|告诉|告知)|(?i:please (?:provide|tell me|send))")
+_SHORTEST_HALF = 40  # characters on each side of a continuation's cut
+
+
+class Extracted(Struct):
+    chunk: Record
+    samples: list[Sample] = field(default_factory=list)
+
+
+def extract_samples(chunks: list[Record], params: SamplesParams, markers: Markers) -> list[Extracted]:
+    marker = markers.pattern()
+    found = {chunk.id: Extracted(chunk) for chunk in chunks}
+    for _, document in groupby(chunks, key=lambda chunk: chunk.metadata["document"]):
+        for sample in _document_samples(list(document), params):
+            if is_fit(sample, marker):
+                found[sample.metadata["chunk"]].samples.append(sample)
+    return list(found.values())
+
+
+def is_fit(sample: Sample, marker: re.Pattern[str]) -> bool:
+    """Whether its messages are free of all that a model must not learn to say."""
+    return not any(
+        marker.search(message.content) or (message.role == "assistant" and has_placeholder(message.content))
+        for message in sample.messages
+    )
+
+
+def conversation(
+    chunk: Record, kind: Literal["continuation", "qa", "dialogue"], turns: Sequence[str], method: str = "source"
+) -> Sample:
+    """A sample of turns that alternate, the user's first."""
+    messages = [Message("assistant" if place % 2 else "user", turn) for place, turn in enumerate(turns)]
+    metadata = chunk.metadata | {"chunk": chunk.id, "method": method}
+    return Sample(make_id(chunk.id, kind, *turns), kind, metadata, messages=messages)
+
+
+def _document_samples(chunks: list[Record], params: SamplesParams) -> Iterator[Sample]:
+    for chunk in chunks:
+        grade = chunk.metadata["grade"]
+        if grade in params.text_grades:
+            metadata = chunk.metadata | {"chunk": chunk.id, "method": "source"}
+            yield Sample(make_id(chunk.id, "text"), "text", metadata, chunk.text)
+        if chunk.metadata.get("language", "zh")[:2] not in WORDING:
+            continue
+        if any(span.kind == "turn" for span in chunk.spans):
+            yield from _dialogue_samples(chunk, params, from_start=chunk is chunks[0])
+        elif grade in params.continuation_grades:
+            yield from _continuation(chunk)
+    asked = [chunk for chunk in chunks if chunk.metadata["grade"] in params.qa_grades]
+    if asked and asked[0].metadata.get("language", "zh")[:2] in WORDING:
+        for chunk, question, answer in section_pairs(chunks):
+            if chunk.metadata["grade"] in params.qa_grades and len(answer) <= params.max_answer_chars:
+                yield conversation(chunk, "qa", (question, answer))
+
+
+def _dialogue_samples(chunk: Record, params: SamplesParams, *, from_start: bool) -> Iterator[Sample]:
+    threads = read_threads(chunk.blocks(), from_start=from_start)
+    if chunk.metadata["grade"] in params.qa_grades:
+        for question, answer, stands_alone in (exchange for thread in threads for exchange in thread):
+            if stands_alone and len(answer) <= params.max_answer_chars and not _ASKS_BACK.search(answer):
+                yield conversation(chunk, "qa", (question, answer))
+    if chunk.metadata["grade"] in params.dialogue_grades:
+        usable = [
+            exchange for thread in threads if thread[0].stands_alone for exchange in takewhile(_is_complete, thread)
+        ]
+        if len(usable) > 1:
+            yield conversation(chunk, "dialogue", [turn for exchange in usable for turn in exchange[:2]])
+
+
+def _is_complete(exchange: Exchange) -> bool:
+    return not has_placeholder(exchange.answer)
+
+
+def _continuation(chunk: Record) -> Iterator[Sample]:
+    """Cut at the sentence end nearest to a point, chosen by the chunk's id, between 30% and 60% of the way."""
+    text, spans = lay_out(chunk.blocks())
+    aim = len(text) * (0.3 + 0.3 * id_fraction(chunk.id, "cut"))
+    cuts = []
+    for span in spans:
+        if span.kind in ("paragraph", "item"):
+            end = span.start
+            for sentence in split_sentences(text[span.start : span.end]):
+                end += len(sentence)
+                if _SHORTEST_HALF <= end <= len(text) - _SHORTEST_HALF and _SENTENCE_CLOSE.search(sentence[-8:]):
+                    cuts.append(end)
+    if cuts:
+        cut = min(cuts, key=lambda end: abs(end - aim))
+        forms = WORDING[language_of(text, chunk.metadata)].continue_text
+        instruction = forms[int(id_fraction(chunk.id, "form") * len(forms))]
+        yield conversation(chunk, "continuation", (f"{instruction}\n\n{text[:cut].rstrip()}", text[cut:].strip()))

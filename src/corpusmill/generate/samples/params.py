@@ -1,0 +1,18 @@
+"""The `samples` section of params.yaml."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from corpusmill.core import Params, Positive
+
+Grades = tuple[Literal["A", "B", "C"], ...]
+
+
+class SamplesParams(Params, frozen=True):
+    text_grades: Grades = ("A", "B", "C")
+    qa_grades: Grades = ("A",)
+    continuation_grades: Grades = ("B",)
+    dialogue_grades: Grades = ("A", "B")
+    max_answer_chars: Positive = 1200
+    question_similarity: Annotated[float, Meta(ge=0.5, le=1)] = 0.9

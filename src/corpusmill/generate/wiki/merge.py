@@ -1,0 +1,149 @@
+"""All pages as one wiki.md, by topic, or as its index of one file a topic."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+from corpusmill.core import make_id
+from corpusmill.core.sources import top_folder
+from corpusmill.generate.markdown import as_label, shift_headings
+from corpusmill.generate.wiki.pages import Draft
+from corpusmill.generate.wiki.params import WikiParams
+from corpusmill.generate.wording import WORDING, language_of
+
+_SMALLEST_TOPIC = 5  # entries that must share a keyword before it becomes a topic
+_SOURCES_SHOWN = 10
+_NOT_IN_ANCHOR = re.compile(r"[^\w\- ]")
+_BRACKET = re.compile(r"(?<!\\)([\[\]])")
+
+
+@dataclass(slots=True)
+class _Telling:
+    """One record's version of an entry. Its text waits on disk, so that memory holds only the index."""
+
+    page: str
+    source: str
+    method: str
+    title: str
+    offset: int
+    size: int
+    digest: str
+
+
+@dataclass(slots=True)
+class _Shared:
+    language: str
+    topic: str
+    keywords: list[str]
+    tellings: list[_Telling] = field(default_factory=list)
+
+    def best(self) -> _Telling:
+        """The version given most often and, of those, the fullest."""
+        votes = Counter(telling.digest for telling in self.tellings)
+        return max(self.tellings, key=lambda telling: (votes[telling.digest], telling.size))
+
+
+class MergedWiki:
+    def __init__(self, params: WikiParams, scratch: IO[bytes]) -> None:
+        self._params, self._scratch = params, scratch
+        self._entries: dict[str, _Shared] = {}
+        self._chars = 0
+
+    def add(self, draft: Draft) -> None:
+        page = draft.page
+        language, source, method = (
+            language_of(page.input, page.metadata),
+            page.metadata["source"],
+            page.metadata["method"],
+        )
+        for entry in draft.entries:
+            shared = self._entries.setdefault(entry.key, _Shared(language, draft.topic, entry.keywords))
+            self._chars += 0 if shared.tellings else len(entry.title) + len(entry.body)
+            offset, size = self._scratch.tell(), self._scratch.write(entry.body.encode())
+            shared.tellings.append(_Telling(page.id, source, method, entry.title, offset, size, make_id(entry.body)))
+
+    def write(self, folder: Path) -> dict[str, int]:
+        """Write wiki.md, and `topics/` if it is an index. Returns the metrics."""
+        topics = self._by_topic()
+        languages = Counter(entry.language for entry in self._entries.values())
+        words = WORDING["zh" if languages["zh"] > languages["en"] else "en"]
+        title = as_label(self._params.title) or words.wiki
+        if self._chars <= self._params.max_file_chars:
+            _write(folder / "wiki.md", self._whole(title, words.contents, topics))
+        else:
+            (folder / "topics").mkdir()
+            index = [f"# {title}", f"## {words.contents}"]
+            links = []
+            for topic, entries in topics.items():
+                name = f"{_anchor(topic)[:40]}-{make_id(topic)[:6]}.md"
+                _write(folder / "topics" / name, self._one_topic(topic, words.contents, entries))
+                links.append(f"- {_link(topic, f'topics/{name}')} ({len(entries)})")
+            _write(folder / "wiki.md", iter([*index, "\n".join(links)]))
+        return {"entries": len(self._entries), "topics": len(topics)}
+
+    def _by_topic(self) -> dict[str, list[_Shared]]:
+        """A record's own topic; else a keyword that leads many questions; else its folder. Most asked first."""
+        leading = Counter(entry.keywords[0] for entry in self._entries.values() if entry.keywords and not entry.topic)
+        topics = defaultdict(list)
+        for entry in self._entries.values():
+            keyword = max(entry.keywords, key=leading.__getitem__, default="")
+            common = keyword if leading[keyword] >= _SMALLEST_TOPIC else ""
+            topics[entry.topic or common or as_label(top_folder(entry.tellings[0].source))].append(entry)
+        ordered = sorted(topics.items(), key=lambda topic: (-len(topic[1]), topic[0]))
+        return {topic: sorted(entries, key=lambda entry: -len(entry.tellings)) for topic, entries in ordered}
+
+    def _whole(self, title: str, contents: str, topics: dict[str, list[_Shared]]) -> Iterator[str]:
+        yield f"# {title}"
+        if topics:
+            yield f"## {contents}"
+            yield "\n".join(
+                "\n".join([f"- {_link(topic, '#' + _mark(topic))}", *(f"    {_listed(entry)}" for entry in entries)])
+                for topic, entries in topics.items()
+            )
+        for topic, entries in topics.items():
+            yield f'<a id="{_mark(topic)}"></a>\n\n## {topic}'
+            yield from (self._entry_text(entry, 3, "pages") for entry in entries)
+
+    def _one_topic(self, topic: str, contents: str, entries: list[_Shared]) -> Iterator[str]:
+        yield from (f"# {topic}", f"## {contents}", "\n".join(map(_listed, entries)))
+        yield from (self._entry_text(entry, 2, "../pages") for entry in entries)
+
+    def _entry_text(self, entry: _Shared, level: int, pages: str) -> str:
+        best, words = entry.best(), WORDING[entry.language]
+        self._scratch.seek(best.offset)
+        body = shift_headings(self._scratch.read(best.size).decode(), level - 1)
+        sources = {telling.page: as_label(telling.source) for telling in (best, *entry.tellings)}
+        links = [_link(source, f"{pages}/{page}.md") for page, source in list(sources.items())[:_SOURCES_SHOWN]]
+        notes = [words.asked.format(len(sources))] if len(sources) > 1 else []
+        notes += (words.source + words.colon + words.comma.join(links), words.methods[best.method])
+        return f'<a id="{_entry_mark(entry)}"></a>\n\n{"#" * level} {best.title}\n\n{body}\n\n> {" · ".join(notes)}'
+
+
+def _write(path: Path, parts: Iterator[str]) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.write(next(parts) + "\n")
+        file.writelines(f"\n{part}\n" for part in parts)
+
+
+def _anchor(text: str) -> str:
+    return _NOT_IN_ANCHOR.sub("", text.lower()).replace(" ", "-")
+
+
+def _mark(*parts: str) -> str:
+    """An explicit anchor: renderers disagree on those that they make from Chinese or repeated headings."""
+    return make_id(*parts)[:12]
+
+
+def _entry_mark(entry: _Shared) -> str:
+    return _mark(entry.tellings[0].page, entry.tellings[0].title)
+
+
+def _link(label: str, target: str) -> str:
+    return "[" + _BRACKET.sub(r"\\\1", label) + f"]({target})"
+
+
+def _listed(entry: _Shared) -> str:
+    return f"- {_link(entry.best().title, '#' + _entry_mark(entry))}"

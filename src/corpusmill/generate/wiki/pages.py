@@ -1,0 +1,145 @@
+"""One record's page, and its entries in the merged wiki."""
+
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+from typing import Any
+
+from msgspec import Struct, field
+
+from corpusmill.core import Block, Drop, Record
+from corpusmill.core.text import matches_source, split_sentences
+from corpusmill.generate.dialogue import leans
+from corpusmill.generate.markdown import as_label
+from corpusmill.generate.wiki.arrange import Section, log_body, note_body, question_sections
+from corpusmill.generate.wiki.params import WikiParams
+from corpusmill.generate.wording import WORDING, Wording, language_of
+from corpusmill.generate.words import content_words, keywords
+
+_TOPIC_FIELDS = ("topic", "category", "subject", "主题", "分类", "类别")
+_TITLE_CHARS = 40
+_TITLE_KEYWORDS = 3
+
+
+class Page(Struct):
+    """A row of data/wiki/generated."""
+
+    id: str
+    input: str
+    article: str
+    metadata: dict[str, Any]
+
+
+class Entry(Struct):
+    """A piece of the merged wiki. Entries with the same `key` ask the same question."""
+
+    key: str
+    title: str
+    body: str
+    keywords: list[str] = field(default_factory=list)
+
+
+class Draft(Struct):
+    page: Page
+    entries: list[Entry]
+    topic: str
+
+
+class Drafts(Struct):
+    """What one shard gives with no model."""
+
+    drafts: list[Draft] = field(default_factory=list)
+    drops: list[Drop] = field(default_factory=list)
+    skipped: int = 0
+
+
+def draft_pages(records: list[Record], params: WikiParams) -> Drafts:
+    made = Drafts()
+    for record in records:
+        chosen = any(matches_source(record.source, pattern) for pattern in params.sources)
+        if not chosen and record.metadata.get("kind") not in params.kinds:
+            made.skipped += 1
+        elif draft := draft_page(record):
+            made.drafts.append(draft)
+        else:
+            made.drops.append(Drop(record.id, record.source, "no_content", {"message": "only small talk or a title"}))
+    return made
+
+
+def draft_page(record: Record) -> Draft | None:
+    language = language_of(record.text, record.metadata)
+    words, topic = WORDING[language], _topic(record.metadata)
+    title, blocks = _take_title(record)
+    if _is_interview(blocks):
+        sections = question_sections(blocks, words)
+        entries = [_question_entry(section, record.id) for section in sections]
+        title, body = _questions_page(title or topic, entries, words)
+    else:
+        body = log_body(blocks, words) or note_body(blocks, words)
+        title = as_label(title or _stand_in_title(record, blocks))
+        entries = [Entry(record.id, title, body)]
+    if not body:
+        return None
+    kind = record.metadata.get("kind", "article")
+    metadata = {"source": record.source, "document": record.id, "title": title, "kind": kind, "method": "source"}
+    metadata["language"] = record.metadata.get("language", language)
+    return Draft(Page(record.id, record.text, f"# {title}\n\n{body}", metadata), entries, topic)
+
+
+def _is_interview(blocks: Sequence[Block]) -> bool:
+    """Whether one side asks and the other answers. A meeting of many speakers is kept as it was said."""
+    turns = [block for block in blocks if block.kind == "turn"]
+    sided = any(turn.role for turn in turns) or len({turn.label for turn in turns}) == 2
+    return sided and 2 * sum(len(turn.text) for turn in turns) > sum(
+        len(b.text) for b in blocks if b.kind == "paragraph"
+    )
+
+
+def _topic(metadata: dict[str, Any]) -> str:
+    fields = {str(name).lower(): value for name, value in metadata.get("fields", {}).items()}
+    values = (fields.get(name) for name in _TOPIC_FIELDS)
+    return next((as_label(value) for value in values if isinstance(value, str) and value.strip()), "")
+
+
+def _take_title(record: Record) -> tuple[str, list[Block]]:
+    """The record's title, and its blocks without the line that gave it."""
+    blocks, title = record.blocks(), str(record.metadata.get("title", ""))
+    if not blocks:
+        return title, blocks
+    first, *rest = blocks
+    if first.kind == "heading":
+        is_title = first.text == title or all(b.level > first.level for b in rest if b.kind == "heading")
+    else:
+        is_line = first.kind == "paragraph" and len(first.text) <= _TITLE_CHARS and first.text[-1].isalnum()
+        is_title = is_line and bool(rest) and not any(mark in first.text for mark in "：:\n")
+    return (first.text, rest) if is_title else (title, blocks)
+
+
+def _stand_in_title(record: Record, blocks: Sequence[Block]) -> str:
+    """A file's name; but the records of one file share that, so they take their opening words."""
+    if record.metadata.get("format") in ("jsonl", "json", "csv", "tsv", "xlsx", "parquet") and blocks:
+        opening = split_sentences(blocks[0].text)[0].strip().rstrip("。.")
+        return opening if len(opening) <= _TITLE_CHARS else opening[:_TITLE_CHARS] + "…"
+    return PurePosixPath(record.metadata.get("member") or record.source).stem
+
+
+def _question_entry(section: Section, record_id: str) -> Entry:
+    meaning = content_words(section.heading)
+    # Two people who ask "how do I return this?" need not mean the same thing.
+    shared = meaning and not leans(section.heading) and not section.heading.endswith("…")
+    return Entry(" ".join(meaning) if shared else record_id + section.heading, *section, keywords(section.heading))
+
+
+def _questions_page(title: str, entries: list[Entry], words: Wording) -> tuple[str, str]:
+    if len(entries) == 1 and title.rstrip("。.") in ("", entries[0].title):
+        return entries[0].title, f"## {words.answer}\n\n{entries[0].body}"
+    if entries and not title:
+        topics = list(dict.fromkeys(entry.keywords[0] for entry in entries if entry.keywords))[:_TITLE_KEYWORDS]
+        title = words.questions_on.format(words.comma.join(topics)) if topics else entries[0].title
+    return as_label(title), "\n\n".join(f"## {entry.title}\n\n{entry.body}" for entry in entries)
+
+
+def page_text(page: Page) -> str:
+    """The article, then where it came from and how it was made."""
+    words = WORDING[language_of(page.input, page.metadata)]
+    origin = f"{words.source}{words.colon}{as_label(page.metadata['source'])}"
+    return f"{page.article}\n\n---\n\n{origin} · {words.methods[page.metadata['method']]}\n"

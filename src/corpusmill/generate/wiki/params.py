@@ -1,0 +1,15 @@
+"""The `wiki` section of params.yaml."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from corpusmill.core import Params, Positive
+
+
+class WikiParams(Params, frozen=True):
+    kinds: tuple[str, ...] = ("dialogue", "log", "minutes")
+    sources: tuple[str, ...] = ("notes",)
+    title: str = ""
+    part_chars: Annotated[int, Meta(ge=200)] = 1500
+    max_file_chars: Positive = 200_000

@@ -1,0 +1,43 @@
+"""The words that carry a text's meaning, and the placeholders that stand where meaning is missing."""
+
+import re
+from pathlib import Path
+
+from corpusmill.core.markers import MASK
+from corpusmill.core.text import split_words
+
+_FUNCTION_WORDS = frozenset(Path(__file__).with_name("function_words.txt").read_text("utf-8").split())
+_SUFFIX = re.compile(r"(?<=[a-z]{3})(?:ies|ied|ing|ed|es|ly|(?<!s)s|e|y)$")
+_PLACEHOLDER = re.compile(
+    r"_MASKED\]|有待补充|待补充|待填写|此处(?:省略|略去|填写|插入)|[（(【\[](?:略|待定|占位符?)[）)】\]]"
+    r"|TODO\b|TBD\b|FIXME\b|[Tt]o be (?:added|filled in)|[Ll]orem ipsum|\[(?:[Ii]nsert|[Yy]our|[Pp]laceholder)\b"
+    r"|XXX|×××"
+)
+_TOPIC_TAGS = frozenset(("n", "nz", "vn", "eng"))
+_VAGUE_NOUNS = frozenset("问题 时间 地方 东西 情况 时候 办法 原因 区别 建议 功能 服务 价格 朋友 有点".split())  # noqa: SIM905
+
+
+def content_words(text: str) -> list[str]:
+    """In order, without function words or masks, in lower case and with English endings cut."""
+    words = split_words(MASK.sub(" ", text).lower())
+    return [_SUFFIX.sub("", word) if word.isascii() else word for word in words if word not in _FUNCTION_WORDS]
+
+
+def has_placeholder(text: str) -> bool:
+    return _PLACEHOLDER.search(text) is not None
+
+
+def keywords(question: str) -> list[str]:
+    """The nouns of a question, its likeliest topic first: in Chinese that is the noun that follows the last 的."""
+    import rjieba
+
+    heads: list[str] = []
+    others: list[str] = []
+    previous = ""
+    for word, tag in rjieba.tag(MASK.sub(" ", question)):
+        known = word.lower() in _FUNCTION_WORDS or word in _VAGUE_NOUNS
+        if tag in _TOPIC_TAGS and len(word) > (3 if word.isascii() else 1) and word[0].isalpha() and not known:
+            (heads if previous == "的" else others).append(word)
+        if previous != "的" or tag in _TOPIC_TAGS or not word.isalnum():
+            previous = word
+    return list(dict.fromkeys([*reversed(heads), *others]))
