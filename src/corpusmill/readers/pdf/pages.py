@@ -1,0 +1,62 @@
+"""One page of a PDF, as its own text or as a picture."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from corpusmill.readers.pdf import repair
+from corpusmill.readers.pdf.drawings import read_drawings
+from corpusmill.readers.pdf.geometry import Box, Run, Sheet, turn_box
+from corpusmill.readers.pdf.lines import gather_runs
+from corpusmill.readers.pdf.ruled_tables import take_ruled_tables
+from corpusmill.readers.pdf.words import WordReader
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_SECOND_OPINION = 0.01  # shares of a page's glyphs that have no character
+_UNUSABLE = 0.1
+_STAMP_LENGTH = 60  # a scanner's name, a date or a page number may be real text on a scan
+_OUTLINED_TEXT = 20  # shapes
+_RENDER_PIXELS = 2000  # along the longer side
+
+
+class PageText(NamedTuple):
+    sheets: list[Sheet]
+    length: int  # of the usable text
+    needs_ocr: bool
+
+
+def read_page(page: Any, number: int, path: Path) -> PageText:
+    reader, drawings = WordReader(page), read_drawings(page)
+    width, height = reader.width, reader.height
+    directions = reader.words()
+    words = [word for found in directions.values() for word in found]
+    if repair.unknown_share(words) > _SECOND_OPINION and not page.get_rotation():
+        repair.name_unknown_glyphs(directions[0], path, number)
+    if repair.unknown_share(words) > _UNUSABLE:
+        return PageText([], 0, needs_ocr=True)
+    if repair.runs_downwards(directions[0]):
+        repair.lay_columns_flat(directions[0], width, height)
+        directions[3] += directions.pop(0)
+
+    sheets = []
+    for turns, found in sorted(directions.items(), key=lambda direction: -len(direction[1])):
+        rules = [turn_box(rule, turns, width, height) for rule in drawings.rules]
+        if found and (runs := _runs(found, rules)):
+            sheets.append(Sheet(number, width if turns % 2 else height, runs))
+    length = sum(len(word.text) for word in words)
+    if length:
+        pictured = length < _STAMP_LENGTH and drawings.picture_area > 0.5 * width * height
+    else:
+        pictured = drawings.picture_area > 0 or drawings.curved_shapes > _OUTLINED_TEXT
+    return PageText(sheets, length, pictured)
+
+
+def _runs(words: list[Run], rules: list[Box]) -> list[Run]:
+    tables, rest = take_ruled_tables(repair.without_overprint(repair.without_unknown(words)), rules)
+    return tables + gather_runs(rest)
+
+
+def render_page(page: Any) -> "Image":
+    picture: Image = page.render(scale=_RENDER_PIXELS / max(page.get_size())).to_pil()
+    return picture

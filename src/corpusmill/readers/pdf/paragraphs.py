@@ -1,0 +1,164 @@
+"""Which lines belong together, within a column and across columns and pages."""
+
+import re
+from collections import defaultdict
+from itertools import pairwise
+from statistics import median_low
+
+from msgspec import Struct
+
+from corpusmill.core.text import UNSPACED
+from corpusmill.readers.pdf.geometry import Run
+from corpusmill.readers.pdf.labels import BULLET, CAPTION, CONTENTS_ENTRY, ends_sentence, is_numbered
+
+_MAX_PITCH = 3.2  # ems from one line to the next, as are the widths below
+_MIN_MEASURE = 14  # narrower lines are a list of names or an address, not wrapped text
+_MAX_ASIDES = 12  # footnotes, captions and tables that may lie between the halves of a paragraph
+_FIRST_WORD = re.compile(f"[^ {UNSPACED}]*")
+_FIELD = re.compile(rf"[{UNSPACED}]{{2,8}}：|[A-Z][A-Za-z ]{{1,20}}: ")
+
+
+class Column(Struct):
+    page: int
+    lines: list[Run]
+    left: float
+    right: float
+
+
+class Line(Struct):
+    run: Run
+    column: Column
+    spaced: bool  # more space lies above it than lines of its size have
+    measure: float  # the right edge of the lines around it
+
+
+Paragraph = list[Line]
+
+
+def group_paragraphs(columns: list[Column], body_size: float) -> list[Paragraph]:
+    pitches = _usual_pitches(columns)
+    paragraphs: list[Paragraph] = []
+    current: Paragraph = []
+    for column in columns:
+        for line in _measure_lines(column, pitches):
+            if not (current and _continues(current, line)):
+                current = _interrupted(paragraphs, line, body_size)
+                if not current:
+                    paragraphs.append(current)
+            current.append(line)
+    return paragraphs
+
+
+def _usual_pitches(columns: list[Column]) -> dict[float, float]:
+    """For each size of type, the step from a line that breaks off in a sentence to the next."""
+    steps = defaultdict(list)
+    for column in columns:
+        for above, below in pairwise(column.lines):
+            if above.size == below.size and above.width > _MIN_MEASURE * above.size and not ends_sentence(above.text):
+                steps[above.size].append(below.bottom - above.bottom)
+    return {size: min(median_low(found), 2.4 * size) for size, found in steps.items()}
+
+
+def _measure_lines(column: Column, pitches: dict[float, float]) -> list[Line]:
+    stacks: list[list[Run]] = []
+    for run in column.lines:
+        above = stacks[-1][-1] if stacks else None
+        pitch = pitches.get(run.size, 1.5 * run.size) + 0.25 * run.size
+        if above and _alike(above, run) and run.bottom - above.bottom < pitch:
+            stacks[-1].append(run)
+        else:
+            stacks.append([run])
+    measures = [max(run.right for run in stack) for stack in stacks]
+    return [
+        Line(run, column, spaced=run is stack[0] and stack is not stacks[0], measure=measure)
+        for stack, measure in zip(stacks, measures, strict=True)
+        for run in stack
+    ]
+
+
+def _alike(one: Run, other: Run) -> bool:
+    return not (one.cells or other.cells) and abs(one.size - other.size) < 0.09 * one.size
+
+
+def _is_aside(paragraph: Paragraph, body_size: float) -> bool:
+    first = paragraph[0].run
+    return bool(first.cells or first.size < 0.93 * body_size or CAPTION.match(first.text))
+
+
+def _interrupted(paragraphs: list[Paragraph], line: Line, body_size: float) -> Paragraph:
+    """The paragraph of an earlier column that `line` takes up after footnotes or a table; else a new one."""
+    for paragraph in reversed(paragraphs[-_MAX_ASIDES:]):
+        if not _is_aside(paragraph, body_size):
+            last = paragraph[-1]
+            broke_off = last.column is not line.column and not ends_sentence(last.run.text)
+            return paragraph if broke_off and _continues(paragraph, line) else []
+    return []
+
+
+def _continues(paragraph: Paragraph, line: Line) -> bool:
+    last = paragraph[-1]
+    above, run = last.run, line.run
+    same_column = last.column is line.column
+    if not _alike(above, run) or line.column.page - last.column.page > 1:
+        return False
+    if same_column and run.bottom - above.bottom > _MAX_PITCH * run.size:
+        return False
+    if above.face == run.face != "text":
+        return True
+    if above.face != run.face and not (_fills(last, line) and _is_flush(line) and not line.spaced):
+        return False
+    if BULLET.match(run.text) or CONTENTS_ENTRY.search(above.text):
+        return False
+    return _follows_stop(paragraph, line) if ends_sentence(above.text) else _finishes_sentence(last, line)
+
+
+def _follows_stop(paragraph: Paragraph, line: Line) -> bool:
+    """A sentence may end just where the line does."""
+    last, run = paragraph[-1], line.run
+    if line.spaced or is_numbered(run.text) or _FIELD.match(run.text) or run.weight != last.run.weight:
+        return False
+    shift = (run.left - line.column.left) - (last.run.left - last.column.left)
+    opening = paragraph[0].run.text
+    hanging = len(paragraph) == 1 and (BULLET.match(opening) or is_numbered(opening)) and last.run.text.isascii()
+    if len(paragraph) > 1 or hanging:
+        in_line = shift > 0 if hanging else abs(shift) < 0.6 * run.size
+    else:
+        in_line = shift < 0.6 * run.size and (shift < -run.size or run.text.isascii())
+    return (in_line and _fills(last, line)) or (run.text[0].islower() and _fills(last, line))
+
+
+def _finishes_sentence(last: Line, line: Line) -> bool:
+    above, run = last.run, line.run
+    fills = _fills(last, line)
+    if is_numbered(run.text) and not (fills and _is_flush(line) and not is_numbered(above.text) and not line.spaced):
+        return False
+    if above.weight != run.weight and (line.spaced or not fills):
+        return False
+    if line.spaced or last.column is not line.column:
+        return (fills and (_is_flush(line) or not line.spaced)) or (not line.spaced and _reads_on(above, run))
+    wide = last.measure - above.left > _MIN_MEASURE * above.size
+    nearly_fills = wide and last.measure - above.right < max(0.15 * above.width, _first_word_width(run))
+    if _FIELD.match(run.text):
+        return fills and not _FIELD.match(above.text)
+    return fills or nearly_fills or _reads_on(above, run)
+
+
+def _reads_on(above: Run, run: Run) -> bool:
+    wide = above.width > 0.6 * _MIN_MEASURE * above.size
+    return above.text[-1] in ",，、" or (run.text[0].islower() and (wide or above.text[-1] == "-"))
+
+
+def _fills(last: Line, following: Line) -> bool:
+    """Whether the next line's first word had no room in this line's column."""
+    run = last.run
+    room = last.column.right - run.right
+    return room < _first_word_width(following.run) and run.width > 0.6 * _MIN_MEASURE * run.size
+
+
+def _first_word_width(run: Run) -> float:
+    word = _FIRST_WORD.match(run.text)
+    return run.size * (1.6 + 0.5 * len(word[0] if word else ""))
+
+
+def _is_flush(line: Line) -> bool:
+    return line.run.left - line.column.left < line.run.size
