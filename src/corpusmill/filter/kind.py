@@ -10,21 +10,21 @@ DocumentKind = Literal["manual", "regulation", "dialogue", "log", "minutes", "ar
 
 _HEAD_CHARS = 3000  # a document shows its kind early
 _NUMBER = "[0-9零〇一二两三四五六七八九十百千]{1,12}"
-_CLAUSE = re.compile(rf"\n[#\- ]{{0,8}}(?:第{_NUMBER}条|(?:Article|Clause|§) ?\d+)")
-_STEP = re.compile(rf"\n[#\- ]{{0,8}}(?:第{_NUMBER}步|步骤 ?{_NUMBER}|Step \d)")
+_CLAUSE = re.compile(rf"\n[#\- ]{{0,8}}+(?:第{_NUMBER}条|(?:Article|Clause|§) ?\d+)")
+_STEP = re.compile(rf"\n[#\- ]{{0,8}}+(?:第{_NUMBER}步|步骤 ?{_NUMBER}|Step \d)")
 _ENTRY = re.compile(
-    r"\n[\-|\[ ]{0,4}(?:(?:\d{4}[-/.]\d\d?[-/.]\d\d?[ T])?\d\d?:\d\d\b"
+    r"\n[\-|\[ ]{0,4}+(?:(?:\d{4}[-/.]\d\d?[-/.]\d\d?[ T])?\d\d?:\d\d\b"
     r"|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b)"
 )
 _MEETING_FIELD = re.compile(
-    r"\n[#\-|\d.、一二三四五六七八九十 ]{0,8}"
+    r"\n[#\-|\d.、一二三四五六七八九十 ]{0,8}+"
     r"(参会|与会|出席|列席|缺席|主持|记录人|会议(?:时间|地点|主题|议题|决议)"
     r"|(?i:attendees|present|absent|apologies|chair|agenda|action items))[人员名单 ]{0,4}(?=[:：|\n])"
 )
-_MINUTES_NAME = re.compile(r"纪要|会议记录|(?i:meeting[ _-](?:minutes|notes)|minutes of|(?<![\w ])minutes\b)")
+_MINUTES_NAME = re.compile(r"纪要|会议记录|(?i:meeting[ _-](?:minutes|notes)|minutes of|(?<![\w -])minutes\b)")
 _LOG_NAME = re.compile(r"(?:操作|运行|运维|值班|工作|施工)(?:日志|记录)(?![\u4e00-\u9fff])|\.log\b")
 _REGULATION_NAME = re.compile(
-    r"(?:条例|办法|规定|制度|章程|细则|准则|守则|政策|条款|合同|批复|(?:服务|用户|许可|保密|等级)协议)(?![\u4e00-\u9fff])"
+    r"(?:条例|(?<!处理|解决)办法|规定|制度|章程|细则|准则|守则|政策|条款|合同|批复|(?:服务|用户|许可|保密|等级)协议)(?![\u4e00-\u9fff])"
     r"|中华人民共和国.{1,30}法|法院.{1,80}(?:解释|意见|答复)"
     r"|(?i:(?:privacy|refund|security|leave|travel)[ _-]policy|terms[ _-]of[ _-]|\b(?:regulations|bylaws|agreement)\b)"
 )
@@ -34,20 +34,21 @@ _MANUAL_NAME = re.compile(
 
 
 def document_kind(record: Record) -> DocumentKind:
-    """The first kind that fits. A name alone makes no log: a page about logs is a manual."""
-    blocks = Counter(span.kind for span in record.spans)
+    """The first kind that fits."""
+    blocks = Counter([span.kind for span in record.spans])
     if blocks["turn"] >= 2 and blocks["turn"] * 2 >= len(record.spans):
         return "dialogue"
     head = "\n" + record.text[:_HEAD_CHARS]
     name = _name(record)
-    if len(_CLAUSE.findall(head)) >= 3:
+    is_technical = blocks["code"] >= 2
+    if not is_technical and len(_CLAUSE.findall(head)) >= 3:
         return "regulation"
-    about_something = _REGULATION_NAME.search(name) or _MANUAL_NAME.search(name)
-    if len(set(_MEETING_FIELD.findall(head))) >= 3 or (_MINUTES_NAME.search(name) and not about_something):
+    if _is_minutes(head, name):
         return "minutes"
-    if _is_log(record, name):
+    has_examples = blocks["code"] and blocks["heading"] > 1
+    if not has_examples and _is_log(head, name):
         return "log"
-    if _REGULATION_NAME.search(name) and not blocks["code"]:
+    if not is_technical and _REGULATION_NAME.search(name):
         return "regulation"
     if _MANUAL_NAME.search(name) or blocks["code"] or len(_STEP.findall(head)) >= 2:
         return "manual"
@@ -61,12 +62,16 @@ def _name(record: Record) -> str:
     return "\n".join((record.metadata.get("title", ""), path.rpartition("/")[2], opening if len(opening) < 40 else ""))
 
 
-def _is_log(record: Record, name: str) -> bool:
-    """Whether most lines open with a time or a level, or a few do under a log's name."""
-    head = "\n" + record.text[:_HEAD_CHARS]
+def _is_minutes(head: str, name: str) -> bool:
+    """A guide to writing minutes is not minutes."""
+    if _MINUTES_NAME.search(name):
+        return not (_REGULATION_NAME.search(name) or _MANUAL_NAME.search(name))
+    return len(set(_MEETING_FIELD.findall(head))) >= 3
+
+
+def _is_log(head: str, name: str) -> bool:
+    """Whether most lines open with a time or a level, or the name says that it is a record of work."""
     entries = len(_ENTRY.findall(head))
-    if any(span.kind == "code" for span in record.spans) and any(span.level > 1 for span in record.spans):
-        return False  # sections with examples
     if _LOG_NAME.search(name) and not _MANUAL_NAME.search(name):
         return True
     return entries >= 3 and entries * 2 >= len(head.replace("\n\n", "\n").split("\n")) - 1

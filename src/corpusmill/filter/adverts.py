@@ -1,0 +1,73 @@
+"""The rule for adverts: text that sells, as against text about selling."""
+
+import re
+from functools import cache
+
+from corpusmill.core.metrics import share
+from corpusmill.core.text import split_sentences
+from corpusmill.filter.document import Document, Finding, above
+from corpusmill.filter.params import FilterParams
+from corpusmill.filter.sampling import spread_sample
+from corpusmill.filter.words import WordFinder
+
+_SAMPLE_CHARS = 6000
+_MIN_PHRASES = 3
+
+# What only a seller says to a buyer.
+_PITCHES = """
+立即抢购 马上抢购 火热抢购 火速抢购 速来抢购 抢购热线 立即购买 马上购买 立即下单 赶紧下单 赶快下单 马上下单 快来抢
+快来买 速来 立即咨询 欢迎咨询 欢迎来电 欢迎选购 欢迎订购 来电咨询 咨询热线 订购热线 招商热线 加盟热线 立即报名
+立即领取 点击领取 点击购买 点击链接 加微信 加我微信 添加微信 加v 加qq 加群 私聊 私信我 扫码领 扫码下单 扫码加
+免费领 免费送 注册送 注册即送 注册就送 首充 错过再等 不容错过 不要错过 千万别错过 机不可失 手慢无 先到先得 名额有限
+数量有限 售完即止 仅限今 还在等什么 还等什么 心动不如行动 全网最低 史上最低 跳楼价 白菜价 亏本甩卖 大甩卖 大促销
+大酬宾 厂家直销 买一送一 限时特价 限时抢 限时秒杀 限时优惠 震撼来袭 日赚 月入过万 躺赚 稳赚 轻松赚 一夜暴富
+无效退款 药到病除 包治 无需抵押 秒到账 秒下款 当天放款 代开发票 诚招代理
+buy_now order_now shop_now call_now act_now order_today call_today sign_up_now sign_up_today subscribe_now join_now
+click_here click_the_link click_below limited_time limited_offer don't_miss don’t_miss hurry while_stocks_last
+while_supplies_last lowest_price best_price best_deals unbeatable claim_your get_yours grab_yours risk-free
+make_money get_rich no_credit_check no_prescription special_offer exclusive_offer today_only you_have_won
+"""
+# What a shop's rules and its support staff say too.
+_OFFERS = """
+包邮 特价 秒杀 优惠 折扣 返现 红包 清仓 促销 低至 仅需 爆款 热卖 正品 批发 加盟 赠品 好礼 大礼包 免费 原价
+现价 彩金 兼职 限时 抢购 最后一天 无抵押
+free_shipping discount discounts coupon promo_code sale cheap bonus guaranteed guarantee money-back deal deals free
+"""
+_PITCH_PATTERN = re.compile(
+    r"(?:仅[需售]|只[需要]|低至|直降|立[减省])[¥￥]?\d+(?:\.\d+)?[元折块]"
+    r"|(?:微信|vx|v信|qq)号?[:： ]{1,2}[a-z0-9_-]{5,}"
+    r"|[日月][赚入]\d{3,}|\b\d\d?% off\b|\b(?:only|just|earn|save) \$\d+"
+)
+_QUOTED = re.compile('“[^“”\n]{1,60}”|「[^「」\n]{1,60}」|"[^"\n]{1,60}"')
+_ABOUT_SELLING = re.compile(
+    "不得|禁止|严禁|禁用|违[法规反禁]|警惕|谨防|诈骗|骗[子局]|虚假|误导|举报|投诉|用语|话术|文案|按钮|字样"
+    r"|\b(?:must not|shall not|prohibit|mislead|scam|phishing|spam|avoid|button)"
+)
+
+
+def advert(document: Document, params: FilterParams) -> Finding | None:
+    """Prose whose sentences largely pitch something. A phrase that is quoted or forbidden is no pitch."""
+    pitches, offers = _finders(document.lists.advert_words)
+    if document.kind in ("regulation", "minutes") or not pitches.find(document.sample.lower()):
+        return None
+    text = _QUOTED.sub(" ", "\n".join(spread_sample(document.prose, _SAMPLE_CHARS)).lower())
+    pitched: set[str] = set()
+    offered: set[str] = set()
+    selling = 0
+    for sentence in split_sentences(text):
+        if not _ABOUT_SELLING.search(sentence):
+            calls, goods = [*pitches.find(sentence), *_PITCH_PATTERN.findall(sentence)], offers.find(sentence)
+            pitched.update(calls)
+            offered.update(goods)
+            selling += len(sentence) if calls or goods else 0
+    shouts = text.count("!") + text.count("！") >= 2
+    needed = _MIN_PHRASES + 1 if document.kind in ("dialogue", "manual") else 1 if shouts else 2
+    if len(pitched) < needed or len(pitched | offered) < _MIN_PHRASES:
+        return None
+    return above(share(selling, len(text)), params.advert.max_share, "advert.max_share")
+
+
+@cache
+def _finders(own_words: tuple[str, ...]) -> tuple[WordFinder, WordFinder]:
+    pitches, offers = ([word.replace("_", " ") for word in words.split()] for words in (_PITCHES, _OFFERS))
+    return WordFinder([*pitches, *own_words]), WordFinder(offers)

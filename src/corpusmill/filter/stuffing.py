@@ -1,0 +1,81 @@
+"""The rule for keyword stuffing: a few words over and over, with little grammar between them."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from corpusmill.filter.characters import code_units
+from corpusmill.filter.document import Document, Finding, above
+from corpusmill.filter.params import FilterParams
+
+_MIN_WORDS = 15
+_GRAMMAR_OF_A_LIST = 0.08  # function words that even a list of keywords has
+_LONGEST_SENTENCE_BYTES = 600
+_ALLOWANCE = 0.3  # statutes, abstracts and checklists repeat their terms too
+_OBSESSION = 11, 0.2  # the uses and the share of one keyword past which there is no allowance
+_FULL_STOP = re.compile(r"。|[a-z)]\.(?:\s|$)")
+_LATIN_WORD = re.compile("[a-z]{2,}")
+_GRAMMAR_HAN = (
+    "的了是在和与或及为对把被将从向由以于而但并则也都就还不未无有应当可能会要请该其此这那我你您他们如若时后吗呢吧"
+)
+_GRAMMAR_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        "the an of to and or is are was were be been that this these it its with as by on at from not can will "
+        "if when which you we they has have but should must may",
+    )
+)
+_IS_GRAMMAR_HAN = np.zeros(0x10000, bool)
+_IS_GRAMMAR_HAN[code_units(_GRAMMAR_HAN)] = True
+
+
+class _Usage(NamedTuple):
+    """Counts of words. In Chinese, two characters stand for one."""
+
+    words: float
+    keywords: float
+    grammar: float
+    top_keyword: int
+
+
+def keyword_stuffing(document: Document, params: FilterParams) -> Finding | None:
+    """The share of much-used words, less what grammar, sentences or a list's shape explain."""
+    if document.kind in ("log", "dialogue") or document.has_data:
+        return None
+    sample, spans = document.sample, document.record.spans
+    has_sentences = len(_FULL_STOP.findall(sample)) * _LONGEST_SENTENCE_BYTES >= len(sample.encode())
+    is_list = sum(span.kind != "paragraph" for span in spans) * 2 > len(spans)
+    count = _chinese_usage if document.census.han * 4 > document.census.ascii else _english_usage
+    usage = count(sample, 4 if has_sentences or is_list else 3)
+    if usage.words < _MIN_WORDS:
+        return None
+    value = usage.keywords / usage.words
+    obsessed = usage.top_keyword >= max(_OBSESSION[0], _OBSESSION[1] * usage.words)
+    if is_list or not obsessed:
+        value -= 2 * max(0.0, usage.grammar / usage.words - _GRAMMAR_OF_A_LIST)
+        value -= _ALLOWANCE if has_sentences or is_list else 0
+    return above(value, params.keyword_stuffing.max_share, "keyword_stuffing.max_share")
+
+
+def _chinese_usage(text: str, min_uses: int) -> _Usage:
+    units = code_units(text)
+    is_han = (units >= 0x4E00) & (units <= 0x9FFF)
+    starts = np.flatnonzero(is_han[:-1] & is_han[1:])
+    pairs = units[starts].astype(np.uint32) << 16 | units[starts + 1]
+    _, which, uses = np.unique(pairs, return_inverse=True, return_counts=True)
+    words = int(is_han.sum()) / 2 + len(set(_LATIN_WORD.findall(text)))
+    used = starts[uses[which] >= max(min_uses, words // 50)]
+    covered = np.zeros(len(units), bool)
+    covered[used] = covered[used + 1] = True
+    grammar = _IS_GRAMMAR_HAN[units] & ~covered
+    return _Usage(words, int(covered.sum()) / 2, int(grammar.sum()) / 2, int(uses.max(initial=0)))
+
+
+def _english_usage(text: str, min_uses: int) -> _Usage:
+    uses = Counter(_LATIN_WORD.findall(text.lower()))
+    words = uses.total()
+    grammar = sum(uses.pop(word) for word in _GRAMMAR_WORDS.intersection(uses))
+    keywords = [count for count in uses.values() if count >= max(min_uses, words // 50)]
+    return _Usage(words, sum(keywords), grammar, max(keywords, default=0))
