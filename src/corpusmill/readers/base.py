@@ -13,15 +13,20 @@ MB = 1_000_000
 
 class ReadParams(Params, frozen=True):
     text_fields: tuple[str, ...] = (
-        "text",
-        "content",
-        "utterances",
-        "body",
-        "messages",
-        "conversations",
-        "内容",
-        "正文",
+        *("text", "content", "utterances", "body", "messages", "conversations", "conversation", "dialogue", "dialog"),
+        *("内容", "正文", "文本", "对话", "对话内容", "消息内容"),
     )
+    question_fields: tuple[str, ...] = (
+        "question",
+        "instruction",
+        "prompt",
+        "query",
+        "input",
+        "问题",
+        "问题描述",
+        "提问",
+    )
+    answer_fields: tuple[str, ...] = ("answer", "output", "response", "completion", "答案", "回答", "回复", "解决方案")
     ocr: bool = True
     max_file_mb: Positive = 500  # for formats that are opened whole; record files and dumps stream
     max_document_mb: Positive = 50

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from corpusmill.readers.base import Parsed, Raw, ReadParams, Refusal, UnreadableError, require_size
+from corpusmill.readers.packing import OPENERS
+from corpusmill.readers.signatures import require_true_suffix
 
 
 class Format(NamedTuple):
@@ -14,14 +16,21 @@ class Format(NamedTuple):
     streamed: bool = False  # never held whole, so max_file_mb does not apply
 
 
+def _also_packed(*suffixes: str) -> list[str]:
+    return [suffix + packing for suffix in suffixes for packing in ("", *OPENERS)]
+
+
 FORMATS = {
     ".md": Format("markdown:read_markdown", light=True),
     ".markdown": Format("markdown:read_markdown", light=True),
     ".mdx": Format("markdown:read_markdown", light=True),
-    ".txt": Format("text:read_text", light=True),
-    ".log": Format("text:read_text", light=True),
+    **dict.fromkeys(_also_packed(".txt", ".log"), Format("text:read_text", light=True)),
     **dict.fromkeys((".html", ".htm", ".xhtml", ".shtml"), Format("html:read_html", light=True)),
-    ".jsonl": Format("jsonl:read_jsonl", streamed=True),
+    **{ending: Format("json_files:read_json_lines", streamed=True) for ending in _also_packed(".jsonl", ".ndjson")},
+    **{ending: Format("json_files:read_json", streamed=True) for ending in _also_packed(".json")},
+    **{ending: Format("delimited:read_delimited", streamed=True) for ending in _also_packed(".csv", ".tsv")},
+    ".parquet": Format("parquet:read_parquet", streamed=True),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls"), Format("workbook:read_workbook")),
     ".pdf": Format("pdf:read_pdf"),
     **dict.fromkeys((".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp"), Format("image:read_image")),
     **dict.fromkeys((".docx", ".docm"), Format("word:read_word")),
@@ -37,6 +46,7 @@ FORMATS = {
 PARSERS = {
     "markdown": "markdown:parse_markdown",
     "text": "text:parse_text",
+    "field": "field_text:parse_field",
     "html": "html:parse_page",
     "html_fragment": "html:parse_fragment",
     "wikitext": "mediawiki:parse_wikitext",
@@ -90,6 +100,7 @@ def _open_reader(path: Path, params: ReadParams) -> Iterator[Raw | Refusal]:
         return iter(())
     if not FORMATS[suffix].streamed:
         require_size(size, params.max_file_mb, "max_file_mb")
+    require_true_suffix(path, suffix)
     items: Iterator[Raw | Refusal] = _load(FORMATS[suffix].reader)(path, params)
     return items
 

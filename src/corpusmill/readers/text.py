@@ -5,14 +5,39 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from corpusmill.core import Block
-from corpusmill.core.text import join_wrapped
-from corpusmill.readers.base import Parsed, Raw, ReadParams
-from corpusmill.readers.decoding import decode_text
+from corpusmill.readers.base import MB, Parsed, Raw, ReadParams, UnreadableError
+from corpusmill.readers.decoding import BAD_BYTE, open_text
+from corpusmill.readers.packing import open_unpacked
+from corpusmill.readers.text_blocks import line_blocks, settle_headings
+from corpusmill.readers.text_lines import split_line, without_colours
+
+_FENCE = re.compile(r"^```([\w+#.-]*)[ \t]*\n(.*?)(?:^```[ \t]*$|\Z)", re.MULTILINE | re.DOTALL)
 
 
 def read_text(path: Path, params: ReadParams) -> Iterator[Raw]:
-    yield Raw(markup=decode_text(path.read_bytes()), syntax="text")
+    limit = params.max_document_mb * MB
+    with open_unpacked(path, params) as stream:
+        text = open_text(stream).read(limit + 1)
+    if len(text) > limit:
+        message = f"the text is over {params.max_document_mb} MB: split it, or raise clean.read.max_document_mb"
+        raise UnreadableError("too_large", message)
+    yield Raw(markup=text.replace(BAD_BYTE, "\ufffd"), syntax="text")
 
 
 def parse_text(text: str) -> Parsed:
-    return Parsed([Block("paragraph", join_wrapped(part.splitlines())) for part in re.split(r"\n\s*\n", text)])
+    return parse_lines(without_colours(text.removeprefix("\ufeff").replace("\r\n", "\n")), is_file=True)
+
+
+def parse_lines(text: str, *, is_file: bool) -> Parsed:
+    """In a file a line that ends a sentence ends its paragraph. In a record's field it stays a line."""
+    blocks: list[Block] = []
+    stamps = 0
+    parts = _FENCE.split(text) if "```" in text else [text]
+    for position in range(0, len(parts), 3):
+        lines = list(map(split_line, parts[position].splitlines()))
+        stamps += sum(line.stamped for line in lines)
+        blocks += line_blocks(lines, is_file)
+        if position + 2 < len(parts):
+            blocks.append(Block("code", parts[position + 2].strip("\n"), label=parts[position + 1]))
+    title = settle_headings(blocks, is_file)
+    return Parsed(blocks, title, {"timestamps_removed": stamps} if stamps else {})

@@ -1,0 +1,105 @@
+"""The text of a record's field, which may be plain, Markdown or HTML, and often is plain with a few stray tags."""
+
+import re
+from html import unescape
+
+from corpusmill.readers.base import Parsed
+from corpusmill.readers.text import parse_lines
+from corpusmill.readers.text_lines import without_colours
+
+_INLINE = "a|abbr|b|big|cite|code|del|em|font|i|ins|kbd|mark|o:p|ruby|s|small|span|strike|strong|sub|sup|tt|u"
+_BLOCK = "article|blockquote|body|center|dd|div|dl|dt|figure|figcaption|h[1-6]|html|li|ol|p|pre|section|ul"
+_TABLE = "caption|table|tbody|td|tfoot|th|thead|tr"
+_CODE = r"(?P<code>^ {0,8}(?P<fence>`{3,}|~{3,})[^`\n]*\n(?s:.*?)(?:^ {0,8}(?P=fence)|\Z)|`[^`\n]{1,500}`)"
+_ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+)(?:\s+[a-z-]+(?![\w:-]|\s*=))*+)*+"""
+# Only HTML's own names count, with attributes that have values: so neither `a<b and c>d` nor List<String> is a tag.
+_TAG = rf"<(?P<closing>/?)(?P<name>{_INLINE}|{_BLOCK}|{_TABLE}|br|hr|img)(?P<attributes>{_ATTRIBUTES})\s*/?>"
+_UNREAD = r"<!--(?s:.*?)(?:-->|\Z)|<(?P<unread>script|style|head|rt|rp)\b[^<>]*>(?s:.*?)(?:</(?P=unread)\s*>|\Z)"
+_ENTITY = r"(?P<entity>&(?:[a-z]\w{1,30}|#\d{1,7}|#x[\da-f]{1,6});)"
+_MARKUP = re.compile("|".join((_CODE, _UNREAD, _TAG, _ENTITY)), re.IGNORECASE | re.MULTILINE)
+_CLOSING = re.compile(r"</([a-z][\w:]*)|-->", re.IGNORECASE)
+_BREAKS = re.compile(f"{_BLOCK}|table|hr")
+_STRUCTURE = re.compile(r"</(?:table|ul|ol|pre|h[1-6])>", re.IGNORECASE)
+_OPENING = re.compile(rf"<(?P<name>[a-z][\w:-]*+)(?:(?P<attributes>{_ATTRIBUTES})\s*/?>)?", re.IGNORECASE)
+_VOID = {"br", "hr", "wbr", "col", "p", "li", "td", "tr"}  # with those that are often left open
+_MARKDOWN = re.compile(
+    r"^(?:#{1,6} \S|```|~~~|\|? ?:?-{3,}:? ?\|)|(?<![A-Za-z\d*])\*\*[^*\s][^*\n]{0,200}\*\*|\]\((?:https?://|[./#])",
+    re.MULTILINE,
+)
+_MARKDOWN_HARM = re.compile(
+    rf"{_CODE}|(?P<math>\$\$?[^$]{{1,500}}\$\$?)"
+    r"|(?P<sign>(?<=[A-Za-z\d)])\*(?=[A-Za-z\d(])|(?<=\d)\*\*(?=\d)|<(?=[A-Za-z])(?!https?:)|__(?=[a-z]+__))"
+    r"|(?<=[^\s|])(?P<line_end>\n)(?=[^\n])",
+    re.MULTILINE,
+)
+_BARE_LINE_END = re.compile(r"(?<=[^>\s])\n(?=[^<\s])")
+
+
+def parse_field(text: str) -> Parsed:
+    text = without_colours(text).replace("\r\n", "\n")
+    is_markdown = not text.lstrip().startswith("<") and _MARKDOWN.search(text)
+    if _STRUCTURE.search(text):
+        return _markdown(text) if is_markdown else _html(text)
+    text = _without_tags(text)
+    return _markdown(_MARKDOWN_HARM.sub(_protected, text)) if is_markdown else parse_lines(text, is_file=False)
+
+
+def without_markup(text: str) -> str:
+    """Text less colour codes and stray tags. Code stays as it is."""
+    return _without_tags(without_colours(text).replace("\r\n", "\n"))
+
+
+def _without_tags(text: str) -> str:
+    if "<" not in text and "&" not in text:
+        return text
+    closed = _closed_names(text)
+    return re.sub(r"\n{3,}", "\n\n", _MARKUP.sub(lambda found: _replacement(found, closed), text))
+
+
+def _closed_names(text: str) -> set[str]:
+    """The tags that are closed somewhere, with "" for a comment."""
+    return {name.lower() for name in _CLOSING.findall(text)}
+
+
+def _replacement(found: re.Match[str], closed: set[str]) -> str:
+    if found["code"]:
+        return found[0]
+    if found["entity"]:
+        return unescape(found[0])
+    if not found["name"]:  # a comment or a script, unless it is only spoken of
+        return "" if (found["unread"] or "").lower() in closed else found[0]
+    name = found["name"].lower()
+    if name not in closed and name not in ("br", "hr") and not found["attributes"]:
+        return "" if name == "p" and not found.string[found.start() - 1 : found.start()].strip("\n") else found[0]
+    if _BREAKS.fullmatch(name):
+        return "\n\n"
+    marks = {"td": " ", "th": " ", "tr": "\n"} if found["closing"] else {"sup": "^", "sub": "_"}
+    return (marks | {"br": "\n", "code": "`"}).get(name, "")
+
+
+def _protected(found: re.Match[str]) -> str:
+    """Keep Markdown from taking 2*3*4 for emphasis, a<b for a tag, or a line's end for a space."""
+    if found["sign"]:
+        return "".join(f"\\{sign}" for sign in found["sign"])
+    return "  \n" if found["line_end"] else found[0]
+
+
+def _markdown(text: str) -> Parsed:
+    from corpusmill.readers.markdown import parse_markdown
+
+    return parse_markdown(text)
+
+
+def _html(text: str) -> Parsed:
+    from corpusmill.readers.html_blocks import fragment_blocks  # BeautifulSoup is slow to load
+
+    if not text.lstrip().startswith("<"):  # prose with a table in it, whose lines are meant
+        text = _BARE_LINE_END.sub("<br>", text)
+    closed = _closed_names(text)
+    return Parsed(fragment_blocks(_OPENING.sub(lambda found: _escaped(found, closed), text)))
+
+
+def _escaped(found: re.Match[str], closed: set[str]) -> str:
+    name = found["name"].lower()
+    is_tag = found["attributes"] is not None and (found["attributes"] or name in closed or name in _VOID)
+    return found[0] if is_tag else f"&lt;{found[0][1:]}"

@@ -1,0 +1,87 @@
+"""Lines of plain text: what terminals and loggers add to them, and which were broken only to fit a margin."""
+
+import re
+from statistics import median_high
+from typing import NamedTuple
+
+from corpusmill.core.text import join_wrapped
+from corpusmill.readers.turns import split_speaker
+
+_COLOUR = re.compile(
+    r"(?:\x1b|␛|\\(?:033|x1[bB]|u001[bB]))\[[\d;?]{0,40}[A-Za-z]|\x1b\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)"
+)
+_DATE = r"(?:\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d-\d\d|[A-Z][a-z]{2} {1,2}\d\d?)[ T_]{1,2}"
+_ZONE = r"(?:[.,:]\d{1,9})?(?: ?[AP]M)?(?: ?(?:Z|UTC|GMT|CST|[+-]\d\d:?\d\d(?!\d)))?"
+# A bare time must have a date and seconds, or the `09:30 开会` of an agenda would lose its hour.
+TIMESTAMP = (
+    rf"(?:[\[【(](?:{_DATE})?\d\d?:\d\d:\d\d{_ZONE}[\]】)]|\[{_DATE}\d\d?:\d\d\]|{_DATE}\d\d?:\d\d:\d\d{_ZONE}(?!\S))"
+)
+_LEVEL = r"\[?(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL|CRITICAL)\]?"
+_STAMPED = re.compile(
+    rf"(?:(?P<level>{_LEVEL}) {{0,3}})?(?:{TIMESTAMP}|\d\d:\d\d:\d\d{_ZONE}(?= +{_LEVEL}))(?:\s+[-|]\s)?\s*"
+)
+_FINISHED = re.compile(r"[。！？!?.…：:；;][”’」』）)\"']{0,2}$")
+_SENTENCE_END = re.compile(r"[。！？]|[.!?](?:\s|$)|[：:；;]$")
+_MAX_MARGIN = 200
+
+
+class Line(NamedTuple):
+    text: str  # without its indent and its timestamp
+    indent: str
+    stamped: bool = False
+
+
+def without_colours(text: str) -> str:
+    return _COLOUR.sub("", text) if "[" in text or "\x1b" in text else text
+
+
+def split_line(line: str) -> Line:
+    text = line.strip()
+    indent = line[: len(line) - len(line.lstrip())]
+    if found := _STAMPED.match(text):
+        return Line(f"{found['level'] or ''} {text[found.end() :]}".strip(), indent, stamped=True)
+    return Line(text, indent)
+
+
+def is_finished(line: str) -> bool:
+    return _FINISHED.search(line[-3:]) is not None
+
+
+def columns(line: str) -> int:
+    """Its width on screen, where a Han character of three bytes takes two columns."""
+    return (len(line.encode(errors="replace")) + len(line)) // 2
+
+
+def unwrap(lines: list[str], min_margin: int) -> list[str]:
+    """Join the lines that run up to a common margin in mid-sentence. All other line ends were meant."""
+    if len(lines) < 2:
+        return lines
+    broken = [
+        width for line in lines[:-1] if not is_finished(line) and min_margin <= (width := columns(line)) <= _MAX_MARGIN
+    ]
+    if not broken:
+        return lines
+    margin = median_high(broken)
+    runs = [[lines[0]]]
+    for line in lines[1:]:
+        if _runs_on(runs[-1], line, margin):
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+    return [line for run in runs for line in ([join_wrapped(run)] if _is_prose(run) else run)]
+
+
+def _runs_on(run: list[str], line: str, margin: int) -> bool:
+    width = columns(run[-1])
+    if columns(line) > 1.6 * width or line.startswith("|"):
+        return False
+    if split_speaker(line)[0] and (split_speaker(run[0])[0] or is_finished(run[-1])):  # the fields of a form
+        return False
+    if is_finished(run[-1]):  # a sentence may end just at the margin
+        next_word = len(line.split()[0]) if line.isascii() else 1
+        return margin - next_word <= width <= margin + 4
+    return width >= 0.6 * margin
+
+
+def _is_prose(run: list[str]) -> bool:
+    return any(_SENTENCE_END.search(line) for line in run)
