@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import unquote
 
-from bs4 import BeautifulSoup, NavigableString, Tag
+from bs4 import BeautifulSoup, Tag
+from bs4.element import NavigableString
 
 from corpusmill.core import Block
 from corpusmill.core.text import join_wrapped
@@ -20,7 +21,7 @@ _DISPLAY_TEX = re.compile(r"\$\$([^$]+)\$\$|\\\[((?:(?!\\\]).)+)\\\]", re.DOTALL
 _LANGUAGE = re.compile(r"(?:^| )(?:lang(?:uage)?-|highlight-(?:source-)?|brush: ?)([\w+#.-]{1,30})")
 _NO_LANGUAGE = frozenset(("default", "none", "plain", "plaintext"))
 _NOT_A_POWER = re.compile(r"\s*(?:st|nd|rd|th|TM|[\[（(]\d+[)）\]]|[^\w+−(-].*|)\s*", re.DOTALL)
-_XML_EMPTY_ELEMENT = re.compile(r"<(title|script|style|textarea|iframe)\b[^<>]*/>", re.IGNORECASE)
+_ENDS_PARSING = re.compile(r"</(?:html|body)\s*>|<(?:title|script|style|textarea|iframe)\b[^<>]*/>", re.IGNORECASE)
 _ROMAN = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 
 Steps = Iterator[Tag]  # a visit, which pauses at each child element that is to be visited in its turn
@@ -28,18 +29,19 @@ Steps = Iterator[Tag]  # a visit, which pauses at each child element that is to 
 
 def fragment_blocks(html: str) -> list[Block]:
     """All the content of a piece of HTML, with no search for a main text."""
-    soup = BeautifulSoup(f"<body>{as_html(html)}", "lxml", multi_valued_attributes=None)
-    return _content(soup)
+    return element_blocks(parse_html(f"<body>{html}"))
 
 
-def as_html(markup: str) -> str:
-    """Markup that an HTML parser reads whole: it would stop at `</html>`, and take all after `<title/>` for a title."""
-    return re.sub(r"(?i)</(?:html|body)\s*>", "", _XML_EMPTY_ELEMENT.sub("", markup))
+def parse_html(html: str) -> BeautifulSoup:
+    # The parser would stop at an early </html>, and take all that follows XHTML's <title/> for a title.
+    whole = _ENDS_PARSING.sub("", html)
+    return BeautifulSoup(f"<!DOCTYPE html>{whole}", "lxml", multi_valued_attributes=None)
 
 
-def _content(element: Tag) -> list[Block]:
+def element_blocks(element: Tag) -> list[Block]:
+    """The content of an element, less what is hidden."""
     writer = _Writer()
-    visits = [writer.children(element)]  # no recursion: a page with unclosed tags nests by the thousand
+    visits = [writer.visit(element)]  # no recursion: a page with unclosed tags nests by the thousand
     while visits:
         child = next(visits[-1], None)
         if child is None:
@@ -110,7 +112,7 @@ class _Writer:
         if name == "pre":
             self._code(element)
         elif name == "table" and (rows := data_rows(element)):
-            self.blocks += table_blocks(element, rows, _content)
+            self.blocks += table_blocks(element, rows, element_blocks)
         elif name in LISTS:
             self._lists.append((_number(element, "start", 1), str(element.get("type", ""))) if name == "ol" else None)
             yield from self.children(element)
@@ -151,7 +153,8 @@ class _Writer:
         first = [node for node in islice(element.descendants, 8) if isinstance(node, Tag | NavigableString)]
         if any(isinstance(node, Tag) and str(node.get("href", "")).startswith("#") for node in first):
             return
-        if not _NOT_A_POWER.fullmatch("".join(node for node in first if isinstance(node, str))):
+        follows_text = self._parts and self._parts[-1][-1:].strip()
+        if follows_text and not _NOT_A_POWER.fullmatch("".join(node for node in first if isinstance(node, str))):
             self._parts.append("^" if element.name == "sup" else "_")
         yield from self.children(element)
 
