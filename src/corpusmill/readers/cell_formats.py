@@ -23,7 +23,7 @@ LOCAL_FORMATS = {
 }
 
 _TOKEN = re.compile(
-    r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|g/通用格式|am/pm|上午/下午|y+|m+|d+|h+|s+(?:\.0+)?|a{3,4}|e[+-]0+|.',
+    r'"[^"]*"|[\\!_*].|\[[^\]]*\]|general|g/通用格式|am/pm|上午/下午|y+|m+|d+|h+|s+(?:\.0+)?|a{3,4}|e[+-]0+|.',
     re.IGNORECASE,
 )
 _DATE_PART = re.compile(r"[ymdh]+|s+(?:\.0+)?|a{3,4}|\[[hms]+\]", re.IGNORECASE)
@@ -71,7 +71,7 @@ def _section(value: float, sections: list[list[str]]) -> tuple[list[str], bool]:
 def _literal(token: str) -> str:
     if token.startswith("[$"):
         return token[2:-1].partition("-")[0]
-    return {'"': token[1:-1], "\\": token[1:], "!": "", "_": "", "*": "", "[": ""}.get(token[0], token)
+    return {'"': token[1:-1], "\\": token[1:], "!": token[1:], "_": "", "*": "", "[": ""}.get(token[0], token)
 
 
 def _general(value: float) -> str:

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from corpusmill.readers.base import MB, Raw, ReadParams, Refusal, UnreadableError, require_size
 from corpusmill.readers.decoding import BAD_BYTE, bad_bytes, open_text
-from corpusmill.readers.grid import Row, clean_cells
+from corpusmill.readers.grid import Row, clean_cell
 from corpusmill.readers.packing import open_unpacked
-from corpusmill.readers.sheets import Sheet, read_sheets
+from corpusmill.readers.sheets import Sheet, read_sheets, record_header
 
-_DELIMITERS = ",\t;|"
+_DELIMITERS = "\x1f,\t;|"  # the first stands for none: one column
 _DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)  # a first line that Excel understands
 _SAMPLE_LINES = 200
 _MAX_REREAD_LINES = 1_000_000
@@ -33,10 +33,13 @@ def read_delimited(path: Path, params: ReadParams) -> Iterator[Raw | Refusal]:
         yield from read_sheets([Sheet("", _rows(chain(head, lines), delimiter, params))], params)
 
 
-def _fit(lines: list[str], delimiter: str, params: ReadParams) -> tuple[int, int]:
-    """How many rows split into the same number of cells, and that number. csv.Sniffer fails on a title row."""
-    widths = Counter(len(row.cells) for row in _rows(iter(lines), delimiter, params) if isinstance(row, Row))
-    return max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 0))
+def _fit(lines: list[str], delimiter: str, params: ReadParams) -> tuple[int, int, int]:
+    """The width of a header that names a text column, or else the rows of equal width. csv.Sniffer fails on titles."""
+    rows = list(_rows(iter(lines), delimiter, params))
+    if header := record_header(rows, params):
+        return header.width, 0, 0
+    widths = Counter(len(row.cells) for row in rows if isinstance(row, Row))
+    return max(((0, count, width) for width, count in widths.items() if width > 1), default=(0, 0, 0))
 
 
 def _rows(lines: Iterator[str], delimiter: str, params: ReadParams) -> Iterator[Row | Refusal]:
@@ -68,11 +71,12 @@ def _rows(lines: Iterator[str], delimiter: str, params: ReadParams) -> Iterator[
 
 
 def _row(number: int, cells: list[str]) -> Row | Refusal:
-    return bad_bytes(number) if any(BAD_BYTE in cell for cell in cells) else Row(number, clean_cells(cells))
+    return bad_bytes(number) if any(BAD_BYTE in cell for cell in cells) else Row(number, list(map(clean_cell, cells)))
 
 
 def _misquoted(number: int, line: str, delimiter: str) -> Row | Refusal:
     if line.count('"') % 2:
         return Refusal("invalid_csv", 'a quote is never closed: close it, or write it as ""', line=number)
-    quoting = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
-    return _row(number, next(csv.reader([line], delimiter=delimiter, quoting=quoting)))
+    if delimiter == "\t":  # most programs write TSV without quoting
+        return _row(number, line.split("\t"))
+    return _row(number, next(csv.reader([line], delimiter=delimiter)))

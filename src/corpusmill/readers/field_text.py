@@ -17,6 +17,7 @@ _TAG = rf"<(?P<closing>/?)(?P<name>{_INLINE}|{_BLOCK}|{_TABLE}|br|hr|img)(?P<att
 _UNREAD = r"<!--(?s:.*?)(?:-->|\Z)|<(?P<unread>script|style|head|rt|rp)\b[^<>]*>(?s:.*?)(?:</(?P=unread)\s*>|\Z)"
 _ENTITY = r"(?P<entity>&(?:[a-z]\w{1,30}|#\d{1,7}|#x[\da-f]{1,6});)"
 _MARKUP = re.compile("|".join((_CODE, _UNREAD, _TAG, _ENTITY)), re.IGNORECASE | re.MULTILINE)
+_GAP = re.compile(rf"{_CODE}|\n{{3,}}", re.MULTILINE)
 _CLOSING = re.compile(r"</([a-z][\w:]*)|-->", re.IGNORECASE)
 _BREAKS = re.compile(f"{_BLOCK}|table|hr")
 _STRUCTURE = re.compile(r"</(?:table|ul|ol|pre|h[1-6])>", re.IGNORECASE)
@@ -53,7 +54,7 @@ def _without_tags(text: str) -> str:
     if "<" not in text and "&" not in text:
         return text
     closed = _closed_names(text)
-    return re.sub(r"\n{3,}", "\n\n", _MARKUP.sub(lambda found: _replacement(found, closed), text))
+    return _GAP.sub(lambda found: found["code"] or "\n\n", _MARKUP.sub(lambda found: _replacement(found, closed), text))
 
 
 def _closed_names(text: str) -> set[str]:

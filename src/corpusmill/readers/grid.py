@@ -1,46 +1,58 @@
 """The tables, titles and notes that people lay out on a sheet."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import groupby, pairwise, zip_longest
+from collections.abc import Iterator
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from corpusmill.core import Block, table_block
+from corpusmill.core.text import join_wrapped
 
 _NO_VALUE = re.compile(r"NaN|nan|NaT|<NA>|Unnamed: \d+|\x1a")  # what pandas and DOS leave behind
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how exports stop Excel from dropping leading zeros
 _NUMBER = re.compile(r"[-+(¥￥$€]{0,2}\d[\d,./: %)-]*")
 _NOTE = re.compile(r"[。：:；]|\.$")
 _MAX_TITLE_CHARS = 60
+_MAX_VALUE_CHARS = 12
+
+
+class Covered(str):
+    """The value of a merged cell, in the columns after its first."""
+
+    __slots__ = ()
 
 
 class Row(NamedTuple):
     number: int
-    cells: list[str]  # a merged cell's value stands in each cell that it covers
+    cells: list[str]
+
+    @property
+    def columns(self) -> set[int]:
+        """Those that hold a value of their own."""
+        return {column for column, cell in enumerate(self.cells) if cell and not isinstance(cell, Covered)}
 
     @property
     def values(self) -> list[str]:
-        return [value for value, _ in groupby(self.cells) if value]
+        return [cell for cell in self.cells if cell and not isinstance(cell, Covered)]
 
     @property
     def width(self) -> int:
         return len(self.values)
 
     @property
-    def columns(self) -> set[int]:
-        return {column for column, cell in enumerate(self.cells) if cell}
+    def is_merged(self) -> bool:
+        return any(isinstance(cell, Covered) for cell in self.cells)
 
 
-def clean_cells(cells: Iterable[str]) -> list[str]:
-    stripped = (cell.strip().removeprefix("\ufeff") for cell in cells)
-    unwrapped = (found[1] if (found := _KEPT_AS_TEXT.fullmatch(cell)) else cell for cell in stripped)
-    return ["" if _NO_VALUE.fullmatch(cell) else cell for cell in unwrapped]
+def clean_cell(cell: str) -> str:
+    cell = cell.strip().removeprefix("\ufeff")
+    if found := _KEPT_AS_TEXT.fullmatch(cell):
+        return found[1]
+    return "" if _NO_VALUE.fullmatch(cell) else cell
 
 
 def grid_blocks(rows: list[Row]) -> list[Block]:
     """`rows` are the filled ones."""
-    if len(rows) > 1 and len(set().union(*(row.columns for row in rows))) == 1:
-        return [Block("paragraph", row.values[0]) for row in rows]
     return [block for band in _bands(rows) for part in _side_by_side(band) for block in _region_blocks(part)]
 
 
@@ -66,7 +78,7 @@ def _starts_anew(previous: Row, row: Row, columns: set[int]) -> bool:
 
 def _side_by_side(rows: list[Row]) -> Iterator[list[Row]]:
     """Tables next to each other have empty columns between them, and start or end on different rows."""
-    used = sorted(set().union(*(row.columns for row in rows)))
+    used = sorted({column for row in rows for column, cell in enumerate(row.cells) if cell})
     runs = [[column for _, column in run] for _, run in groupby(enumerate(used), lambda pair: pair[1] - pair[0])]
     parts = [[Row(row.number, row.cells[run[0] : run[-1] + 1]) for row in rows] for run in runs]
     parts = [[row for row in part if any(row.cells)] for part in parts]
@@ -98,7 +110,7 @@ def _region_blocks(rows: list[Row]) -> Iterator[Block]:
 
 
 def _is_note(row: Row) -> bool:
-    return len(row.columns) > 1 or bool(_NOTE.search(row.values[0]))
+    return row.is_merged or bool(_NOTE.search(row.values[0]))
 
 
 def _is_preamble(row: Row, below: Row) -> bool:
@@ -110,16 +122,21 @@ def _is_preamble(row: Row, below: Row) -> bool:
 def _table(rows: list[Row]) -> Block:
     used = sorted(set().union(*(row.columns for row in rows)))
     cells = [[row.cells[column] if column < len(row.cells) else "" for column in used] for row in rows]
-    for row in cells[1:]:
-        if len(row) > 2 and len(set(row)) == 1 and not _NUMBER.fullmatch(row[0]):  # a band across the whole table
-            row[1:] = [""] * (len(row) - 1)
     while len(cells) > 2 and _is_upper_header(cells[0], cells[1]):
-        cells[:2] = [[" ".join(dict.fromkeys(filter(None, names))) for names in zip_longest(*cells[:2])]]
-    return table_block(cells)
+        cells[:2] = [[" ".join(dict.fromkeys(filter(None, names))) for names in zip(*cells[:2], strict=True)]]
+    header = [join_wrapped(cell.splitlines()) for cell in cells[0]]
+    return table_block([header, *map(_said_once, cells[1:])])
 
 
 def _is_upper_header(upper: list[str], lower: list[str]) -> bool:
     """A header cell that is merged over columns, which the row below names one by one."""
-    spanning = any(a and a == b and c != d for (a, b), (c, d) in zip(pairwise(upper), pairwise(lower), strict=True))
-    reaching_down = any(above and above == below for above, below in zip(upper, lower, strict=True))
+    pairs = list(zip(upper, lower, strict=True))
+    spanning = any(isinstance(above, Covered) and below and not isinstance(below, Covered) for above, below in pairs)
+    reaching_down = any(above and above == below for above, below in pairs)
     return spanning and (reaching_down or not any(map(_NUMBER.fullmatch, lower)))
+
+
+def _said_once(cells: list[str]) -> list[str]:
+    """A price that is merged over two columns holds for both. A remark, or a band across the table, is one text."""
+    is_band = Row(0, cells).width == 1
+    return ["" if isinstance(cell, Covered) and (is_band or len(cell) > _MAX_VALUE_CHARS) else cell for cell in cells]

@@ -8,9 +8,11 @@ from typing import Any, TextIO
 
 from corpusmill.readers.base import MB, Raw, ReadParams, Refusal, require_size
 from corpusmill.readers.decoding import BAD_BYTE, bad_bytes, open_text
-from corpusmill.readers.fields import is_filled
+from corpusmill.readers.fields import Fields, is_filled
+from corpusmill.readers.messages import SPEAKER_FIELDS
 from corpusmill.readers.packing import BUFFER_BYTES, open_unpacked
 from corpusmill.readers.records import Numbered, names_text, read_records
+from corpusmill.readers.sessions import SESSION_FIELDS
 
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _SPREAD_OUT = re.compile(r"[\s\ufeff]*(?:[\[{]+ *\n|\[\s*\{.*\},\n)")
@@ -18,11 +20,12 @@ _SPACE = re.compile(r"[\s,\ufeff]*")
 _PADDING = " \t\n\ufeff\x1a,"
 _LONGEST_TOKEN = 16  # an error this near the end of the buffer may be a literal or an escape cut in two
 _WRAPPER_DEPTH = 3
+_MAX_WRAPPER_CHARS = 200
 
 
 def read_json_lines(path: Path, params: ReadParams) -> Iterator[Raw | Refusal]:
     with open_unpacked(path, params) as stream:
-        spread_out = _SPREAD_OUT.match(open_text(stream).read(BUFFER_BYTES))
+        spread_out = _SPREAD_OUT.match(open_text(stream).readline(BUFFER_BYTES))
     if spread_out:
         yield from read_json(path, params)
         return
@@ -147,13 +150,20 @@ def _records_in(value: Any, params: ReadParams, depth: int) -> list[Any]:
     if _is_record(value, params):
         return [value]
     if isinstance(value, list):
-        chat = any(isinstance(item, dict) and ("role" in item or "from" in item) for item in value[:1])
-        return value if not chat and any(_is_record(item, params) for item in value) else []
+        is_list = any(_is_record(item, params) for item in value) and not _is_chat(value[0])
+        return value if is_list else []
     if not isinstance(value, dict) or not depth:
         return []
+    if any(isinstance(item, str) and len(item) > _MAX_WRAPPER_CHARS for item in value.values()):
+        return []  # a record whose text has a name that the params lack
     if len(value) > 1 and all(_is_record(item, params) for item in value.values()):
         return [{"id": key} | item for key, item in value.items()]
     return [record for item in value.values() for record in _records_in(item, params, depth - 1)]
+
+
+def _is_chat(first: Any) -> bool:
+    fields = Fields(first if isinstance(first, dict) else {})
+    return bool(fields.find(SPEAKER_FIELDS) and not fields.find(SESSION_FIELDS))
 
 
 def _is_record(value: Any, params: ReadParams) -> bool:

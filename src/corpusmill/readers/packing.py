@@ -4,29 +4,32 @@ import bz2
 import gzip
 import io
 import lzma
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import zstandard
-
 from corpusmill.readers.base import ReadParams, UnreadableError, require_size
 
 BUFFER_BYTES = 1 << 20
-OPENERS: dict[str, Callable[[Path], Any]] = {
-    ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
-    ".zst": zstandard.open,
-}
+_STEP_BYTES = 1 << 12  # what is lost before the place where a file is damaged
+
+
+def _open_zstd(path: Path) -> Any:
+    import pyarrow  # type: ignore[import-untyped]  # zstandard's reader takes a truncated file for a whole one
+
+    return pyarrow.input_stream(path, compression="zstd")
+
+
+OPENERS: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open, ".zst": _open_zstd}
 
 
 @contextmanager
-def open_unpacked(path: Path, params: ReadParams) -> Iterator[io.BufferedReader]:
+def open_unpacked(path: Path, params: ReadParams) -> Iterator["io.BufferedReader[Any]"]:
     suffix = path.suffix.lower()
     if suffix not in OPENERS:
-        with path.open("rb", BUFFER_BYTES) as plain:
+        with io.BufferedReader(io.FileIO(path), BUFFER_BYTES) as plain:
             yield plain
         return
     with OPENERS[suffix](path) as packed:
@@ -34,17 +37,25 @@ def open_unpacked(path: Path, params: ReadParams) -> Iterator[io.BufferedReader]
 
 
 class _Unpacking(io.RawIOBase):
+    """Gives all that comes before a fault, and then names the fault."""
+
     def __init__(self, packed: io.BufferedIOBase, limit_mb: int) -> None:
-        self._packed, self._limit_mb, self._size = packed, limit_mb, 0
+        self._packed, self._limit_mb = packed, limit_mb
+        self._size, self._broken = 0, False
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
+        count = 0
         try:
-            count = self._packed.readinto(buffer)
-        except EOFError:
-            raise UnreadableError("truncated", "the compressed data ends early: copy or download it again") from None
+            while not self._broken and (part := self._packed.read(min(_STEP_BYTES, len(buffer) - count))):
+                buffer[count : count + len(part)] = part
+                count += len(part)
+        except (EOFError, OSError, zlib.error, lzma.LZMAError):
+            self._broken = True
+        if self._broken and not count:
+            raise UnreadableError("truncated", "the compressed data is cut short or damaged: copy or download it again")
         self._size += count
         require_size(self._size, self._limit_mb, "max_unpacked_mb")
         return count

@@ -13,7 +13,7 @@ import pyarrow as pa  # type: ignore[import-untyped]
 import pyarrow.parquet as pq  # type: ignore[import-untyped]
 
 from corpusmill.readers.base import Raw, ReadParams, Refusal, UnreadableError, require_size
-from corpusmill.readers.grid import Row, clean_cells
+from corpusmill.readers.grid import Row
 from corpusmill.readers.records import names_text, read_records
 from corpusmill.readers.sheets import Sheet, read_sheets
 
@@ -34,7 +34,7 @@ def read_parquet(path: Path, params: ReadParams) -> Iterator[Raw | Refusal]:
         if names_text(names, params):
             yield from read_records(records, params)
         else:
-            rows = (Row(number, clean_cells(map(_cell, record.values()))) for number, record in records)
+            rows = (Row(number, list(map(_cell, record.values()))) for number, record in records)
             yield from read_sheets([Sheet("", chain([Row(0, names)], rows))], params)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from typing import Any
 
-from corpusmill.readers.base import Raw, ReadParams, Refusal
+from corpusmill.readers.base import Raw, ReadParams, Refusal, UnreadableError
 from corpusmill.readers.fields import Fields, plain_name
 from corpusmill.readers.messages import SAID_FIELDS, SPEAKER_FIELDS, message_turns
 from corpusmill.readers.sessions import SESSION_FIELDS, Sessions
@@ -21,19 +21,23 @@ _NAMES_IN_MESSAGE = 12
 
 def read_records(records: Iterable[Numbered | Refusal], params: ReadParams) -> Iterator[Raw | Refusal]:
     with closing(Sessions()) as sessions:
-        for item in records:
-            if isinstance(item, Refusal):
-                yield item
-                continue
-            line, record = item
-            fields = Fields(_as_object(record))
-            if _is_message(fields, params):
-                sessions.add(line, fields, (*params.text_fields, *SAID_FIELDS))
-                continue
-            document = _document(fields, params) or _no_text(record)
-            document.line = line
-            yield document
+        try:
+            for item in records:
+                if document := item if isinstance(item, Refusal) else _read_record(*item, sessions, params):
+                    yield document
+        except UnreadableError as error:  # the dialogues before the fault are still good
+            yield error.refusal
         yield from sessions.dialogues()
+
+
+def _read_record(line: int, record: Any, sessions: Sessions, params: ReadParams) -> Raw | Refusal | None:
+    fields = Fields(_as_object(record))
+    if _is_message(fields, params):
+        sessions.add(line, fields, (*params.text_fields, *SAID_FIELDS))
+        return None
+    document = _document(fields, params) or _no_text(record)
+    document.line = line
+    return document
 
 
 def names_text(names: Iterable[str], params: ReadParams) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from corpusmill.core import Block
 from corpusmill.readers.base import MB, Raw, ReadParams, Refusal, UnreadableError
-from corpusmill.readers.grid import Row, grid_blocks
+from corpusmill.readers.grid import Covered, Row, grid_blocks
 from corpusmill.readers.records import Numbered, names_text, read_records
 
 _HEADER_ROWS = 50
@@ -25,7 +25,7 @@ def read_sheets(sheets: Iterable[Sheet], params: ReadParams) -> Iterator[Raw | R
     for name, all_rows in sheets:
         rows = (row for row in all_rows if isinstance(row, Refusal) or any(row.cells))
         head = list(islice(rows, _HEADER_ROWS))
-        if header := _record_header([row for row in head if isinstance(row, Row)], params):
+        if header := record_header(head, params):
             above = [row for row in head if isinstance(row, Row) and row.number < header.number]
             context = {"sheet": "" if _DEFAULT_NAME.fullmatch(name) else name, "caption": _caption(above)}
             yield from read_records(_records(header, chain(head, rows), context), params)
@@ -36,13 +36,14 @@ def read_sheets(sheets: Iterable[Sheet], params: ReadParams) -> Iterator[Raw | R
     yield from faults
 
 
-def _record_header(rows: list[Row], params: ReadParams) -> Row | None:
+def record_header(head: list[Row | Refusal], params: ReadParams) -> Row | None:
     """The row that names a text column, if all above it are titles and notes: narrower, or set apart."""
+    rows = [row for row in head if isinstance(row, Row) and any(row.cells)]
     widest = 0
-    for position, row in enumerate(rows[:-1]):
+    for position, row in enumerate(rows):
         set_apart = position and row.number > rows[position - 1].number + 1 and position <= 5
-        is_title = row.width == 1 and all(later.width > 1 for later in rows[position + 1 :])
-        if (row.width > widest or set_apart) and not is_title and names_text(row.cells, params):
+        is_title = row.width == 1 and min((later.width for later in rows[position + 1 :]), default=1) > 1
+        if (row.width > widest or (set_apart and row.width > 1)) and not is_title and names_text(row.cells, params):
             return row
         widest = max(widest, row.width)
     return None
@@ -66,7 +67,7 @@ def _records(header: Row, rows: Iterable[Row | Refusal], context: dict[str, str]
             yield Refusal("invalid_csv", message, line=row.number)
         else:
             cells = chain(context.items(), zip(names, row.cells, strict=False))
-            yield row.number, {name: cell for name, cell in cells if cell}
+            yield row.number, {name: cell for name, cell in cells if cell and not isinstance(cell, Covered)}
 
 
 def _within_limit(rows: Iterable[Row | Refusal], faults: list[Refusal], params: ReadParams) -> Iterator[Row]:

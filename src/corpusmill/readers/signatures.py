@@ -6,6 +6,7 @@ from pathlib import Path
 import filetype  # type: ignore[import-untyped]
 
 from corpusmill.readers.base import UnreadableError
+from corpusmill.readers.packing import OPENERS
 
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # old Office files, and new ones that have a password
 _HEAD_BYTES = 8192
@@ -32,10 +33,13 @@ def require_true_suffix(path: Path, suffix: str) -> None:
     if claimed in _NEW_OFFICE | {"xls"} and head.startswith(COMPOUND_FILE) and _has_password(path):
         raise encrypted()
     kind = filetype.guess_extension(head)
+    inner = suffix.removesuffix(f".{claimed}") if f".{claimed}" in OPENERS else suffix
     if kind in _READ_AS and claimed not in _READ_AS[kind]:
-        raise mislabelled(kind, claimed)
+        raise _mislabelled(suffix, kind.upper(), f"{inner}.{kind}" if f".{kind}" in OPENERS else f".{kind}")
     if claimed in _NEVER_MARKUP and _WEB_PAGE.match(head):
-        raise mislabelled("html", claimed)
+        raise _mislabelled(suffix, "HTML", ".html")
+    if inner != suffix and kind is None:
+        raise _mislabelled(suffix, "uncompressed", inner)
 
 
 def _has_password(path: Path) -> bool:
@@ -46,5 +50,5 @@ def encrypted() -> UnreadableError:
     return UnreadableError("encrypted", "it is protected by a password: save a copy without one")
 
 
-def mislabelled(kind: str, claimed: str) -> UnreadableError:
-    return UnreadableError("mislabelled", f"it is named .{claimed} but holds {kind.upper()} data: rename it to .{kind}")
+def _mislabelled(suffix: str, kind: str, true_suffix: str) -> UnreadableError:
+    return UnreadableError("mislabelled", f"it is named {suffix} but holds {kind} data: rename it to {true_suffix}")

@@ -31,13 +31,13 @@ def parse_text(text: str) -> Parsed:
 def parse_lines(text: str, *, is_file: bool) -> Parsed:
     """In a file a line that ends a sentence ends its paragraph. In a record's field it stays a line."""
     blocks: list[Block] = []
-    stamps = 0
+    entries = 0
     parts = _FENCE.split(text) if "```" in text else [text]
     for position in range(0, len(parts), 3):
         lines = list(map(split_line, parts[position].splitlines()))
-        stamps += sum(line.stamped for line in lines)
+        entries += sum(line.is_entry for line in lines)
         blocks += line_blocks(lines, is_file)
         if position + 2 < len(parts):
             blocks.append(Block("code", parts[position + 2].strip("\n"), label=parts[position + 1]))
     title = settle_headings(blocks, is_file)
-    return Parsed(blocks, title, {"timestamps_removed": stamps} if stamps else {})
+    return Parsed(blocks, title, {"log_entries": entries} if entries else {})

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby
+from textwrap import dedent
 
 from msgspec.structs import replace
 
 from corpusmill.core import Block
-from corpusmill.readers.text_lines import Line, columns, is_finished, unwrap
+from corpusmill.readers.text_lines import Line, columns, is_code, is_finished, unwrap
 from corpusmill.readers.transcripts import find_turns
 
 _NUMERAL = "[一二三四五六七八九十百千零〇两]{1,8}"
@@ -28,6 +29,7 @@ _ITEM = re.compile(
 )
 _CLAUSE = re.compile(rf"第(?:{_NUMERAL}|\d+)[条條]\s|[（(](?:{_NUMERAL}|\d\d?)[）)]|{_NUMERAL}、|[①-⑳]")
 _IN_SENTENCE = re.compile(r"[，。；！？;]|[,.：:]$")
+_NO_TITLE = re.compile(r"[\n：:\[，。；！？=]|,$")
 _MAX_HEADING_COLUMNS = 70
 # Narrower lines are verse or labels. A record's lines are seldom wrapped, so there it takes more to believe it.
 _MIN_FILE_MARGIN, _MIN_FIELD_MARGIN = 24, 56
@@ -36,14 +38,22 @@ _NUMBERED = 10  # added to the rank of a numbered heading, until all ranks in th
 
 def line_blocks(lines: list[Line], is_file: bool) -> Iterator[Block]:
     for block, body in _group(lines):
-        kept = unwrap([text for text in body if text], _MIN_FILE_MARGIN if is_file else _MIN_FIELD_MARGIN)
-        if not kept:
+        if block.kind == "paragraph" and _is_listing(body):
+            yield Block("code", dedent("\n".join(body)))
             continue
-        if block.kind in ("heading", "item"):
+        texts = [text.lstrip() for text in body if text]
+        kept = unwrap(texts, _MIN_FILE_MARGIN if is_file else _MIN_FIELD_MARGIN)
+        if kept and block.kind in ("heading", "item"):
             yield replace(block, text=kept[0])
             block, kept = Block("paragraph", ""), kept[1:]
         paragraphs = _paragraphs(kept) if is_file and block.kind == "paragraph" else [kept]
         yield from (replace(block, text="\n".join(paragraph)) for paragraph in paragraphs if paragraph)
+
+
+def _is_listing(lines: list[str]) -> bool:
+    """Code without a fence, whose indents must survive."""
+    indented = len(lines) > 1 and any(line[0:1] in (" ", "\t") for line in lines)
+    return indented and sum(is_code(line.lstrip()) for line in lines) * 2 > len(lines)
 
 
 def _group(lines: list[Line]) -> list[tuple[Block, list[str]]]:
@@ -65,10 +75,10 @@ def _group(lines: list[Line]) -> list[tuple[Block, list[str]]]:
         elif opened := _heading(lines, position) or _item(line, indents):
             groups.append((opened, [opened.text]))
             is_open, in_turn = opened.kind == "item", False
-        elif is_open and not line.stamped and not _CLAUSE.match(line.text) and not _is_indented(line, groups[-1][0]):
-            groups[-1][1].append(line.text)
+        elif is_open and not line.is_entry and not _CLAUSE.match(line.text) and not _is_indented(line, groups[-1][0]):
+            groups[-1][1].append(line.indent + line.text)
         else:
-            groups.append((Block("paragraph", ""), [line.text]))
+            groups.append((Block("paragraph", ""), [line.indent + line.text]))
             is_open, in_turn, indents = True, False, []
     return groups
 
@@ -81,7 +91,7 @@ def _is_indented(line: Line, block: Block) -> bool:
 def _heading(lines: list[Line], position: int) -> Block | None:
     line = lines[position]
     text = line.text
-    if line.stamped or len(text) > _MAX_HEADING_COLUMNS:
+    if line.is_entry or len(text) > _MAX_HEADING_COLUMNS:
         return None
     below = lines[position + 1].text if position + 1 < len(lines) else ""
     opens = position == 0 or not lines[position - 1].text
@@ -98,7 +108,7 @@ def _heading(lines: list[Line], position: int) -> Block | None:
 
 def _item(line: Line, indents: list[int]) -> Block | None:
     """`indents` holds those of the items that are open, and is kept up to date."""
-    if line.stamped or not (found := _ITEM.match(line.text)):
+    if line.is_entry or not (found := _ITEM.match(line.text)):
         return None
     indent = columns(line.indent.expandtabs(4))
     indents[:] = [*(outer for outer in indents if outer < indent), indent]
@@ -116,32 +126,30 @@ def _paragraphs(lines: list[str]) -> Iterator[list[str]]:
 
 
 def settle_headings(blocks: list[Block], is_file: bool) -> str:
-    """Give numbered headings their levels, and return the title: a file's short first line."""
-    for block, following in pairwise([*blocks, None]):
-        if block is not None and block.level > _NUMBERED and block.kind == "heading":
-            heads_nothing = following is None or (following.kind == "heading" and following.level == block.level)
-            if heads_nothing:  # an entry in a list, or in a table of contents
-                block.kind = "paragraph"
-    for previous, block in pairwise(blocks):
-        if block.kind == "heading" and previous.kind == "paragraph" and previous.level == block.level > _NUMBERED:
-            block.kind = "paragraph"  # the last entry
+    """Give numbered headings their levels, and return the title, which in a file may be a short first line."""
     if is_file and len(blocks) > 1 and _is_title(blocks[0]):
         blocks[0].kind, blocks[0].level = "heading", 1
+    title = blocks[0].text if blocks and blocks[0].kind == "heading" and blocks[0].level == 1 else ""
+    for block in _listed(blocks):
+        block.kind, block.level = "paragraph", 0
     headings = [block for block in blocks if block.kind == "heading"]
-    top = max((block.level for block in headings if block.level < _NUMBERED), default=0)
+    top = min((block.level for block in headings if block.level < _NUMBERED), default=0)
     ranks = sorted({block.level for block in headings if block.level > _NUMBERED})
-    title = headings[0].text if headings and headings[0] is blocks[0] and headings[0].level == 1 else ""
-    for block in blocks:
-        if block.level > _NUMBERED and block.kind != "item":
-            block.level = min(6, top + 1 + ranks.index(block.level)) if block.kind == "heading" else 0
+    for block in headings:
+        if block.level > _NUMBERED:
+            block.level = min(6, top + 1 + ranks.index(block.level))
     return title
 
 
+def _listed(blocks: list[Block]) -> list[Block]:
+    """Numbered lines that head nothing: the entries of a list, or of a table of contents."""
+    runs = groupby(blocks, lambda block: block.level if block.kind == "heading" else 0)
+    numbered = [list(run) for level, run in runs if level > _NUMBERED]
+    listed = [run for run in numbered if len(run) > 1 or run[0] is blocks[-1]]
+    # The first chapter follows the contents directly, and repeats an entry.
+    return [block for run in listed for block in (run[:-1] if len(run) > 1 and run[-1] == run[0] else run)]
+
+
 def _is_title(first: Block) -> bool:
-    short = first.kind == "paragraph" and not first.level and columns(first.text) <= _MAX_HEADING_COLUMNS
-    return (
-        short
-        and not re.search(r"[\n：:\[]", first.text)
-        and not _IN_SENTENCE.search(first.text)
-        and not is_finished(first.text)
-    )
+    is_short = first.kind == "paragraph" and columns(first.text) <= _MAX_HEADING_COLUMNS
+    return is_short and not _NO_TITLE.search(first.text) and not is_finished(first.text)

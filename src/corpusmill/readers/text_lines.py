@@ -3,6 +3,7 @@
 import re
 from statistics import median_high
 from typing import NamedTuple
+from unicodedata import category
 
 from corpusmill.core.text import join_wrapped
 from corpusmill.readers.turns import split_speaker
@@ -20,15 +21,19 @@ _LEVEL = r"\[?(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL|CRITICAL)\]?"
 _STAMPED = re.compile(
     rf"(?:(?P<level>{_LEVEL}) {{0,3}})?(?:{TIMESTAMP}|\d\d:\d\d:\d\d{_ZONE}(?= +{_LEVEL}))(?:\s+[-|]\s)?\s*"
 )
+_UNTIMED = re.compile(rf"{_LEVEL}[ :]")
 _FINISHED = re.compile(r"[。！？!?.…：:；;][”’」』）)\"']{0,2}$")
-_SENTENCE_END = re.compile(r"[。！？]|[.!?](?:\s|$)|[：:；;]$")
+_SENTENCE_END = re.compile(r"[。！？]|[.!?](?:\s|$)|[：；]$|[a-z] \w+[:;]$")
+_CODE = re.compile(
+    r"[{};]$|\w\(.{0,200}\):?$|\w [-+]?= |^(?:def|class|for|if|else|return|import)\b[ -~]*$|^[a-z_-]+:(?: \S+)?$"
+)
 _MAX_MARGIN = 200
 
 
 class Line(NamedTuple):
     text: str  # without its indent and its timestamp
     indent: str
-    stamped: bool = False
+    is_entry: bool = False  # of a log
 
 
 def without_colours(text: str) -> str:
@@ -39,8 +44,8 @@ def split_line(line: str) -> Line:
     text = line.strip()
     indent = line[: len(line) - len(line.lstrip())]
     if found := _STAMPED.match(text):
-        return Line(f"{found['level'] or ''} {text[found.end() :]}".strip(), indent, stamped=True)
-    return Line(text, indent)
+        return Line(f"{found['level'] or ''} {text[found.end() :]}".strip(), indent, is_entry=True)
+    return Line(text, indent, is_entry=_UNTIMED.match(text) is not None)
 
 
 def is_finished(line: str) -> bool:
@@ -73,15 +78,21 @@ def unwrap(lines: list[str], min_margin: int) -> list[str]:
 
 def _runs_on(run: list[str], line: str, margin: int) -> bool:
     width = columns(run[-1])
-    if columns(line) > 1.6 * width or line.startswith("|"):
+    if category(line[0]) == "So" or line[0] == "|":  # ★ and the like open a line
+        return False
+    if columns(line) > 1.6 * width and "，" not in run[-1]:  # a caption above its text
         return False
     if split_speaker(line)[0] and (split_speaker(run[0])[0] or is_finished(run[-1])):  # the fields of a form
         return False
     if is_finished(run[-1]):  # a sentence may end just at the margin
-        next_word = len(line.split()[0]) if line.isascii() else 1
-        return margin - next_word <= width <= margin + 4
+        next_word = len(line.split()[0]) + 1 if line.isascii() else 2
+        return margin - next_word <= width <= 1.25 * margin
     return width >= 0.6 * margin
 
 
 def _is_prose(run: list[str]) -> bool:
-    return any(_SENTENCE_END.search(line) for line in run)
+    return any(map(_SENTENCE_END.search, run)) and not all(map(is_code, run[:2]))
+
+
+def is_code(line: str) -> bool:
+    return _CODE.search(line) is not None

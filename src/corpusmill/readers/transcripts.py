@@ -10,6 +10,7 @@ from corpusmill.readers.turns import role_of, split_speaker
 
 # Chat programs put the speaker and the time on a line of their own, or the time before the colon.
 _TIMED_SPEAKER = re.compile(rf"([^\W\d_][^：:\n]{{0,30}}?) ?(?:{TIMESTAMP}| \d\d?:\d\d:\d\d)(?:$|[：:]\s*(.*))")
+_PERSONAL = re.compile(r"[?？我你您咱吧呢啊]|\b(?:I|[Ww]e|[Yy]ou)\b")
 _MAX_SPEAKERS = 12
 
 
@@ -17,7 +18,7 @@ def find_turns(lines: list[Line]) -> dict[int, Block]:
     """The turn that starts at each line, with that line's words, if the lines are a conversation."""
     if len(lines) < 2:
         return {}
-    starts = {position: start for position, line in enumerate(lines) if (start := _start(lines, position))[0]}
+    starts = {position: start for position in range(len(lines)) if (start := _start(lines, position))[0]}
     speakers = _speakers(list(starts.values()), sum(bool(line.text) for line in lines))
     return {
         position: Block(
@@ -33,7 +34,7 @@ def _start(lines: list[Line], position: int) -> tuple[str, str]:
     if ":" in text[:60] and (timed := _TIMED_SPEAKER.match(text)):
         return timed[1].strip(), timed[2] or ""
     speaker, said = split_speaker(text)
-    is_header = lines[position].stamped and not speaker and len(text) <= 12 and not is_finished(text)
+    is_header = lines[position].is_entry and not speaker and len(text) <= 12 and not is_finished(text)
     return (text, "") if is_header and role_of(text) else (speaker, said)
 
 
@@ -50,5 +51,6 @@ def _speakers(starts: list[tuple[str, str]], line_count: int) -> set[str]:
     if {"user", "assistant"} <= set(map(role_of, sides)):
         return sides | {speaker for speaker in regulars if counts[speaker] * 4 >= len(spoken) > 8}
     changes = sum(first != second for (first, _), (second, _) in pairwise(spoken))
-    talks = 2 <= len(regulars) <= _MAX_SPEAKERS and changes >= 3 and sentences * 3 >= 2 * len(spoken)
+    personal = sum(not said or _PERSONAL.search(said) is not None for _, said in spoken)
+    talks = 2 <= len(regulars) <= _MAX_SPEAKERS and changes >= 3 and personal * 5 >= 2 * len(spoken)
     return regulars | sides if talks and len(spoken) * 3 >= line_count else set()

@@ -16,7 +16,7 @@ from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, to_excel  # type: 
 
 from corpusmill.readers.base import Raw, ReadParams, Refusal, UnreadableError, require_size
 from corpusmill.readers.cell_formats import LOCAL_FORMATS, display
-from corpusmill.readers.grid import Row, clean_cells
+from corpusmill.readers.grid import Covered, Row, clean_cell
 from corpusmill.readers.sheets import Sheet, read_sheets
 from corpusmill.readers.signatures import COMPOUND_FILE, encrypted
 
@@ -26,7 +26,7 @@ Merge = tuple[int, int, int, int]  # first row, row after the last, first column
 _MERGE = re.compile(rb"<(?:\w+:)?mergeCell ref=\"([A-Z]+\d+:[A-Z]+\d+)\"")
 _UNCALCULATED = re.compile(rb"<c r=\"([A-Z]+\d+)\"(?![^>]*t=\"str\")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>")
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F])_")  # Excel's spelling of a control character
-_MAX_CELLS = 50_000_000
+_MAX_CELLS = 20_000_000
 
 
 def read_workbook(path: Path, params: ReadParams) -> Iterator[Raw | Refusal]:
@@ -124,19 +124,24 @@ def _hidden(name: str) -> Refusal:
 
 
 def _rows(cells: Cells, merges: list[Merge]) -> Iterator[Row]:
-    filled = {top: row for top, row in cells.items() if row}
+    filled = {top: {left: clean_cell(cell) for left, cell in row.items()} for top, row in cells.items() if row}
     height = max(filled, default=-1) + 1
     width = max((max(row) + 1 for row in filled.values()), default=0)
-    if (
-        len(filled) + sum(min(bottom, height) - top for top, bottom, *_ in merges if bottom > top + 1)
-    ) * width > _MAX_CELLS:
-        raise UnreadableError("too_large", f"a sheet spans over {_MAX_CELLS:,} cells: split it, or save it as CSV")
+    merges = [merge for merge in merges if merge[0] < height and merge[2] < width]
+    _require_few_cells(
+        sum((min(bottom, height) - top) * (min(right, width) - left) for top, bottom, left, right in merges)
+    )
     for top, bottom, left, right in merges:
         if value := filled.get(top, {}).get(left):
-            covered = dict.fromkeys(range(left, min(right, width)), value)
-            # A title or note that is merged over several rows is still said once.
-            alone = all(left <= column < right for column in filled[top]) and right - left > 1
-            for number in range(top, top + 1 if alone else min(bottom, height)):
+            covered = dict.fromkeys(range(left, min(right, width)), Covered(value)) | {left: value}
+            is_caption = right - left > 1 and all(left <= column < right for column in filled[top])
+            for number in range(top, top + 1 if is_caption else min(bottom, height)):
                 filled.setdefault(number, {}).update(covered)
+    _require_few_cells(len(filled) * width)
     for number in sorted(filled):
-        yield Row(number + 1, clean_cells(filled[number].get(column, "") for column in range(width)))
+        yield Row(number + 1, [filled[number].get(column, "") for column in range(width)])
+
+
+def _require_few_cells(count: int) -> None:
+    if count > _MAX_CELLS:
+        raise UnreadableError("too_large", f"a sheet spans over {_MAX_CELLS:,} cells: split it, or save it as CSV")
