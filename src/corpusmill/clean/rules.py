@@ -5,9 +5,12 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from corpusmill.clean.mask import MaskParams
-from corpusmill.clean.normalise import NormaliseParams
+from corpusmill.clean.mask.model import load_model, model_digest
+from corpusmill.clean.normalise import Glossary, NormaliseParams, read_glossary
 from corpusmill.core import Params
 from corpusmill.readers import ReadParams
+
+GLOSSARY = Path("data/lists/glossary.csv")
 
 
 class CleanParams(Params, frozen=True):
@@ -21,8 +24,17 @@ class Rules(Struct, frozen=True):
 
     normalise: NormaliseParams
     mask: MaskParams
+    glossary: Glossary = ()
+    model: str = ""  # `mask.model`, as it is reached from the working folder
+    model_digest: str = ""
 
 
 def load_rules(params: CleanParams, project: Path | None) -> Rules:
     """Outside a project there are no word lists."""
-    return Rules(params.normalise, params.mask)
+    glossary = read_glossary(project / GLOSSARY) if project and (project / GLOSSARY).is_file() else ()
+    model, digest = params.mask.model, ""
+    if model:
+        model = str(project / model) if project and (project / model).exists() else model
+        digest = model_digest(model)
+        load_model(model, digest)  # a wrong model stops the run here, before any file is read
+    return Rules(params.normalise, params.mask, glossary, model, digest)

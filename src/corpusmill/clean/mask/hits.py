@@ -13,9 +13,6 @@ class Hit(NamedTuple):
     end: int
     type: str
 
-    def moved(self, offset: int) -> "Hit":
-        return Hit(self.start + offset, self.end + offset, self.type)
-
 
 Finder = Callable[[str], Iterator[Hit]]
 

@@ -2,64 +2,89 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 
 from corpusmill.clean.mask.cues import finders_for
 from corpusmill.clean.mask.folding import fold
 from corpusmill.clean.mask.hits import Hit, apply_hits, outside_masks
 from corpusmill.clean.mask.params import MaskParams
+from corpusmill.clean.mask.tables import TABLE, TABLE_RULE, mask_table
 
 _MAX_ROUNDS = 8
 _DIALLING = re.compile(r"^\(?(?:\+|00)86\)?|[\s().+-]")
+_LABEL_REMARK = re.compile(r" ?[(（][^()（）]*[)）]$")
 
 
 def mask_text(text: str, params: MaskParams, counts: Counter[str]) -> str:
     """Mask `text`, and add what was masked to `counts` by type. A second call changes nothing."""
-    return mask_value("", text, params, counts)
+    return Masker(params, counts).text(text)
 
 
-def mask_value(label: str, value: str, params: MaskParams, counts: Counter[str]) -> str:
-    """Mask `value` as if `label` stood before it: a field's key, a column's header or a speaker."""
-    for _ in range(_MAX_ROUNDS):  # a mask can lay bare a number that was glued to what it replaced
-        hits = _find(label, value, params)
-        if not hits:
-            break
-        value = apply_hits(value, hits, counts)
-    return value
+@dataclass(slots=True)
+class Masker:
+    """Masks the parts of one document, and remembers the names that it met."""
+
+    params: MaskParams
+    counts: Counter[str] = field(default_factory=Counter)
+    names: set[str] = field(default_factory=set)
+
+    def text(self, text: str, label: str = "") -> str:
+        """Mask `text` as if `label` stood before it: a field's key, a column's header or a speaker."""
+        if TABLE_RULE not in text:
+            return self._value(label, text)
+        parts = TABLE.split(text)
+        parts[::2] = (self._value(label if place == 0 else "", part) for place, part in enumerate(parts[::2]))
+        parts[1::2] = map(self._table, parts[1::2])
+        return "".join(parts)
+
+    def replace(self, text: str, hits: Iterable[Hit]) -> str:
+        """Mask those of `hits` that the params ask for. Nothing in an allowed value or an earlier mask is touched."""
+        hits = list(hits)
+        types = {*self.params.types, *map(str.lower, self.params.patterns)}
+        spared = {place for hit in hits if self._allows(text[hit.start : hit.end]) for place in range(*hit[:2])}
+        hits = [hit for hit in hits if hit.type in types and not spared.issuperset(range(hit.start, hit.end))]
+        hits = outside_masks(text, hits)
+        self.names.update(text[hit.start : hit.end] for hit in hits if hit.type == "name")
+        return apply_hits(text, hits, self.counts)
+
+    def _table(self, table: str) -> str:
+        return mask_table(table, self._value) if self.params.patterns or finders_for(table) else table
+
+    def _value(self, label: str, value: str) -> str:
+        for _ in range(_MAX_ROUNDS):  # a mask can lay bare a number that was glued to what it replaced
+            hits = [*_built_in(label, value), *self._own(value)] if self.params.patterns else _built_in(label, value)
+            if not hits or (masked := self.replace(value, hits)) == value:
+                break
+            value = masked
+        return value
+
+    def _own(self, text: str) -> Iterator[Hit]:
+        for name, pattern in self.params.patterns.items():
+            spans = (match.span(match.re.groupindex.get("value", 0)) for match in re.finditer(pattern, text))
+            yield from (Hit(start, end, name.lower()) for start, end in spans if start < end)
+
+    def _allows(self, found: str) -> bool:
+        if not self.params.allow:
+            return False
+        spelling = _spelling(found)
+        entries = (_spelling(str(entry)) for entry in self.params.allow)
+        return any(spelling == entry or (entry.startswith("@") and spelling.endswith(entry)) for entry in entries)
 
 
-def wanted(text: str, hits: list[Hit], params: MaskParams) -> list[Hit]:
-    """The hits that the params ask for. Nothing inside an allowed value or an earlier mask is one."""
-    spared = [hit for hit in hits if _is_allowed(text[hit.start : hit.end], params)] if params.allow else []
-    covered = {position for hit in spared for position in range(hit.start, hit.end)}
-    types = {*params.types, *map(str.lower, params.patterns)}
-    kept = (hit for hit in hits if hit.type in types and not covered.issuperset(range(hit.start, hit.end)))
-    return outside_masks(text, kept)
-
-
-def _find(label: str, value: str, params: MaskParams) -> list[Hit]:
-    hits = list(_built_in(label, value))
-    for name, pattern in params.patterns.items():
-        spans = (match.span(match.re.groupindex.get("value", 0)) for match in re.finditer(pattern, value))
-        hits += (Hit(start, end, name.lower()) for start, end in spans if start < end)
-    return wanted(value, hits, params) if hits else hits
-
-
-def _built_in(label: str, value: str) -> Iterator[Hit]:
-    text = f"{label}：{value}" if label else value
-    if finders := finders_for(text):
-        folded, places = fold(text)
-        offset = len(text) - len(value)
-        for finder in finders:
-            for start, end, mask_type in finder(folded):
-                if places[start] >= offset:
-                    yield Hit(places[start] - offset, places[end - 1] + 1 - offset, mask_type)
-
-
-def _is_allowed(found: str, params: MaskParams) -> bool:
-    spelling = _spelling(found)
-    entries = (_spelling(str(entry)) for entry in params.allow)
-    return any(spelling == entry or (entry.startswith("@") and spelling.endswith(entry)) for entry in entries)
+def _built_in(label: str, value: str) -> list[Hit]:
+    text = f"{_LABEL_REMARK.sub('', label)}：{value}" if label else value
+    finders = finders_for(text)
+    if not finders:
+        return []
+    folded, places = fold(text)
+    offset = len(text) - len(value)
+    return [
+        Hit(max(0, places[start] - offset), places[end - 1] + 1 - offset, mask_type)
+        for finder in finders
+        for start, end, mask_type in finder(folded)
+        if places[end - 1] >= offset
+    ]
 
 
 def _spelling(value: str) -> str:

@@ -11,7 +11,7 @@ _CONTROL = re.compile(f"[{_CONTROLS}]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
 _LINE_BREAK = re.compile("\r\n?|[\x0b\x0c\x85]")
 _INVISIBLE = "\u00ad\u180e\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
-_SPACES = "\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f"
+_SPACES = "\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"
 
 # Unicode gives these radicals no equivalent, or for ⼾ and ⿊ one that mainland text does not use.
 _RADICALS = (
@@ -35,8 +35,8 @@ _PLAIN = str.maketrans(
     | dict.fromkeys(_INVISIBLE, "")
     | dict.fromkeys(_SPACES + "\u2028\u2029", " ")
 )
-_ODD = f"{''.join(map(chr, _PLAIN))}\u200c\u200d．－／＠＿＋％{_CONTROLS}"
-ODD_CHARACTER = re.compile(f"[{_ODD}]")
+ODD_CHARACTERS = f"{''.join(map(chr, _PLAIN))}\u200c\u200d．－／＠＿＋％{_CONTROLS}"
+_ODD = re.compile(f"[{ODD_CHARACTERS}]")
 
 # Emoji, Persian and the scripts of India need their joiners. Beside Latin or Chinese they only hide words.
 _JOINS_NOTHING = "\x00-\u024f\u3000-\u9fff\uff00-\uffef"
@@ -53,7 +53,7 @@ def without_controls(text: str) -> str:
 
 
 def plain_characters(text: str) -> str:
-    if not ODD_CHARACTER.search(text):
+    if not _ODD.search(text):
         return text
-    text = _WIDE_TIME.sub(":", without_controls(text)).translate(_PLAIN)
+    text = _ODD.sub(lambda char: char[0].translate(_PLAIN), _WIDE_TIME.sub(":", without_controls(text)))
     return _WIDE_SIGN.sub(lambda sign: chr(ord(sign[0]) - 0xFEE0), _IDLE_JOINER.sub("", text))

@@ -1,12 +1,61 @@
-from corpusmill.clean.normalise.characters import plain_characters
-from corpusmill.clean.normalise.script import to_simplified
+"""The steps that a document's prose goes through, around its inline code and formulas."""
+
+import re
+from collections.abc import Callable
+
+from corpusmill.clean.normalise import characters, ruby, spellings
+from corpusmill.clean.normalise.glossary import Glossary, term_unifier
+from corpusmill.clean.normalise.script import is_traditional, to_simplified
 from corpusmill.core import Params
+
+Step = Callable[[str], str]
+
+_VERBATIM = re.compile(
+    r"(?<!`)(`{1,8}+)(?!`).{1,2000}?(?<!`)\1(?!`)"
+    r"|\$(?![\s\d])(?:[^$\n\u4e00-\u9fff{]|\{[^$\n{}]{0,80}+\}|\{){1,500}+(?<!\s)\$(?!\d)"
+)
+_ODD_OR_RUBY = re.compile(f"[{characters.ODD_CHARACTERS}{ruby.TELLING_CHARACTERS}]")
 
 
 class NormaliseParams(Params, frozen=True):
-    pass
+    characters: bool = True
+    ruby: bool = True
+    simplify: bool = True
+    dates: bool = False
+    money: bool = False
+    units: bool = False
+    urls: bool = False
 
 
-def normalise(text: str, traditional: bool) -> str:
-    text = plain_characters(text)
-    return to_simplified(text) if traditional else text
+def normaliser(document: str, params: NormaliseParams, glossary: Glossary = ()) -> Step:
+    """The function for each piece of prose in `document`. The whole of it decides which steps are needed."""
+    is_odd = _ODD_OR_RUBY.search(document) is not None
+    candidates: list[tuple[bool, Step]] = [
+        (is_odd, characters.plain_characters if params.characters else characters.without_controls),
+        (is_odd and params.ruby, ruby.without_ruby),
+        (params.simplify and is_traditional(document), to_simplified),
+        (bool(glossary), term_unifier(glossary)),
+        (params.urls, spellings.replace_urls),
+        (params.dates, spellings.unify_dates),
+        (params.money, spellings.unify_money),
+        (params.units, spellings.unify_units),
+    ]
+    steps = [step for is_needed, step in candidates if is_needed]
+
+    def through_steps(text: str) -> str:
+        for step in steps:
+            text = step(text)
+        return text
+
+    def normalise(text: str) -> str:
+        changed = through_steps(text)
+        if changed == text or ("`" not in text and "$" not in text):
+            return changed
+        parts: list[str] = []
+        position = 0
+        for code in _VERBATIM.finditer(text):
+            parts += (through_steps(text[position : code.start()]), characters.without_controls(code[0]))
+            position = code.end()
+        return "".join(parts) + through_steps(text[position:])
+
+    return normalise

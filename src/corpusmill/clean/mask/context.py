@@ -1,0 +1,47 @@
+"""Personal data that only the rest of its document gives away."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from ahocorasick_rs import AhoCorasick
+
+from corpusmill.clean.mask.hits import Hit
+from corpusmill.clean.mask.person import Evidence, is_name, is_whole_words
+
+_REQUEST = re.compile(
+    r"(姓名|联系人|收[件货]人|地址|住址|电话|手机|身份证|护照|卡号|微信号|密码|怎么称呼|[Ff]ull name|[Pp]hone|[Aa]ddress)"
+    r"(?:号码?|是?多少|是什么|是|在哪里?|呢|吗|好吗| number|[\s:：?？。.])*\Z"
+)
+_REQUEST_REACH = 16
+_SPEAKER = re.compile(r"(?:^|(?<=客服|客户|用户|坐席)|(?<=[ (（-]))[\u4e00-\u9fff]{2,4}(?=$|[ (（0-9])")
+_LATIN_SPEAKER = re.compile(r"[A-Z][a-z]+ [A-Z][a-z]+")
+
+
+def requested(text: str) -> str:
+    """The label that a block leaves open for the next, as 请问您的姓名？ does."""
+    request = _REQUEST.search(text, max(0, len(text) - _REQUEST_REACH))
+    return request[1].replace("怎么称呼", "姓名") if request else ""
+
+
+def find_speaker_names(speaker: str) -> Iterator[Hit]:
+    for word in (*_SPEAKER.finditer(speaker), _LATIN_SPEAKER.fullmatch(speaker)):
+        if word and (is_name(word[0], Evidence.WEAK) or (len(word[0]) == 3 and is_name(word[0], Evidence.ROLE))):
+            yield Hit(*word.span(), "name")
+
+
+def mention_finder(names: set[str]) -> Callable[[str], list[Hit]]:
+    """Finds the names that a label gave away wherever else they stand. One that is also a word is left alone."""
+    distinct = [name for name in sorted(names) if is_name(name, Evidence.WEAK) or _is_long(name)]
+    automaton = AhoCorasick(distinct)
+
+    def find(text: str) -> list[Hit]:
+        matches = automaton.find_matches_as_indexes(text.encode(errors="replace").decode(), overlapping=True)
+        return [
+            Hit(start, end, "name") for _, start, end in matches if end - start > 2 or is_whole_words(text, start, end)
+        ]
+
+    return find
+
+
+def _is_long(name: str) -> bool:
+    return len(name) > 2 and not name.isascii()
