@@ -7,7 +7,7 @@ from corpusmill.core.metrics import share
 from corpusmill.core.text import split_sentences
 from corpusmill.filter.document import Document, Finding, above
 from corpusmill.filter.params import FilterParams
-from corpusmill.filter.sampling import spread_sample
+from corpusmill.filter.prose import spread_sample
 from corpusmill.filter.words import WordFinder
 
 _SAMPLE_CHARS = 6000

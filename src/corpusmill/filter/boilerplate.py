@@ -9,6 +9,7 @@ from corpusmill.filter.params import FilterParams
 
 _EDGE_BLOCKS = 3, 8  # from the top and from the bottom; in between, such words are the subject
 _MAX_LINE_CHARS = 600
+_NOTICE = re.compile("声明|disclaimer|legal notice", re.IGNORECASE)
 _STOCK_LINE = re.compile(
     r"[\s(（【\[*—-]{0,4}(?:"
     # Whole lines.
@@ -35,10 +36,11 @@ _STOCK_LINE = re.compile(
 
 
 def boilerplate(document: Document, params: FilterParams) -> None:
-    """Stock lines go from a document's edges, and the user's own from anywhere. In a regulation they are terms."""
+    """Stock lines go from a document's edges, and the user's own from anywhere. Legal terms keep theirs."""
     record, own = document.record, _own_pattern(document.lists.boilerplate_lines)
     count, (top, bottom) = len(record.spans), _EDGE_BLOCKS
-    edges = set() if document.kind == "regulation" else {*range(min(top, count)), *range(max(count - bottom, 0), count)}
+    is_terms = document.kind == "regulation" or _NOTICE.search(record.metadata.get("title", ""))
+    edges = set() if is_terms else {*range(min(top, count)), *range(max(count - bottom, 0), count)}
     edits = {}
     for index in range(count) if own else edges:
         span = record.spans[index]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from corpusmill.core import make_id
 from corpusmill.filter.characters import code_units
-from corpusmill.filter.sampling import spread_sample
+from corpusmill.filter.prose import spread_sample
 
 _BITS = 18
 _LONGEST_GRAM = 3

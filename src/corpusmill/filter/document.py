@@ -1,6 +1,5 @@
 """A record as the rules see it, and what a rule answers."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
@@ -11,18 +10,10 @@ from corpusmill.filter.characters import Census, take_census
 from corpusmill.filter.identify import identify, language_shares
 from corpusmill.filter.kind import document_kind
 from corpusmill.filter.lists import Lists
-from corpusmill.filter.sampling import spread_sample
-
-_PROSE_KINDS = frozenset(("heading", "paragraph", "item", "turn"))
+from corpusmill.filter.prose import PROSE_KINDS, only_words, spread_sample
 
 _SAMPLE_CHARS = 900
 _MIN_PROSE_SHARE = 0.25
-_NOT_PROSE = (  # each starts with a literal, which makes separate passes faster than one alternation
-    re.compile(r"`[^`\n]{1,500}`"),
-    re.compile(r"https?://[!-~]+"),
-    re.compile(r"\$(?=[^$\n]{0,100}[\\_^])[^$\n]{1,500}\$"),
-    re.compile(r"\[[A-Z_]{1,30}_MASKED\]"),
-)
 
 
 class Finding(NamedTuple):
@@ -42,13 +33,6 @@ def below(value: float, limit: float, param: str) -> Finding | None:
     return Finding(value, limit, param) if value < limit else None
 
 
-def only_words(text: str) -> str:
-    """Prose less its inline code, links, formulas and masks."""
-    for pattern in _NOT_PROSE:
-        text = pattern.sub(" ", text)
-    return text
-
-
 class Document:
     """Measures that several rules need are taken once."""
 
@@ -61,7 +45,7 @@ class Document:
     @cached_property
     def paragraphs(self) -> list[str]:
         text = self.record.text
-        return [text[span.start : span.end] for span in self.record.spans if span.kind in _PROSE_KINDS]
+        return [text[span.start : span.end] for span in self.record.spans if span.kind in PROSE_KINDS]
 
     @cached_property
     def words(self) -> str:

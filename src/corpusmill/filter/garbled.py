@@ -9,7 +9,7 @@ from corpusmill.core.metrics import share
 from corpusmill.filter.characters import Census, take_census
 from corpusmill.filter.document import Document, Finding, above
 from corpusmill.filter.params import FilterParams
-from corpusmill.filter.sampling import spread_sample
+from corpusmill.filter.prose import spread_sample
 
 _SAMPLE_CHARS = 6000
 _USUAL_RARE_SHARE = 0.03

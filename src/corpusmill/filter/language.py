@@ -1,8 +1,9 @@
 """The rule for documents and paragraphs in languages that are not wanted."""
 
-from corpusmill.filter.document import Document, Finding, only_words
+from corpusmill.filter.document import Document, Finding
 from corpusmill.filter.identify import UNKNOWN, paragraph_language
 from corpusmill.filter.params import FilterParams
+from corpusmill.filter.prose import only_words
 
 _MIXED_SHARE = 0.1  # less than this is a quotation, which belongs to the text around it
 
@@ -12,7 +13,7 @@ def language(document: Document, params: FilterParams) -> Finding | None:
     rule, shares = params.language, document.languages
     foreign = {code: part for code, part in shares.items() if code not in (*rule.keep, UNKNOWN)}
     wanted = max(0.0, 1 - sum(foreign.values()))
-    if wanted < rule.min_share:
+    if document.prose and wanted < rule.min_share:
         return Finding(wanted, rule.min_share, "language.keep", {"language": next(iter(foreign))})
     if rule.remove_paragraphs and _MIXED_SHARE <= 1 - wanted < 1:
         _remove_paragraphs(document, set(foreign))

@@ -30,10 +30,10 @@ def load_lists(folder: Path | str, params: FilterParams) -> Lists:
     variants = [params, *(msgspec.convert(params.overridden([name]), FilterParams) for name in params.by_source)]
     classifies = any(variant.machine_text.enabled for variant in variants)
     return Lists(
-        advert_words=_entries(folder / "advert_words.txt"),
-        blocked_words=_entries(folder / "blocked_words.txt"),
-        boilerplate_lines=_entries(folder / "boilerplate_lines.txt"),
-        sensitive_words=_entries(folder / "sensitive_words.txt"),
+        advert_words=read_entries(folder / "advert_words.txt"),
+        blocked_words=read_entries(folder / "blocked_words.txt"),
+        boilerplate_lines=read_entries(folder / "boilerplate_lines.txt"),
+        sensitive_words=read_entries(folder / "sensitive_words.txt"),
         machine_weights=train(read_examples(folder / "machine_text.jsonl")) if classifies else b"",
     )
 
@@ -54,7 +54,7 @@ def read_examples(path: Path) -> list[Example]:
     return examples
 
 
-def _entries(path: Path) -> tuple[str, ...]:
+def read_entries(path: Path) -> tuple[str, ...]:
     entries = tuple("" if line.startswith("#") else line.lower() for line in _lines(path))
     return entries if any(entries) else ()
 

@@ -50,7 +50,6 @@ RULES: tuple[Callable[[Document, FilterParams], Finding | None], ...] = (
 
 def filter_documents(records: list[Record], params: FilterParams, lists: Lists) -> Output:
     output = Output()
-    output.counts.update({f"reasons/{rule.__name__}": 0 for rule in RULES if rule is not boilerplate})
     params_for = cache(params.for_source)
     for record in records:
         document, own = Document(record, lists), params_for(record.source)
