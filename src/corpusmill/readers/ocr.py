@@ -1,30 +1,36 @@
 """Text from pictures, by rapidocr with the models that its wheel carries."""
 
-import math
-import re
+from collections.abc import Iterator
 from functools import cache
-from statistics import median
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from corpusmill.core.text import UNSPACED
 from corpusmill.readers.base import ReadParams, UnreadableError, missing_tool
-from corpusmill.readers.pdf.geometry import Run, Sheet
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_SURE = 0.9  # a page's mean confidence; below it the page is tried upside down too
+SIDE_PIXELS = 2000  # rapidocr scales anything larger down to this
+
+_SURE = 0.9  # a page's mean confidence; below it the page may be upside down
+_SAMPLES = 5  # lines that are read both ways up
 _LEGIBLE = 0.6  # a line's confidence
-_PAGE_POINTS = 842  # a picture is measured as if it were an A4 page
-_SAME_SIZE = 1.25  # boxes around one size of type differ by up to this factor
-_UNSPACED = re.compile(f"[{UNSPACED}]")
-_HAN_GAP = re.compile(f"(?<=[{UNSPACED}])(?<![章节条篇]) +(?=[{UNSPACED}])")
+_STRIP_MARGIN = 100  # pixels, as are the next two
+_MIN_RULE_PIXELS = 61
+_MAX_RULE_THICKNESS = 10
 
 
 class Seen(NamedTuple):
     text: str
-    corners: list[complex]  # clockwise from the start of the line's top
+    corners: list[complex]  # clockwise from the top left
     confidence: float
+
+    @property
+    def length(self) -> float:
+        return abs(self.corners[1] - self.corners[0])
+
+    @property
+    def height(self) -> float:
+        return abs(self.corners[3] - self.corners[0])
 
 
 def require_ocr(params: ReadParams) -> None:
@@ -40,7 +46,7 @@ def require_ocr(params: ReadParams) -> None:
 @cache
 def _engine() -> Any:
     import onnxruntime  # type: ignore[import-untyped]
-    from rapidocr import RapidOCR  # type: ignore[import-untyped]
+    from rapidocr import RapidOCR
 
     onnxruntime.set_default_logger_severity(3)
     return RapidOCR(
@@ -53,60 +59,74 @@ def _engine() -> Any:
     )
 
 
-def recognise(picture: "Image", page: int) -> Sheet:
-    """The lines of a picture, set upright whichever way it lay."""
+def recognise(picture: "Image") -> tuple["Image", list[Seen]]:
+    """The picture, turned so that its lines run from left to right, and those lines."""
+    picture = picture.convert("RGB")
+    picture.thumbnail(_fitting_size(*picture.size))
     lines = _see(picture)
-    if lines and _confidence(lines) < _SURE:
-        lines = max(lines, _see(picture.rotate(180)), key=_confidence)
-    lines = [line for line in lines if line.confidence >= _LEGIBLE]
-    if not lines:
-        return Sheet(page, _PAGE_POINTS, [])
-    # As complex numbers, points are turned and scaled by one product.
-    direction = sum(line.corners[1] - line.corners[0] for line in lines)
-    upright = abs(direction) / direction * _PAGE_POINTS / max(picture.size)
-    width, height = picture.size
-    edges = [(corner * upright).imag for corner in (0, width, height * 1j, width + height * 1j)]
-    runs = [_place(line, upright, min(edges)) for line in lines]
-    _even_sizes(runs)
-    for order, run in enumerate(sorted(runs, key=lambda run: run.top)):
-        run.order = order
-    return Sheet(page, max(edges) - min(edges), runs)
+    sideways = sum(line.height for line in lines) > sum(line.length for line in lines)
+    if lines and (sideways or _confidence(lines) < _SURE):
+        samples = _longest_lines(picture, lines)
+        # A turn to the left also lays Chinese that is set in columns flat.
+        angle = max((90, 270) if sideways else (0, 180), key=lambda angle: _legibility(samples, angle))
+        if angle:
+            picture = picture.rotate(angle, expand=True)
+            lines = _see(picture)
+    return picture, [line for line in lines if line.confidence >= _LEGIBLE]
+
+
+def _longest_lines(picture: "Image", lines: list[Seen]) -> list["Image"]:
+    crops = []
+    for line in sorted(lines, key=lambda line: -max(line.length, line.height))[:_SAMPLES]:
+        xs, ys = [corner.real for corner in line.corners], [corner.imag for corner in line.corners]
+        crops.append(picture.crop((int(min(xs)), int(min(ys)), int(max(xs)), int(max(ys)))))
+    return crops
+
+
+def _legibility(samples: list["Image"], angle: int) -> float:
+    return sum(sum(_engine()(sample.rotate(angle, expand=True), use_det=False).scores) for sample in samples)
+
+
+def _fitting_size(width: int, height: int) -> tuple[int, int]:
+    """A long screenshot keeps its width, and is read in strips."""
+    longest = max(SIDE_PIXELS, SIDE_PIXELS * max(width, height) // (2 * min(width, height)))
+    return longest, longest
 
 
 def _see(picture: "Image") -> list[Seen]:
-    result = _engine()(picture.convert("RGB"))
-    if not getattr(result, "txts", None):
-        return []
+    """Strips overlap, and a line belongs to the strip that has it away from its edge."""
     lines = []
-    for box, text, confidence in zip(result.boxes, result.txts, result.scores, strict=True):
-        corners = [complex(x, y) for x, y in box]
-        if len(text) > 1 and abs(corners[3] - corners[0]) >= 1.5 * abs(corners[1] - corners[0]):
-            corners = corners[1:] + corners[:1]  # rapidocr reads a tall box from top to bottom
-        if text.strip():
-            lines.append(Seen(_HAN_GAP.sub("", text.strip()), corners, confidence))
+    step = SIDE_PIXELS - 2 * _STRIP_MARGIN
+    tops = range(0, max(picture.height - 2 * _STRIP_MARGIN, 1), step)
+    for top in tops:
+        strip = picture.crop((0, top, picture.width, min(top + SIDE_PIXELS, picture.height)))
+        result = _engine()(strip, use_det=True)
+        if not getattr(result, "txts", None):
+            continue
+        for box, text, confidence in zip(result.boxes, result.txts, result.scores, strict=True):
+            line = Seen(text.strip(), [complex(x, y + top) for x, y in box], confidence)
+            middle = sum(line.corners).imag / 4
+            if line.text and min(max((middle - _STRIP_MARGIN) // step, 0) * step, tops[-1]) == top:
+                lines.append(line)
     return lines
 
 
 def _confidence(lines: list[Seen]) -> float:
-    lengths = [abs(line.corners[1] - line.corners[0]) for line in lines]
-    return sum(line.confidence * length for line, length in zip(lines, lengths, strict=True)) / (sum(lengths) or 1)
+    return sum(line.confidence * line.length for line in lines) / (sum(line.length for line in lines) or 1)
 
 
-def _place(line: Seen, upright: complex, page_top: float) -> Run:
-    corners = [corner * upright for corner in line.corners]
-    left, right = min(corner.real for corner in corners), max(corner.real for corner in corners)
-    middle = sum(corners).imag / 4 - page_top
-    size = 0.8 * min(abs(corners[3] - corners[0]), abs(corners[2] - corners[1]))
-    ems = (len(line.text) + len(_UNSPACED.findall(line.text))) / 2
-    if ems > 4:  # a long line's width says more than its box's height
-        size = min((right - left) / ems, 1.3 * size)
-    return Run(line.text, left, middle - size / 2, right, middle + size / 2, max(size, 1.0), spaced=True)
+def find_rules(picture: "Image") -> Iterator[tuple[complex, complex]]:
+    """The ends of the long thin lines in a picture."""
+    import cv2
+    import numpy as np
 
-
-def _even_sizes(runs: list[Run]) -> None:
-    """Give lines of about one size exactly one size, as paragraphs and headings are told by it."""
-    usual = median(run.size for run in runs for _ in run.text)
-    for run in runs:
-        steps = math.trunc(math.log(run.size / usual, _SAME_SIZE))
-        run.size = round(usual * _SAME_SIZE**steps, 1)
-        run.top, run.bottom = run.middle - run.size / 2, run.middle + run.size / 2
+    grey = np.asarray(picture.convert("L"))
+    ink = cv2.adaptiveThreshold(grey, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 15, 20)
+    for across, pixels in ((True, ink), (False, np.ascontiguousarray(ink.T))):
+        thickened = cv2.dilate(pixels, np.ones((3, 1), np.uint8))  # a slanting line climbs in steps
+        strokes = cv2.morphologyEx(thickened, cv2.MORPH_OPEN, np.ones((1, _MIN_RULE_PIXELS), np.uint8))
+        for outline in cv2.findContours(strokes, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            points = outline.reshape(-1, 2).tolist()
+            (x0, y0), (x1, y1) = min(points), max(points)
+            if cv2.contourArea(outline) < _MAX_RULE_THICKNESS * (x1 - x0):
+                yield (complex(x0, y0), complex(x1, y1)) if across else (complex(y0, x0), complex(y1, x1))

@@ -3,14 +3,15 @@
 from bisect import bisect_right
 from statistics import median
 
-from corpusmill.readers.pdf.geometry import Run, covered_spans
-from corpusmill.readers.pdf.labels import BULLET, is_numbered
+from corpusmill.readers.pdf.geometry import Run, covered_spans, group_rows
+from corpusmill.readers.pdf.labels import BULLET, EQUATION_NUMBER, is_numbered
 from corpusmill.readers.pdf.lines import join_runs
 
 Spans = list[tuple[float, float]]
 
 _MIN_ROWS = 3
 _MAX_ROW_GAP = 3.5  # ems
+_MAX_CELL_WIDTH = 14
 _MAX_LOOSE_ROWS = 3  # rows in a row with a single cell
 
 
@@ -26,6 +27,26 @@ def lines_and_tables(rows: list[list[Run]]) -> list[Run]:
             found.append(join_runs(rows[start]))
             start += 1
     return found
+
+
+def take_wide_tables(runs: list[Run]) -> list[Run]:
+    """Find tables of short cells before the page is cut into columns, as a gutter may run through one."""
+    rows = group_rows(runs)
+    found: list[Run] = []
+    start = 0
+    while start < len(rows):
+        end, columns = _extent(rows, start) if len(rows[start]) > 2 and _has_short_cells(rows[start]) else (start, [])
+        if _is_table(rows[start:end], columns) and all(map(_has_short_cells, rows[start:end])):
+            found.append(_table(rows[start:end], columns))
+        else:
+            found += [run for row in rows[start : max(end, start + 1)] for run in row]
+        start = max(end, start + 1)
+    return found
+
+
+def _has_short_cells(row: list[Run]) -> bool:
+    ems = [run.width / run.size for run in row]
+    return max(ems) < _MAX_CELL_WIDTH and (len(row) < 3 or median(ems) < _MAX_CELL_WIDTH / 2)
 
 
 def _columns(row: list[Run], known: Spans) -> Spans:
@@ -59,6 +80,9 @@ def _is_table(rows: list[list[Run]], columns: Spans) -> bool:
     runs = [run for row in full for run in row]
     if len(full) < _MIN_ROWS or sum(run.face != "text" for run in runs) > len(runs) / 2:
         return False
+    has_signs = len(full) < 5 or any(run.face == "math" for run in runs)
+    if has_signs and len(columns) < 4 and any(EQUATION_NUMBER.fullmatch(row[-1].text) for row in full):
+        return False
     spread_out = sum(len(run.text) == 1 and run.text.isalpha() for run in runs) > len(runs) / 2
     labelled = all(row[0].text.endswith((":", "：")) for row in full)
     return not spread_out and not (labelled and len(columns) == 2)
@@ -80,4 +104,6 @@ def _table(rows: list[list[Run]], columns: Spans) -> Run:
             cells[-1] = [f"{above}\n{text}".strip() for above, text in zip(cells[-1], texts, strict=True)]
         else:
             cells.append(texts)
-    return Run("", starts[0], rows[0][0].top, columns[-1][1], rows[-1][0].bottom, size, cells=cells)
+    return Run(
+        "", starts[0], rows[0][0].top, columns[-1][1], rows[-1][0].bottom, size, order=rows[0][0].order, cells=cells
+    )

@@ -1,6 +1,6 @@
 """Reading order: down each column, then on to the next."""
 
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from corpusmill.readers.pdf.geometry import Run, covered_spans, group_rows, main_style
 
@@ -15,24 +15,23 @@ _MAX_DEPTH = 8
 
 def split_columns(runs: list[Run], depth: int = 0) -> list[list[Run]]:
     """The page's regions in reading order. Each is read from top to bottom."""
-    em, _ = main_style(runs)
+    em = main_style(runs).size
     bands = _bands(runs)
     regions: list[list[Run]] = []
     start = done = 0
     while start < len(bands) and depth < _MAX_DEPTH:
-        end, spans = _reach(bands, range(start, len(bands)), _spans(bands[start : start + 2], [], em), em)
-        body = [run for band in bands[start : start + end] for run in band]
-        gutter = _find_gutter(body, spans, em)
+        end, spans = _reach_down(bands, start, em)
+        gutter = _find_gutter(list(chain(*bands[start:end])), spans, em)
         if gutter is None:
-            start += max(end // 2, 1)
+            start = max((start + end) // 2, start + 1)
             continue
-        above, _ = _reach(bands, range(start - 1, done - 1, -1), spans, em, gutter)
-        body += [run for band in bands[start - above : start] for run in band]
-        regions.append([run for band in bands[done : start - above] for run in band])
+        start -= _reach_up(bands[done:start], bands[start], gutter, em)
+        body = list(chain(*bands[start:end]))
+        regions.append(list(chain(*bands[done:start])))
         regions += split_columns([run for run in body if run.left < gutter], depth + 1)
         regions += split_columns([run for run in body if run.left >= gutter], depth + 1)
-        start = done = start + end
-    regions.append([run for band in bands[done:] for run in band])
+        start = done = end
+    regions.append(list(chain(*bands[done:])))
     return [region for region in regions if region]
 
 
@@ -52,23 +51,42 @@ def _spans(bands: list[list[Run]], known: Spans, em: float) -> Spans:
     return covered_spans([*known, *((run.left, run.right) for band in bands for run in band)], _MIN_GUTTER * em)
 
 
-def _reach(
-    bands: list[list[Run]], indexes: range, spans: Spans, em: float, gutter: float | None = None
-) -> tuple[int, Spans]:
-    """How many of the bands leave a gutter open (this one, if given), and the spans that they then cover."""
-    for count, index in enumerate(indexes):
+def _reach_down(bands: list[list[Run]], start: int, em: float) -> tuple[int, Spans]:
+    """Where the bands from `start` stop leaving a gutter open, and the spans that they cover."""
+    spans = _spans(bands[start : start + 2], [], em)
+    for index in range(start, len(bands)):
         widened = _spans([bands[index]], spans, em)
-        closed = len(widened) < 2 if gutter is None else any(left < gutter < right for left, right in widened)
-        upper, lower = sorted((index, index - indexes.step))
-        if closed or ((count or gutter) and _stands_apart(bands[index], bands[upper], bands[lower], em)):
-            return count, spans
+        if len(widened) < 2 or (
+            index > start and len(spans) > 1 and _is_title_between(bands[index - 1 : index + 2], spans, em)
+        ):
+            return index, spans
         spans = widened
-    return len(indexes), spans
+    return len(bands), spans
 
 
-def _stands_apart(band: list[Run], upper: list[Run], lower: list[Run], em: float) -> bool:
-    """Whether a band is a title between two sets of columns."""
-    return len(band) == 1 and lower[0].top - max(run.bottom for run in upper) > _SECTION_GAP * em
+def _reach_up(above: list[list[Run]], first: list[Run], gutter: float, em: float) -> int:
+    """How many bands above belong to a column that starts higher than its neighbour, as beside a picture."""
+    count, adjoining = 0, True
+    for steps, (lower, band) in enumerate(pairwise([first, *reversed(above)]), 1):
+        if any(run.left < gutter < run.right for run in band):
+            break
+        is_prose = any(run.width > 1.4 * _MIN_PROSE_WIDTH * em and run.size <= em for run in band)
+        adjoining = is_prose or (adjoining and _gap(band, lower) < _SECTION_GAP * em)
+        count = steps if adjoining else count
+    return count
+
+
+def _is_title_between(bands: list[list[Run]], spans: Spans, em: float) -> bool:
+    """Whether the middle one of three bands comes after all the columns, and opens new ones or wide text."""
+    if len(bands) < 3 or len(bands[1]) > 1 or bands[1][0].left > spans[0][1]:
+        return False
+    above, title, below = bands
+    opens = any(run.right > spans[1][0] for run in below)
+    return opens and _gap(above, title) > _SECTION_GAP * em
+
+
+def _gap(upper: list[Run], lower: list[Run]) -> float:
+    return lower[0].top - max(run.bottom for run in upper)
 
 
 def _find_gutter(runs: list[Run], spans: Spans, em: float) -> float | None:

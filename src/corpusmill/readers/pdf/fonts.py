@@ -12,7 +12,7 @@ _HEI = re.compile(r"hei|fzht|黑", re.I)
 _MONO = re.compile(r"courier|mono(?!type)|consol|menlo|monaco|nimbusmon|code|typewriter|^(?:cm|sf|tx)tt", re.I)
 _MATH = re.compile(r"^(?:cm(?:mi|sy|ex)|ms[ab]m|mt(?:mi|sy|ex))|math|mt-?extra|^symbol", re.I)
 
-# Symbol fonts keep their signs in the private area, at U+F000 plus a code.
+# Symbol fonts keep their signs in the private area, at U+F000 plus a code, or under the bare code.
 _SYMBOL = dict(zip(ascii_letters, "αβχδεφγηιϕκλμνοπθρστυϖωξψζΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ", strict=True))
 _SYMBOL |= {sign: sign for sign in " !%()+,-./0123456789:;<=>?[]{|}"}
 _SYMBOL |= dict(zip("£¥®°±³´¶·¸¹º»ÎÕÖåò", "≤∞→°±≥×∂•÷≠≡≈∈∏√∑∫", strict=True))
@@ -43,7 +43,7 @@ def _decode_name(name: bytes) -> str:
 
 def _signs(name: str) -> dict[int, str]:
     if name.startswith("symbol"):
-        return {0xF000 + ord(code): sign for code, sign in _SYMBOL.items()}
+        return {base + ord(code): sign for code, sign in _SYMBOL.items() for base in (0, 0xF000)}
     if name.startswith("wingdings"):
         known = _WINGDINGS_2 if "2" in name else _WINGDINGS
         return {base + code: known.get(chr(code), "•") for code in range(33, 256) for base in (0, 0xF000)}

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from corpusmill.readers.pdf.geometry import Run, Sheet, group_rows
+from corpusmill.readers.pdf.geometry import Body, Run, Sheet, group_rows
 from corpusmill.readers.pdf.labels import CAPTION, NAMED_RANKS, ends_sentence, section_rank
 
-_MARGIN = 0.16  # of the page's height: furniture lies within it, and apart from the body
+_MARGIN = 0.2  # of the page's height: furniture lies within it, and apart from the body
 _EDGE = 0.07  # this near the edge it may touch the body
 _MAX_ROWS = 4
 _DRIFT = 8.0  # points by which scanned pages differ
@@ -32,23 +32,25 @@ class MarginRow(NamedTuple):
         return "".join(run.text for run in self.runs).replace(" ", "")
 
 
-def remove_furniture(sheets: list[Sheet], body_size: float, body_weight: int) -> None:
+def remove_furniture(sheets: list[Sheet], body: Body) -> None:
     rows = [row for index, sheet in enumerate(sheets) for row in _margin_rows(index, sheet)]
     page_count = len({sheet.page for sheet in sheets})
 
     def is_title(row: MarginRow) -> bool:
-        return any(run.size > 1.15 * body_size and not run.text.isdigit() for run in row.runs)
+        return any(run.size > 1.15 * body.size and not run.text.isdigit() for run in row.runs)
 
     doomed = [row for row in rows if _holds_page_number(row, page_count) and not is_title(row)]
     for group in _recurring(rows):
         same_words = len({row.text for row in group}) == 1
-        if not same_words and _is_section_title(group[0], body_weight):
+        if not same_words and _is_section_title(group[0], body.weight):
             continue
         if not any(map(is_title, group)):
             doomed += group
         elif same_words and len(group) > page_count / 2:
             doomed += group[1:]  # a title that heads every page stays once
     doomed += [row for row in _in_furniture_places(rows, doomed, page_count) if not is_title(row)]
+    if page_count == 1 and doomed:  # a numbered page on its own: small type above it is its book's header
+        doomed += [row for row in rows if row.outermost and row.place > 0 and row.runs[0].size < 0.9 * body.size]
     gone = {id(run) for row in doomed for run in row.runs}
     for sheet in sheets:
         sheet.runs = [run for run in sheet.runs if id(run) not in gone]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct, field
 
@@ -44,6 +44,13 @@ class Sheet(Struct):
     runs: list[Run]
 
 
+class Body(NamedTuple):
+    """The size and the weight that most characters have."""
+
+    size: float
+    weight: int
+
+
 def turn_box(box: Box, turns: int, width: float, height: float) -> Box:
     """Where a box lies after its page is given `turns` quarter turns clockwise."""
     left, top, right, bottom = box
@@ -83,9 +90,8 @@ def covered_spans(spans: Iterable[tuple[float, float]], min_gap: float) -> list[
     return merged
 
 
-def main_style(runs: Iterable[Run]) -> tuple[float, int]:
-    """The size and the weight that most characters have."""
+def main_style(runs: Iterable[Run]) -> Body:
     counts: Counter[tuple[float, int]] = Counter()
     for run in runs:
         counts[run.size, run.weight] += len(run.text)
-    return max(counts, key=counts.__getitem__, default=(10.0, 0))
+    return Body(*max(counts, key=counts.__getitem__, default=(10.0, 0)))

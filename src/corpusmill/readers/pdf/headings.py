@@ -2,9 +2,11 @@
 
 import re
 
+from corpusmill.core import Block
 from corpusmill.core.text import count_han
-from corpusmill.readers.pdf.geometry import Run
-from corpusmill.readers.pdf.labels import BULLET, CAPTION, CONTENTS_ENTRY, NAMED_RANKS, section_rank
+from corpusmill.readers.pdf.geometry import Body
+from corpusmill.readers.pdf.labels import BULLET, CAPTION, CONTENTS_ENTRY, NAMED_RANKS, WORDING, section_rank
+from corpusmill.readers.pdf.paragraphs import Paragraph
 
 Standing = tuple[int, int]  # the smaller, the higher the heading
 
@@ -17,28 +19,41 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 _UNNUMBERED = 99
 
 
-def heading_standing(text: str, lines: list[Run], body_size: float, body_weight: int) -> Standing | None:
-    """None for text that is no heading."""
-    if len(lines) > _MAX_LINES or len(text) + 2 * count_han(text) > _MAX_LENGTH or not _WORD.search(text):
-        return None
-    if _CLAUSE_END.search(text) or CAPTION.match(text) or BULLET.match(text) or CONTENTS_ENTRY.search(text):
-        return None
-    size, rank = lines[0].size, section_rank(text)
-    bold = all(line.weight > body_weight for line in lines)
-    named = rank is not None and rank < NAMED_RANKS and len(text) < 40
-    stands_out = (bold or named) and size > 0.93 * body_size and not _PROSE.search(text)
-    if (size > _LARGER * body_size and "。" not in text) or stands_out:
-        return -round(size), _UNNUMBERED if rank is None else rank
-    return None
-
-
-def heading_levels(standings: list[Standing]) -> list[int]:
+def mark_headings(blocks: list[Block], paragraphs: list[Paragraph], body: Body) -> None:
     """Each heading lies one level below the nearest earlier heading that outranks it."""
     open_sections: list[Standing] = []
-    levels = []
-    for standing in standings:
-        while open_sections and open_sections[-1] >= standing:
-            open_sections.pop()
-        open_sections.append(standing)
-        levels.append(min(len(open_sections), 6))
-    return levels
+    for index, (block, paragraph) in enumerate(zip(blocks, paragraphs, strict=True)):
+        if block.kind != "paragraph" or len(paragraph) > _MAX_LINES or not _reads_as_title(block.text):
+            continue
+        size, rank = paragraph[0].run.size, section_rank(block.text)
+        larger = size > _LARGER * body.size and "。" not in block.text
+        bold = all(line.run.weight > body.weight for line in paragraph)
+        plain = size < 0.93 * body.size or _PROSE.search(block.text)
+        if larger or (not plain and (bold or _opens_section(blocks, index))):
+            standing = -round(size), _UNNUMBERED if rank is None else rank
+            while open_sections and open_sections[-1] >= standing:
+                open_sections.pop()
+            open_sections.append(standing)
+            block.kind, block.level = "heading", min(len(open_sections), 6)
+
+
+def _reads_as_title(text: str) -> bool:
+    if _length(text) > _MAX_LENGTH or not _WORD.search(text):
+        return False
+    return not (_CLAUSE_END.search(text) or CAPTION.match(text) or BULLET.match(text) or CONTENTS_ENTRY.search(text))
+
+
+def _opens_section(blocks: list[Block], index: int) -> bool:
+    """In the body's own type, a short numbered line is a title if it stands alone before a text or a subtitle."""
+    text, rank = blocks[index].text, section_rank(blocks[index].text)
+    if rank is None or _length(text) > _MAX_LENGTH / 2 or text.endswith((":", "：")) or index + 1 == len(blocks):
+        return False
+    before, after = blocks[index - 1].text if index else "", blocks[index + 1].text
+    if not WORDING.search(text[:12]) or rank in (section_rank(before), section_rank(after)):
+        return False
+    leads = _length(after) > _MAX_LENGTH / 2 or (section_rank(after) or 0) > rank
+    return rank < NAMED_RANKS or (leads and not before.endswith((":", "：")))
+
+
+def _length(text: str) -> int:
+    return len(text) + 2 * count_han(text)

@@ -10,7 +10,9 @@ _BROKEN_WORD = re.compile(r"[a-zà-ÿ-]*[a-zà-ÿ](?=[-‐]$)")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _OPEN_ADDRESS = re.compile(r"(?:https?:|www\.)\S*[/_=?&-]$|\S@$|\S[–—]$|\w/$")
 _WRAPPED_FIGURE = re.compile(r"-?\d{1,3}(?:,\d{3})+(?:\.\d{1,4})?%?|-?\d+\.\d+%?")
+_DATE = re.compile(r"\d{4}年[\d月]+日?")
 _HYPHENATED_OPENINGS = frozenset({"self", "well", "non", "half", "cross", "high", "low", "long", "short", "third"})
+_LINKS = ("of-", "the-", "to-", "by-", "and-")
 _SUFFIXES = frozenset({"er", "est", "ly", "ing", "ish", "en", "ened", "less", "ness"})
 _TAIL = 80  # characters of a line's end that matter
 
@@ -33,7 +35,9 @@ class Joiner:
         """A narrow cell breaks even a number."""
         lines = cell.split("\n")
         whole = "".join(lines)
-        return whole if _WRAPPED_FIGURE.fullmatch(whole) else self.join(lines)
+        if _WRAPPED_FIGURE.fullmatch(whole):
+            return whole
+        return " ".join(lines) if all(_DATE.fullmatch(line) for line in lines) else self.join(lines)
 
     def _end_before(self, line: str, following: str) -> str:
         if _UNSPACED.match(line[-1]) or _UNSPACED.match(following):
@@ -54,8 +58,5 @@ class Joiner:
             return True
         if head + tail in self._words or tail in _SUFFIXES:
             return False
-        return head in _HYPHENATED_OPENINGS or (
-            "-" in head + tail
-            and min(len(head), len(tail)) > 2
-            and (head.rpartition("-")[2] in self._words or tail.startswith(("of-", "the-", "to-", "by-", "and-")))
-        )
+        in_longer_compound = "-" in head and head.rpartition("-")[2] in self._words
+        return head in _HYPHENATED_OPENINGS or in_longer_compound or tail.startswith(_LINKS)

@@ -2,16 +2,22 @@
 
 import re
 
+from corpusmill.core.text import HAN
+
 _NUMERAL = "[〇零一二三四五六七八九十百千]{1,6}"
-_COUNT = rf"(?:{_NUMERAL}| ?\d{{1,4}} ?)"
+_COUNT = rf"(?:{_NUMERAL}| ?\d{{1,4}}(?:\.\d{{1,3}})? ?)"
 DIVISION = f"第{_COUNT}(?:[编篇章节節条條]|部分)"
 
 BULLET = re.compile(r"(?:[•●○◦▪■◆◇►▶▸➢➤‣⁃∙]|[·\-–*](?= ))\s*")
 ORDINAL = re.compile(r"(\d{1,3}[.)])(?: +|(?=[^\x00-\x7f]))")
 ENUMERATOR = re.compile(
-    rf"{DIVISION}(?: |$)|{_NUMERAL}、|[（(](?:{_COUNT}|[a-z]|[ivx]{{1,4}})[)）]|\d{{1,3}}[、）．]|[a-z][.)] |[a-z]）"
+    rf"{DIVISION}(?: |$)|{_NUMERAL}、|[（(](?:{_COUNT}|[a-z]|[ivx]{{1,4}})[)）]|\d{{1,3}}[、）．]|[a-h][.)] |[a-z]）"
     r"|\d{1,2}(?:\.\d{1,2})+\.? |[①-⑳]|\[\d{1,3}\]|—{2}"
 )
+TICK_BOX = re.compile("[□☐☑☒√✓]")
+EQUATION_NUMBER = re.compile(r"[(（]\d{1,2}(?:[.-]\d{1,2})?[)）]")
+WORDING = re.compile(f"[A-Za-z]{{4}}|[{HAN}]")  # which a formula lacks
+FIGURE = re.compile(r"[-−+(]?[\d,.]*\d[%)]?")
 CAPTION = re.compile(r"(?:续?[图表圖]|Table|Figure|Fig\.) ?[A-Z]?[\d.\-–]*\d", re.I)
 CONTENTS_ENTRY = re.compile(r" … [\divxIVX]+$")
 

@@ -3,46 +3,36 @@
 import re
 
 from corpusmill.core import Block, table_block
-from corpusmill.readers.pdf.aligned_tables import lines_and_tables
+from corpusmill.readers.pdf.aligned_tables import take_wide_tables
+from corpusmill.readers.pdf.column_lines import read_column
 from corpusmill.readers.pdf.columns import split_columns
 from corpusmill.readers.pdf.furniture import remove_furniture
-from corpusmill.readers.pdf.geometry import Run, Sheet, group_rows, main_style
-from corpusmill.readers.pdf.headings import Standing, heading_levels, heading_standing
+from corpusmill.readers.pdf.geometry import Run, Sheet, main_style
+from corpusmill.readers.pdf.headings import mark_headings
 from corpusmill.readers.pdf.joining import Joiner
 from corpusmill.readers.pdf.labels import BULLET, ORDINAL
-from corpusmill.readers.pdf.paragraphs import Column, Paragraph, group_paragraphs
-from corpusmill.readers.pdf.table_rows import join_tables, table_texts
+from corpusmill.readers.pdf.long_tables import join_tables
+from corpusmill.readers.pdf.paragraphs import Paragraph, group_paragraphs
 
-_LEADER = re.compile(r"(?:[.·…] ?){6,}")
+_SPACED_DIVISION = re.compile(r"^第 ?(\d+) ?([编篇章节条])")
 _OPERATOR = re.compile("[=<>≤≥≈≠∑∫∏√∈→]")
 _CODE_SIGN = re.compile(r"[{}=;_<>$#]|\w\(")
 _MONO_ADVANCE = 0.6  # ems
 
 
 def lay_out_sheets(sheets: list[Sheet]) -> list[Block]:
-    _unmark_typewriting([run for sheet in sheets for run in sheet.runs])
     runs = [run for sheet in sheets for run in sheet.runs]
-    body_size, body_weight = main_style(run for run in runs if run.face == "text")
-    remove_furniture(sheets, body_size, body_weight)
-    columns = [_column(sheet.page, region) for sheet in sheets for region in split_columns(sheet.runs)]
+    _unmark_typewriting(runs)
+    body = main_style(run for run in runs if run.face == "text")
+    remove_furniture(sheets, body)
+    columns = [
+        read_column(sheet.page, part) for sheet in sheets for part in split_columns(take_wide_tables(sheet.runs))
+    ]
+    paragraphs = join_tables(group_paragraphs(columns, body.size))
     joiner = Joiner(run.text for run in runs)
-
-    blocks: list[Block] = []
-    headings: list[tuple[Block, Standing]] = []
-    list_indents: list[float] = []
-    for paragraph in join_tables(group_paragraphs(columns, body_size)):
-        block = _block(paragraph, joiner)
-        lines = [line.run for line in paragraph]
-        if block.kind == "paragraph" and (standing := heading_standing(block.text, lines, body_size, body_weight)):
-            block.kind = "heading"
-            headings.append((block, standing))
-        if block.kind == "paragraph" and _mark_item(block):
-            block.level = _list_depth(list_indents, paragraph)
-        else:
-            list_indents.clear()
-        blocks.append(block)
-    for (block, _), level in zip(headings, heading_levels([standing for _, standing in headings]), strict=True):
-        block.level = level
+    blocks = [_block(paragraph, joiner) for paragraph in paragraphs]
+    mark_headings(blocks, paragraphs, body)
+    _mark_items(blocks, paragraphs)
     return [block for block in blocks if block.text]
 
 
@@ -54,25 +44,15 @@ def _unmark_typewriting(runs: list[Run]) -> None:
             run.face = "text"
 
 
-def _column(page: int, region: list[Run]) -> Column:
-    lines = lines_and_tables(group_rows(region))
-    for line in lines:
-        if line.face != "mono" and _LEADER.search(line.text):
-            line.text = " … ".join(part.strip() for part in _LEADER.split(line.text))
-    prose = [line for line in lines if not line.cells] or lines
-    lefts, rights = sorted(line.left for line in prose), sorted(line.right for line in prose)
-    strays = len(prose) // 10  # notes in the margin
-    return Column(page, lines, lefts[strays], rights[-1 - strays])
-
-
 def _block(paragraph: Paragraph, joiner: Joiner) -> Block:
     lines, page = [line.run for line in paragraph], paragraph[0].column.page
     if lines[0].cells:
-        rows = table_texts(lines[0].cells, joiner)
+        rows = [[joiner.join_cell(cell) for cell in row] for row in lines[0].cells]
         return table_block(rows, page) if len(rows) > 1 else Block("paragraph", " ".join(rows[0]).strip(), page=page)
     if all(line.face == "mono" for line in lines):
         return Block("code", _code(lines), page=page)
     text = joiner.join(line.text for line in lines)
+    text = _SPACED_DIVISION.sub(r"第\1\2", text)
     is_formula = all(line.face == "math" for line in lines) and _OPERATOR.search(text)
     return Block("formula" if is_formula else "paragraph", text, page=page)
 
@@ -88,11 +68,14 @@ def _code(lines: list[Run]) -> str:
     )
 
 
-def _mark_item(block: Block) -> bool:
-    if marker := BULLET.match(block.text) or ORDINAL.match(block.text):
-        block.kind, block.text = "item", block.text[marker.end() :]
-        block.label = marker[1] if marker.groups() else ""
-    return marker is not None
+def _mark_items(blocks: list[Block], paragraphs: list[Paragraph]) -> None:
+    indents: list[float] = []
+    for block, paragraph in zip(blocks, paragraphs, strict=True):
+        if block.kind == "paragraph" and (marker := BULLET.match(block.text) or ORDINAL.match(block.text)):
+            block.kind, block.text, block.label = "item", block.text[marker.end() :], "".join(marker.groups())
+            block.level = _list_depth(indents, paragraph)
+        else:
+            indents.clear()
 
 
 def _list_depth(indents: list[float], item: Paragraph) -> int:

@@ -1,12 +1,12 @@
 """Words to lines, with spaces where the language has them."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import pairwise
 
 from corpusmill.core.text import UNSPACED
-from corpusmill.readers.pdf.geometry import Face, Run, group_rows, main_style, share_a_line
-from corpusmill.readers.pdf.labels import DIVISION
+from corpusmill.readers.pdf.geometry import Face, Run, group_rows, share_a_line
+from corpusmill.readers.pdf.labels import DIVISION, WORDING
 
 _WIDE_GAP = 0.85  # ems; wider than a space, and narrower than the gutter between columns
 _SUPERSCRIPTS = str.maketrans("0123456789+-−()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾ⁿ")
@@ -23,16 +23,28 @@ def gather_runs(words: list[Run]) -> list[Run]:
             groups[-1].append(word)
         else:
             groups.append([word])
-    return [join_runs(group) for group in groups]
+    return [run for row in group_rows(map(join_runs, groups)) for run in _without_echoes(row)]
+
+
+def _without_echoes(row: list[Run]) -> list[Run]:
+    """A second impression of bold text may be cut up differently from the first."""
+    kept = row[:1]
+    for run in row[1:]:
+        if run.left > kept[-1].right - run.size / 2:
+            kept.append(run)
+            continue
+        part, whole = sorted((run, kept[-1]), key=lambda one: one.width)
+        if part.text in whole.text and abs(part.top - whole.top) < 0.15 * run.size:
+            kept[-1] = whole
+        else:
+            kept.append(run)
+    return kept
 
 
 def _follows(last: Run, word: Run) -> bool:
     reach = (1.3 if word.face == "mono" else _WIDE_GAP) * max(last.size, word.size)
-    return last.left <= word.left < last.right + reach and (last.top == word.top or share_a_line(last, word))
-
-
-def text_lines(runs: list[Run]) -> list[str]:
-    return [join_runs(row).text for row in group_rows(runs)]
+    near = max(last.left, last.right - last.size) <= word.left < last.right + reach
+    return near and (last.top == word.top or share_a_line(last, word))
 
 
 def join_runs(runs: list[Run]) -> Run:
@@ -40,26 +52,34 @@ def join_runs(runs: list[Run]) -> Run:
     first = runs[0]
     if len(runs) == 1:
         return first
-    size, _ = main_style(runs)
-    model = next(run for run in runs if run.size == size)
-    parts = [first.text]
+    model = _model(runs)
+    parts = [first.text.translate(_SUPERSCRIPTS) if _is_raised(first, model) else first.text]
     for before, run in pairwise(runs):
-        if _is_raised(run, before):
+        if run.size < model.size and _is_raised(run, model):
             parts.append(run.text.translate(_SUPERSCRIPTS))
             continue
-        if _has_space(before, run) or (run.left - before.right > 0.2 * size and _ends_division(parts)):
+        if _has_space(before, run) or (run.left - before.right > 0.2 * model.size and _ends_division(parts)):
             parts.append(" ")
         parts.append(run.text)
-    right, weight = max(run.right for run in runs), _weight(runs)
-    return Run(
-        "".join(parts), first.left, model.top, right, model.bottom, size, weight, _face(runs), first.spaced, first.order
-    )
+    right = max(run.right for run in runs)
+    style = model.size, _weight(runs), _face(runs)
+    return Run("".join(parts), first.left, model.top, right, model.bottom, *style, first.spaced, first.order)
 
 
-def _is_raised(run: Run, before: Run) -> bool:
+def _model(runs: list[Run]) -> Run:
+    """A run in the line's own size: the largest that more than an initial or a bullet is set in."""
+    lengths: dict[float, int] = defaultdict(int)
+    for run in runs:
+        lengths[run.size] += len(run.text)
+    enough = sum(lengths.values()) / max(8, len(lengths))
+    size = max(size for size, length in lengths.items() if length >= enough)
+    return next(run for run in runs if run.size == size)
+
+
+def _is_raised(run: Run, model: Run) -> bool:
     """Exponents and footnote marks must not run into the number before them."""
-    small = run.size < 0.85 * before.size and run.bottom < before.bottom - 0.25 * before.size
-    return small and run.left - before.right < 0.5 * before.size and _RAISABLE.fullmatch(run.text) is not None
+    raised = run.size < 0.85 * model.size and run.bottom < model.bottom - 0.25 * model.size
+    return raised and _RAISABLE.fullmatch(run.text) is not None
 
 
 def _ends_division(parts: list[str]) -> bool:
@@ -69,8 +89,10 @@ def _ends_division(parts: list[str]) -> bool:
 def _has_space(before: Run, run: Run) -> bool:
     gap = (run.left - before.right) / max(before.size, run.size)
     ends = before.text[-1], run.text[0]
-    if (ends[0] + ends[1]).isascii():
-        return run.spaced or gap > (0.2 if (ends[0] + ends[1]).isalnum() else 0.4)
+    if before.face == run.face == "mono":
+        return gap > 0.4
+    if (pair := ends[0] + ends[1]).isascii():
+        return run.spaced or gap > (0.22 if pair.isalnum() and not pair.isdigit() else 0.45)
     match sum(_UNSPACED.match(end) is not None for end in ends):
         case 2:  # a gap parts two fields, unless it only spreads out single characters
             return gap > _WIDE_GAP and (len(before.text) > 1 or len(run.text) > 1)
@@ -93,5 +115,5 @@ def _face(runs: list[Run]) -> Face:
         counts[run.face] += len(run.text) if run.text.isascii() or run.face != "text" else 0
     if runs[0].face == "mono" and counts["mono"] > 4 * counts["text"]:
         return "mono"
-    has_words = any(run.face == "text" and re.search(f"[A-Za-z]{{4}}|[{UNSPACED}]", run.text) for run in runs)
+    has_words = any(run.face == "text" and WORDING.search(run.text) for run in runs)
     return "math" if counts["math"] and not has_words else "text"

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from corpusmill.readers.ocr import SIDE_PIXELS
 from corpusmill.readers.pdf import repair
 from corpusmill.readers.pdf.drawings import read_drawings
 from corpusmill.readers.pdf.geometry import Box, Run, Sheet, turn_box
@@ -16,8 +17,8 @@ if TYPE_CHECKING:
 _SECOND_OPINION = 0.01  # shares of a page's glyphs that have no character
 _UNUSABLE = 0.1
 _STAMP_LENGTH = 60  # a scanner's name, a date or a page number may be real text on a scan
+_MAX_STRIPS = 20  # of a page as long as a scroll
 _OUTLINED_TEXT = 20  # shapes
-_RENDER_PIXELS = 2000  # along the longer side
 
 
 class PageText(NamedTuple):
@@ -58,5 +59,6 @@ def _runs(words: list[Run], rules: list[Box]) -> list[Run]:
 
 
 def render_page(page: Any) -> "Image":
-    picture: Image = page.render(scale=_RENDER_PIXELS / max(page.get_size())).to_pil()
+    short, long = sorted(page.get_size())
+    picture: Image = page.render(scale=(SIDE_PIXELS - 1) / max(min(long, 2 * short), long / _MAX_STRIPS)).to_pil()
     return picture

@@ -9,12 +9,13 @@ from msgspec import Struct
 
 from corpusmill.core.text import UNSPACED
 from corpusmill.readers.pdf.geometry import Run
-from corpusmill.readers.pdf.labels import BULLET, CAPTION, CONTENTS_ENTRY, ends_sentence, is_numbered
+from corpusmill.readers.pdf.labels import BULLET, CAPTION, CONTENTS_ENTRY, TICK_BOX, WORDING, ends_sentence, is_numbered
 
 _MAX_PITCH = 3.2  # ems from one line to the next, as are the widths below
 _MIN_MEASURE = 14  # narrower lines are a list of names or an address, not wrapped text
 _MAX_ASIDES = 12  # footnotes, captions and tables that may lie between the halves of a paragraph
 _FIRST_WORD = re.compile(f"[^ {UNSPACED}]*")
+_PUNCTUATION = re.compile(r"[，。；！？]|[a-z][,.](?: |$)")
 _FIELD = re.compile(rf"[{UNSPACED}]{{2,8}}：|[A-Z][A-Za-z ]{{1,20}}: ")
 
 
@@ -68,12 +69,16 @@ def _measure_lines(column: Column, pitches: dict[float, float]) -> list[Line]:
             stacks[-1].append(run)
         else:
             stacks.append([run])
-    measures = [max(run.right for run in stack) for stack in stacks]
+    measures = [max(run.right for run in stack) if _is_prose(stack) else column.right for stack in stacks]
     return [
         Line(run, column, spaced=run is stack[0] and stack is not stacks[0], measure=measure)
         for stack, measure in zip(stacks, measures, strict=True)
         for run in stack
     ]
+
+
+def _is_prose(stack: list[Run]) -> bool:
+    return any(_PUNCTUATION.search(run.text) for run in stack)
 
 
 def _alike(one: Run, other: Run) -> bool:
@@ -82,7 +87,7 @@ def _alike(one: Run, other: Run) -> bool:
 
 def _is_aside(paragraph: Paragraph, body_size: float) -> bool:
     first = paragraph[0].run
-    return bool(first.cells or first.size < 0.93 * body_size or CAPTION.match(first.text))
+    return first.size < 0.93 * body_size or bool(CAPTION.match(first.text)) or not WORDING.search(first.text)
 
 
 def _interrupted(paragraphs: list[Paragraph], line: Line, body_size: float) -> Paragraph:
@@ -99,15 +104,19 @@ def _continues(paragraph: Paragraph, line: Line) -> bool:
     last = paragraph[-1]
     above, run = last.run, line.run
     same_column = last.column is line.column
+    if above.face == run.face == "math":
+        return same_column and run.top - above.bottom < run.size
     if not _alike(above, run) or line.column.page - last.column.page > 1:
         return False
     if same_column and run.bottom - above.bottom > _MAX_PITCH * run.size:
         return False
-    if above.face == run.face != "text":
+    if above.face == run.face == "mono":
         return True
     if above.face != run.face and not (_fills(last, line) and _is_flush(line) and not line.spaced):
         return False
-    if BULLET.match(run.text) or CONTENTS_ENTRY.search(above.text):
+    if BULLET.match(run.text) or TICK_BOX.match(run.text) or CONTENTS_ENTRY.search(above.text):
+        return False
+    if (line.spaced or not same_column) and (CAPTION.match(run.text) or is_numbered(run.text)):
         return False
     return _follows_stop(paragraph, line) if ends_sentence(above.text) else _finishes_sentence(last, line)
 
@@ -130,12 +139,15 @@ def _follows_stop(paragraph: Paragraph, line: Line) -> bool:
 def _finishes_sentence(last: Line, line: Line) -> bool:
     above, run = last.run, line.run
     fills = _fills(last, line)
-    if is_numbered(run.text) and not (fills and _is_flush(line) and not is_numbered(above.text) and not line.spaced):
+    if is_numbered(run.text) and not (fills and _is_flush(line) and not is_numbered(above.text)):
         return False
     if above.weight != run.weight and (line.spaced or not fills):
         return False
-    if line.spaced or last.column is not line.column:
-        return (fills and (_is_flush(line) or not line.spaced)) or (not line.spaced and _reads_on(above, run))
+    if line.spaced:
+        long = above.width > 0.7 * (last.column.right - last.column.left) and "，" in above.text
+        return (fills and _is_flush(line)) or (long and run.left < above.left + run.size)
+    if last.column is not line.column:
+        return fills or _reads_on(above, run)
     wide = last.measure - above.left > _MIN_MEASURE * above.size
     nearly_fills = wide and last.measure - above.right < max(0.15 * above.width, _first_word_width(run))
     if _FIELD.match(run.text):

@@ -9,11 +9,12 @@ from typing import Any
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 
-from corpusmill.readers import ocr
 from corpusmill.readers.base import Raw, ReadParams, Refusal, UnreadableError
+from corpusmill.readers.ocr import require_ocr
 from corpusmill.readers.pdf.geometry import Sheet
 from corpusmill.readers.pdf.layout import lay_out_sheets
 from corpusmill.readers.pdf.pages import read_page, render_page
+from corpusmill.readers.pdf.scans import read_scan
 
 _HEAD_BYTES = 1024
 _TAIL_BYTES = 4096
@@ -68,14 +69,15 @@ def _read_sheets(document: Any, number: int, path: Path, params: ReadParams) -> 
             if not text.needs_ocr:
                 return text.sheets, None
             try:
-                ocr.require_ocr(params)
+                require_ocr(params)
             except UnreadableError as error:
                 return text.sheets, error.refusal
-            seen = ocr.recognise(render_page(page), number)
+            seen = read_scan(render_page(page), number)
     except pdfium.PdfiumError:
         return [], Refusal("damaged", "damaged in the file: export the PDF again from its source")
     # A slide with a picture behind its title is better read from its own text.
-    return [seen] if sum(len(run.text) for run in seen.runs) > 1.5 * text.length else text.sheets, None
+    length = sum(len(run.text) + sum(len(cell) for row in run.cells for cell in row) for run in seen.runs)
+    return [seen] if length > 1.5 * text.length else text.sheets, None
 
 
 def _name_pages(pages: list[int]) -> str:

@@ -15,7 +15,7 @@ import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
 from corpusmill.core.text import UNSPACED
 from corpusmill.readers.pdf.fonts import Font, describe_font
-from corpusmill.readers.pdf.geometry import ASCENT, Run, turn_box
+from corpusmill.readers.pdf.geometry import ASCENT, Box, Run, turn_box
 
 UNKNOWN = "\ufffd"  # stands for a glyph whose font doesn't say which character it is
 
@@ -133,14 +133,15 @@ class WordReader:
         x, y, _, _ = turn_box((x, y, x, y), turns, self.width, self.height)
         left, _, right, _ = turn_box(last, turns, self.width, self.height)
         if right - left > 0.95 * size and text[-1].isascii():
-            right = self._ink_end(end - 1, turns)  # Founder's fonts call every letter an em wide
+            # Founder's fonts call every letter an em wide, and draw it in the middle.
+            x, right = self._ink(start, turns)[0], self._ink(end - 1, turns)[2]
         weight, top = 2 if style.outlined else style.font.weight, y - ASCENT * size
         return Run(text, x, top, max(right, x), top + size, size, weight, style.font.face, order=start)
 
-    def _ink_end(self, index: int, turns: int) -> float:
+    def _ink(self, index: int, turns: int) -> Box:
         left, bottom, right, top = self._text_page.get_charbox(index)
         ink = (left - self._left, self._top - top, right - self._left, self._top - bottom)
-        return turn_box(ink, turns, self.width, self.height)[2]
+        return turn_box(ink, turns, self.width, self.height)
 
     def _is_spaced(self, previous_end: int, start: int) -> bool:
         """PDFium makes up a space at each small gap, such as typesetters leave between Han and Latin."""

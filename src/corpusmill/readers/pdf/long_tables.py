@@ -1,14 +1,14 @@
-"""A table's rows, made whole over page breaks and under a header of several rows."""
+"""Tables that run over pages, made whole."""
 
 import re
 
-from corpusmill.readers.pdf.joining import Joiner
+from corpusmill.readers.pdf.labels import FIGURE
 from corpusmill.readers.pdf.paragraphs import Line, Paragraph
 
 Rows = list[list[str]]
 
-_CONTINUED = re.compile(r"[（(]续[）)]|^续上?表|^[（(]?[接承]上[页表]|\(continued\)|\(cont\.\)", re.I)
-_FIGURE = re.compile(r"[-−+(]?[\d,.]*\d[%)]?")
+# What may stand between the parts of a table: a note that it goes on, or a stray page number.
+_CONTINUED = re.compile(r"[（(]续[）)]|^续上?表|^[（(]?[接承]上[页表]|\(continued\)|\(cont\.\)|^\d{1,3}$", re.I)
 
 
 def join_tables(paragraphs: list[Paragraph]) -> list[Paragraph]:
@@ -16,12 +16,13 @@ def join_tables(paragraphs: list[Paragraph]) -> list[Paragraph]:
     joined: list[Paragraph] = []
     for paragraph in paragraphs:
         line = paragraph[0]
-        captioned = len(joined) > 1 and _CONTINUED.search(joined[-1][0].run.text) is not None
-        earlier = joined[-1 - captioned] if joined else None
-        if earlier and _carries_on(earlier[-1], line):
-            _append_rows(earlier[0].run.cells, line.run.cells)
-            earlier.append(line)
-            del joined[len(joined) - captioned :]
+        kept = len(joined)
+        while kept and line.run.cells and _CONTINUED.search(joined[kept - 1][0].run.text):
+            kept -= 1
+        if kept and _carries_on(joined[kept - 1][-1], line):
+            del joined[kept:]
+            _append_rows(joined[-1][0].run.cells, line.run.cells)
+            joined[-1].append(line)
         else:
             joined.append(paragraph)
     return joined
@@ -45,22 +46,9 @@ def _append_rows(rows: Rows, more: Rows) -> None:
 def _is_rest_of(row: list[str], rest: list[str]) -> bool:
     """A row cut by the page goes on only in cells that were already as long as what follows."""
     pairs = list(zip(row, rest, strict=True))
-    if not any(head and not tail for head, tail in pairs) or any(map(_FIGURE.fullmatch, rest)):
+    if not any(head and not tail for head, tail in pairs) or any(map(FIGURE.fullmatch, rest)):
         return False
     return all(
         len(head.rpartition("\n")[2]) >= 0.8 * len(tail.partition("\n")[0]) and not tail.endswith(("：", ":"))
         for head, tail in pairs
     )
-
-
-def table_texts(cells: Rows, joiner: Joiner) -> Rows:
-    """Each cell as one line. Where a header's cell spans columns, their own headers join it."""
-    rows = [[joiner.join_cell(cell) for cell in row] for row in cells]
-    while len(rows) > 2 and _is_subheader(rows[0], rows[1]):
-        rows[:2] = [[upper if lower in upper else f"{upper} {lower}" for upper, lower in zip(*rows[:2], strict=True)]]
-    return rows
-
-
-def _is_subheader(header: list[str], row: list[str]) -> bool:
-    spans_columns = any(header[n] and header[n] == header[n + 1] and row[n + 1] for n in range(len(header) - 1))
-    return spans_columns and any(upper and upper == lower for upper, lower in zip(header, row, strict=True))
