@@ -36,6 +36,8 @@ def test_it_is_unharmed_in_html_too(opening):
     [
         ('先<font color="red">断电</font>，<br/>再接线&hellip;<img src=a.png>', "先断电，\n再接线…"),
         ("<p>甲<!-- 草稿 --></p><style>p{}</style><P>乙</P>", "甲\n\n乙"),
+        ("甲<!-- 草稿 -->注释以 <!-- 开头。", "甲注释以 <!-- 开头。"),
+        ("列表以 `</ul>` 结束。\n别漏写。", "列表以 `</ul>` 结束。\n别漏写。"),
         ("结尾残留</div></span>", "结尾残留"),
         ("\x1b[1;31m失败\x1b[0m，2<sup>8</sup>次", "失败，2^8次"),
         ("<h2>步骤</h2><ol><li>断电</li><li>接线</li></ol>", "## 步骤\n\n1. 断电\n2. 接线"),

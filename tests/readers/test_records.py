@@ -42,6 +42,7 @@ def test_unknown_field_is_named_and_can_be_configured(tmp_path):
             {"role": "assistant", "content": None, "tool_calls": []},
             {"role": "assistant", "content": ANSWERED},
         ],
+        {"messages": [{"role": "ＵＳＥＲ", "content": ASKED}, {"role": "Assistant:", "content": ANSWERED}]},
         {"问题": ASKED, "答案": ANSWERED},
         {"Question": ASKED, "Answer": ANSWERED},
         {"title": ASKED, "answer": ANSWERED},

@@ -9,8 +9,10 @@ from corpusmill.core import render_markdown
 from corpusmill.readers.text import parse_text
 
 CHINESE = "水泵停机以后，应当先关闭出口阀门，再切断电源。检修人员挂好警示牌，确认叶轮完全静止，才可以拆开泵盖。" * 3
-ENGLISH = " ".join(
-    ["Close the outlet valve before you cut the power. Hang a tag, and wait until the rotor is still."] * 3
+ENGLISH = (
+    "Close the outlet valve before you cut the power. Hang a tag on the switch, so that nobody starts the pump while "
+    "you work. Once the rotor is still, take off the cover and look for stones. Small ones do little harm. Larger ones "
+    "chip the blades, which then have to be replaced as a set."
 )
 
 
@@ -73,8 +75,10 @@ def test_lines_that_were_meant_stay(text):
 
 def test_headings_and_lists():
     parsed = parse_text(
-        "泵房守则\n\n第一章 总则\n第一条 本守则适用于所有泵房。\n第二章 巡检\n一、准备\n1、带好工具\n  • 万用表\n"
-        "2. 检查出口阀门是否已经完全关闭并且挂\n   好警示牌。\n二、记录\n（一）水位\n（二）电流\n三、不得代签，不得补记。\n"
+        "泵房守则\n\n第一章 总则\n第一条 本守则适用于所有泵房。\n第二章 巡检\n"
+        "一、准备\n1、带好工具\n  • 万用表\n"
+        "2. 检查出口阀门是否已经完全关闭并且挂\n   好警示牌。\n"
+        "二、记录\n（一）水位\n（二）电流\n三、不得代签，不得补记。\n"
     )
     assert parsed.title == "泵房守则"
     assert render_markdown(parsed.blocks) == (

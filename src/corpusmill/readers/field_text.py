@@ -14,13 +14,16 @@ _CODE = r"(?P<code>^ {0,8}(?P<fence>`{3,}|~{3,})[^`\n]*\n(?s:.*?)(?:^ {0,8}(?P=f
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+)(?:\s+[a-z-]+(?![\w:-]|\s*=))*+)*+"""
 # Only HTML's own names count, with attributes that have values: so neither `a<b and c>d` nor List<String> is a tag.
 _TAG = rf"<(?P<closing>/?)(?P<name>{_INLINE}|{_BLOCK}|{_TABLE}|br|hr|img)(?P<attributes>{_ATTRIBUTES})\s*/?>"
-_UNREAD = r"<!--(?s:.*?)(?:-->|\Z)|<(?P<unread>script|style|head|rt|rp)\b[^<>]*>(?s:.*?)(?:</(?P=unread)\s*>|\Z)"
+_UNREAD = (
+    r"<!--(?s:.*?)(?:(?P<comment_end>-->)|\Z)|"
+    r"<(?P<unread>script|style|head|rt|rp)\b[^<>]*>(?s:.*?)(?:(?P<unread_end></(?P=unread)\s*>)|\Z)"
+)
 _ENTITY = r"(?P<entity>&(?:[a-z]\w{1,30}|#\d{1,7}|#x[\da-f]{1,6});)"
 _MARKUP = re.compile("|".join((_CODE, _UNREAD, _TAG, _ENTITY)), re.IGNORECASE | re.MULTILINE)
 _GAP = re.compile(rf"{_CODE}|\n{{3,}}", re.MULTILINE)
-_CLOSING = re.compile(r"</([a-z][\w:]*)|-->", re.IGNORECASE)
+_CLOSING = re.compile(r"</([a-z][\w:]*)", re.IGNORECASE)
 _BREAKS = re.compile(f"{_BLOCK}|table|hr")
-_STRUCTURE = re.compile(r"</(?:table|ul|ol|pre|h[1-6])>", re.IGNORECASE)
+_STRUCTURE = re.compile(rf"{_CODE}|</(?:table|ul|ol|pre|h[1-6])>", re.IGNORECASE | re.MULTILINE)
 _OPENING = re.compile(rf"<(?P<name>[a-z][\w:-]*+)(?:(?P<attributes>{_ATTRIBUTES})\s*/?>)?", re.IGNORECASE)
 _VOID = {"br", "hr", "wbr", "col", "p", "li", "td", "tr"}  # with those that are often left open
 _MARKDOWN = re.compile(
@@ -39,7 +42,7 @@ _BARE_LINE_END = re.compile(r"(?<=[^>\s])\n(?=[^<\s])")
 def parse_field(text: str) -> Parsed:
     text = without_colours(text).replace("\r\n", "\n")
     is_markdown = not text.lstrip().startswith("<") and _MARKDOWN.search(text)
-    if _STRUCTURE.search(text):
+    if "</" in text and any(not found["code"] for found in _STRUCTURE.finditer(text)):
         return _markdown(text) if is_markdown else _html(text)
     text = _without_tags(text)
     return _markdown(_MARKDOWN_HARM.sub(_protected, text)) if is_markdown else parse_lines(text, is_file=False)
@@ -58,7 +61,6 @@ def _without_tags(text: str) -> str:
 
 
 def _closed_names(text: str) -> set[str]:
-    """The tags that are closed somewhere, with "" for a comment."""
     return {name.lower() for name in _CLOSING.findall(text)}
 
 
@@ -68,7 +70,7 @@ def _replacement(found: re.Match[str], closed: set[str]) -> str:
     if found["entity"]:
         return unescape(found[0])
     if not found["name"]:  # a comment or a script, unless it is only spoken of
-        return "" if (found["unread"] or "").lower() in closed else found[0]
+        return "" if found["comment_end"] or found["unread_end"] else found[0]
     name = found["name"].lower()
     if name not in closed and name not in ("br", "hr") and not found["attributes"]:
         return "" if name == "p" and not found.string[found.start() - 1 : found.start()].strip("\n") else found[0]

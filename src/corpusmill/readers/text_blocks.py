@@ -25,7 +25,7 @@ _MARKED_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _RULE = re.compile(r"[-=*_~—─━]{3,}")
 _ITEM = re.compile(
-    r"(?:[-*+] +|[•·●○■▪◆]\s*|(?P<number>\d{1,3})(?:[.)] +|[、．）]\s*(?!\d)|[.)](?=[^\x00-\x7f])))(?=\S)"
+    r"(?:[-*] +|[•·●○■▪◆]\s*|(?P<number>\d{1,3})(?:[.)] +|[、．）]\s*(?!\d)|[.)](?=[^\x00-\x7f])))(?=\S)"
 )
 _CLAUSE = re.compile(rf"第(?:{_NUMERAL}|\d+)[条條]\s|[（(](?:{_NUMERAL}|\d\d?)[）)]|{_NUMERAL}、|[①-⑳]")
 _IN_SENTENCE = re.compile(r"[，。；！？;]|[,.：:]$")

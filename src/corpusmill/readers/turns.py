@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
+from unicodedata import normalize
 
 from corpusmill.core import Block
 from corpusmill.core.blocks import Role
@@ -17,7 +19,7 @@ _SPEAKERS: dict[Role, str] = {
 _ROLES = {name: role for role, names in _SPEAKERS.items() for name in names.split()}
 _CHINESE_LABELS = {"user": "用户", "assistant": "客服", "system": "系统"}
 _WITH_NAME = re.compile(  # 客服小王, 访客1024, Agent (Ann), Q1
-    r"(客服|坐席|座席|访客|用户|客户|问|答)(?:[ _-]?\d{1,12}|[a-z]|[小老].| ?[(（].{1,12}[)）])"
+    r"(客服|坐席|座席|访客|用户|客户|问|答)(?:[ _-]?\d{1,12}|[a-z]|[小老].| ?\(.{1,12}\))"
     r"|(agent|customer|user|q|a)(?:[ _]?\d{1,12}| ?\(.{1,20}\))"
 )
 # A colon before a digit or a slash belongs to a time or an address.
@@ -26,8 +28,13 @@ _SPEAKER = re.compile(
 )
 
 
+def _plain(speaker: str) -> str:
+    return normalize("NFKC", speaker).strip(" .:。").casefold()
+
+
+@lru_cache(maxsize=1024)
 def role_of(speaker: str) -> Role:
-    name = speaker.strip().casefold()
+    name = _plain(speaker)
     if found := _WITH_NAME.fullmatch(name):
         name = found[1] or found[2]
     return _ROLES.get(name, "")
@@ -47,7 +54,7 @@ def turn_blocks(messages: Iterable[tuple[str, str]]) -> list[Block]:
     turns = []
     for speaker, text in spoken:
         role = "" if lettered and speaker.upper() == "A" else role_of(speaker)
-        if role and speaker.casefold() in _ROLES and not has_han(speaker):
+        if role and _plain(speaker) in _ROLES and not has_han(speaker):
             speaker = _CHINESE_LABELS[role] if chinese else role.capitalize()
         turns.append(Block("turn", text, label=speaker, role=role))
     return turns
