@@ -9,10 +9,11 @@ import msgspec
 from corpusmill.clean.files import find_files
 from corpusmill.clean.flow import Flow
 from corpusmill.clean.rules import CleanParams, load_rules
-from corpusmill.core import CorpusmillError, Drop, Executor, Record, ShardWriter, Stage
+from corpusmill.core import CorpusmillError, Drop, Executor, Record, ShardWriter, Stage, load_params
 from corpusmill.core.metrics import summarise
 from corpusmill.core.project import LEDGER
 from corpusmill.core.stage import fresh_folder
+from corpusmill.readers.formats import system_file
 
 
 def clean_folders(stage: Stage[CleanParams], sources: Mapping[str, str], target: str) -> None:
@@ -35,6 +36,20 @@ def clean_folders(stage: Stage[CleanParams], sources: Mapping[str, str], target:
     if not stage.counts["kept"]:
         raise CorpusmillError(f"nothing in {raw} gave any text: {summarise(stage.counts)}; see {LEDGER / stage.name}")
     stage.summary = f"{len(files):,} files; {summarise(stage.counts)}"
+
+
+def clean_other_corpus(executor: Executor, raw: Path, target: Path) -> list[Drop]:
+    """Clean a folder that is only compared against, with the project's params. Returns what could not be read."""
+    params = load_params("clean", CleanParams)
+    flow = Flow(executor, params.read, load_rules(params, Path()))
+    drops = []
+    with ShardWriter(target) as records:
+        for entry in flow.entries(file for file in find_files(raw, f"{raw.name}/") if not system_file(file.name)):
+            if entry.drop is None:
+                records.write_line(entry.id, entry.line)
+            else:
+                drops.append(entry.drop)
+    return drops
 
 
 def preview(paths: Iterable[Path], params: CleanParams, project: Path | None = None) -> Iterator[Record | Drop]:

@@ -22,10 +22,10 @@ class Block(Struct, omit_defaults=True):
     kind: Kind
     text: str
     level: int = 0  # a heading's 1 to 6; a list item's depth, from 0
-    label: str = ""  # an ordered item's number ("3."), a code block's language, a turn's speaker
+    label: str = ""  # an item's number ("3."), code's language, a turn's speaker, a heading's own anchor
     role: Role = ""  # the side that a turn's speaker is on, where it is known
     page: int = 0
-    links: tuple[str, ...] = ()  # targets of the links whose words are in `text`
+    links: tuple[str, ...] = ()  # each as `[words](target)`; `text` holds the words alone
 
 
 class Span(Struct, omit_defaults=True):

@@ -116,16 +116,18 @@ class Stage(Generic[StageParams]):
         *,
         arguments: Job | None = None,
         slices: Mapping[str, Any] | None = None,
+        ledger: bool = True,
     ) -> None:
         """Write `function(records, *arguments)` for each shard of `source` under the same name in `target`.
 
         `arguments` defaults to the stage's params alone. `slices` adds a last argument by shard name:
         that shard's part of a corpus-wide result, so that only the shards it touches are made again.
+        `ledger` is false for a stage that can drop nothing.
         """
         shards = list_shards(source)
         shared = (self.params,) if arguments is None else arguments
         jobs = [(function, shard, *shared, *(() if slices is None else (slices[shard.name],))) for shard in shards]
-        folders = fresh_folder(target), fresh_folder(LEDGER / self.name)
+        folders = fresh_folder(target), fresh_folder(LEDGER / self.name) if ledger else LEDGER / self.name
         self.counts.update({"in": 0, "kept": 0, "dropped": 0})
         for shard, encoded in zip(shards, self.executor.run(_map_shard, jobs), strict=True):
             self.counts.update(encoded.counts)

@@ -6,6 +6,11 @@ from fnmatch import fnmatchcase
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"  # for use inside a character class
 UNSPACED = HAN + "\u2e80-\u2fdf\u3001-\u30ff\uff01-\uff60"  # with radicals, kana and full-width punctuation
+NUMERAL = "零〇一二两三四五六七八九十百千"
+
+ARTICLE_START = re.compile(
+    rf"第 ?([{NUMERAL}]{{1,12}}|\d{{1,5}}(?:\.\d{{1,3}}){{0,3}}) ?条(?:之[一二三四五六七八九十]{{1,2}})?"
+)
 
 _HAN_RUN = re.compile(f"[{HAN}]+")
 _UNSPACED = re.compile(f"[{UNSPACED}]")

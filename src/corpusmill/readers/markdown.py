@@ -21,7 +21,7 @@ from corpusmill.readers.markdown_tables import lenient_tables
 Token = dict[str, Any]
 
 _FRONT_MATTER = re.compile(r"\A\s{0,20}(---|\+\+\+)[ \t]*\n(.{0,20000}?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-_HEADING_ANCHOR = re.compile(r" ?\{[#/][^{}]{0,200}\}$")
+_HEADING_ANCHOR = re.compile(r"\{#([^{}]{0,200})\}$")
 # Lines that only steer a site generator: `::: tip`, `{{< copyable >}}`, `{{#include x}}`, `[[toc]]`.
 _DIRECTIVE = re.compile(
     r"^ {0,8}(?::{3,}[ \t]*[\w-]*[ \t]*(?P<title>.*)|\{\{[<%#].*\}\}[ \t]*|\[\[?(?:toc|TOC)\]\]?|\[![A-Z]+\])$",
@@ -83,8 +83,7 @@ class _Walker:
         for token in tokens:
             match token["type"]:
                 case "heading":
-                    text, links = self._inline.plain(_HEADING_ANCHOR.sub("", token["text"]))
-                    yield Block("heading", text.replace("\n", " "), token["attrs"]["level"], links=links)
+                    yield self._heading(token)
                 case "paragraph" | "block_text":
                     yield from self._paragraphs(token["text"])
                 case "block_code":
@@ -99,6 +98,13 @@ class _Walker:
                     yield self._table(token["rows"])
                 case "block_html":
                     yield from self._html(token["raw"])
+
+    def _heading(self, token: Token) -> Block:
+        anchor = _HEADING_ANCHOR.search(token["text"])
+        text, links = self._inline.plain(token["text"][: anchor.start()] if anchor else token["text"])
+        return Block(
+            "heading", text.replace("\n", " "), token["attrs"]["level"], anchor[1] if anchor else "", links=links
+        )
 
     def _paragraphs(self, source: str) -> Iterator[Block]:
         for part in _DIRECTIVE.split(source) if _DIRECTIVE.search(source) else [source]:

@@ -49,7 +49,7 @@ class Inline:
         self._links: list[str] = []
 
     def plain(self, source: str) -> tuple[str, tuple[str, ...]]:
-        """The text, and the targets of its links."""
+        """The text, and its links."""
         if not _SYNTAX.search(source):
             return join_wrapped(source.split("\n")), ()
         self._source, self._links = source, []
@@ -86,7 +86,9 @@ class Inline:
             case "inline_html":
                 return self._tag_text(token["raw"])
             case "link" if not token["attrs"]["url"].startswith("data:"):
-                self._links.append(unquote(token["attrs"]["url"]))
+                words = self._text(token["children"])
+                self._links.append(f"[{join_wrapped(words.splitlines())}]({unquote(token['attrs']['url'])})")
+                return words
         return self._text(token.get("children", []))
 
     def _tag_text(self, html: str) -> str:
