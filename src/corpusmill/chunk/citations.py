@@ -1,0 +1,107 @@
+"""What a chunk cites, and what it can be cited as."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import Literal
+
+from msgspec import Struct
+
+from corpusmill.core import Block
+from corpusmill.core.text import ARTICLE_START, HAN, NUMERAL
+
+_NUMBER = rf"(?:[{NUMERAL}]{{1,12}}|\d{{1,5}}(?:\.\d{{1,3}}){{0,3}})"
+_ARTICLE = re.compile(rf"第 ?({_NUMBER}) ?(?:条(之[一二三四五六七八九十]{{1,2}})?|(?<=\d)节|(?<=\d )节)")
+_BOOK_TITLE = re.compile(r"《([^《》\n]{1,80})》")
+# What may stand between a name and its article, or between two articles of one document.
+_AFTER_TITLE = re.compile(rf"(?:[（(][^()（）\n]{{0,40}}[)）])?(?:中的?|的)? ?(?:第{_NUMBER}[编章节])*")
+_NEXT_ARTICLE = re.compile(rf"(?:[、和]?第[（(]?{_NUMBER}[)）]?[款项])* ?(?:[、，和及与至到或]|以及|或者) ?")
+_WORDS_BEFORE = re.compile(rf"[{HAN}]{{0,30}}$")
+_SEE = ("见", "参阅", "参照", "参考")
+_NUMBERED_START = re.compile(r"(\d{1,3}(?:\.\d{1,3}){1,3})(?![\d.%])|(\d{1,3})[.、 ]")
+_LINK = re.compile(r"\[(.*)\]\((.*)\)", re.DOTALL)
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+_PAGE_SUFFIXES = ("", ".md", ".markdown", ".mdx", ".html", ".htm")
+_DIGITS = dict(zip("零〇一二两三四五六七八九", (0, 0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
+_UNITS = {"十": 10, "百": 100, "千": 1000}
+_NAME_NOISE = re.compile(r"中华人民共和国|[（(][^()（）]{0,40}[)）]|[\W_]+")
+
+
+class Citation(Struct, frozen=True, array_like=True):
+    """`title`: a name in 《》. `mention`: the same, but perhaps just a book. `words`: whatever stood before an
+    article's number, which may end in a name. `link`: a path."""
+
+    by: Literal["title", "mention", "words", "link"]
+    name: str
+    anchor: str = ""
+
+
+def plain_name(title: str) -> str:
+    """A name as others cite it: 中华人民共和国公司法（2023修订） is 公司法."""
+    return _NAME_NOISE.sub("", title).lower()
+
+
+def heading_anchor(text: str) -> str:
+    """Site generators differ in what they do with spaces and punctuation, so neither counts."""
+    return "#" + "".join(filter(str.isalnum, text.lower()))
+
+
+def article_number(number: str) -> str:
+    if number[0].isdecimal():
+        return number
+    total = digit = 0
+    for character in number:
+        if character in _UNITS:
+            total, digit = total + (digit or 1) * _UNITS[character], 0
+        else:
+            digit = digit * 10 + _DIGITS[character]
+    return str(total + digit)
+
+
+def anchors(block: Block) -> Iterator[str]:
+    if block.kind == "heading":
+        yield from map(heading_anchor, filter(None, (block.text, block.label)))
+    if block.kind in ("heading", "paragraph", "item"):
+        if ARTICLE_START.match(block.text) and (article := _ARTICLE.match(block.text)):
+            yield article_number(article[1]) + (article[2] or "")
+        elif (numbered := _NUMBERED_START.match(block.text)) and (numbered[1] or block.kind == "heading"):
+            yield numbered[1] or numbered[2]
+
+
+def link_words(link: str) -> str:
+    return link[1:].rpartition("](")[0]
+
+
+def count_citations(text: str) -> int:
+    """At least as many as `citations` finds in the text."""
+    return text.count("《") + (len(_ARTICLE.findall(text, 1)) if "第" in text else 0)
+
+
+def citations(block: Block) -> Iterator[Citation]:
+    if block.kind not in ("code", "formula") and ("第" in block.text or "《" in block.text):
+        yield from _cited_in(block.text)
+    for link in block.links:
+        target = parts[2] if (parts := _LINK.fullmatch(link)) else link
+        path, _, fragment = target.partition("#")
+        path = path.partition("?")[0]
+        if not _SCHEME.match(target) and PurePosixPath(path).suffix.lower() in _PAGE_SUFFIXES and (path or fragment):
+            yield Citation("link", path, heading_anchor(fragment) if fragment else "")
+
+
+def _cited_in(text: str) -> Iterator[Citation]:
+    titles = list(_BOOK_TITLE.finditer(text))
+    leading_to = {gap.end(): title for title in titles if (gap := _AFTER_TITLE.match(text, title.end()))}
+    previous, previous_end = None, 0
+    for article in _ARTICLE.finditer(text, 1):  # at 0 an article is defined, not cited
+        anchor = article_number(article[1]) + (article[2] or "")
+        if title := leading_to.pop(article.start(), None):
+            previous = Citation("title", plain_name(title[1]), anchor)
+        elif previous and _NEXT_ARTICLE.fullmatch(text, previous_end, article.start()):
+            previous = Citation(previous.by, previous.name, anchor)
+        else:
+            words = _WORDS_BEFORE.search(text[max(article.start() - 30, 0) : article.start()])
+            previous = Citation("words", words[0] if words else "", anchor)
+        previous_end = article.end()
+        yield previous
+    for title in leading_to.values():
+        yield Citation("title" if text.endswith(_SEE, 0, title.start()) else "mention", plain_name(title[1]))

@@ -1,0 +1,61 @@
+"""One document to its chunks."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable
+
+from corpusmill.chunk.atoms import Budget, Cutter
+from corpusmill.chunk.models import price_cuts_by_meaning, token_counter
+from corpusmill.chunk.packing import Run, best_cuts, by_headings, by_window
+from corpusmill.chunk.params import ChunkParams
+from corpusmill.chunk.paths import document_title
+from corpusmill.chunk.references import sample_stamps
+from corpusmill.chunk.reshape import Measure
+from corpusmill.core import Block, Markers, Record, make_id
+from corpusmill.core.blocks import lay_out
+
+_INHERITED = ("source", "member", "key", "title", "language", "kind")
+
+
+def budget_for(params: ChunkParams, markers: Markers) -> Budget:
+    measure: Measure = len
+    if params.strategy == "window":
+        limit, measure = params.window.tokens, token_counter(params.window.tokenizer)
+    else:
+        paragraph_chars = min(params.paragraph_chars, params.max_chars)
+        limit = {"paragraphs": paragraph_chars, "document": sys.maxsize}.get(params.strategy, params.max_chars)
+    # By length for tokens too: how many a stamp takes depends on its digits.
+    return Budget(limit, measure, *(map(len, sample_stamps(markers)) if params.references else ()))
+
+
+def cut_document(document: Record, params: ChunkParams, markers: Markers) -> list[Record]:
+    """A chunk's id is made of the headings above it, so an edit elsewhere in the document leaves it alone."""
+    blocks = document.blocks() or [Block("paragraph", document.text)]
+    fine = params.strategy in ("window", "embeddings")
+    cutter = Cutter(blocks, document_title(document), markers, budget_for(params, markers), fine)
+    inherited = {key: document.metadata[key] for key in _INHERITED if key in document.metadata}
+    parts: Counter[tuple[str, ...]] = Counter()
+    chunks = []
+    for run in _runs(cutter, params):
+        if not (own := cutter.assemble(run)):
+            continue
+        path = cutter.paths[run[0].block]
+        headings = (*path.section, *path.subsection)
+        text, spans = lay_out(own, markers.syntax, cutter.openings[path])
+        metadata = inherited | {"document": document.id, "headings": list(headings)}
+        if pages := [block.page for block in own if block.page]:
+            metadata["pages"] = [min(pages), max(pages)]
+        chunks.append(Record(make_id(document.id, *headings[1:], parts[headings]), text, metadata, spans))
+        parts[headings] += 1
+    return chunks
+
+
+def _runs(cutter: Cutter, params: ChunkParams) -> Iterable[Run]:
+    match params.strategy:
+        case "headings":
+            return by_headings(cutter, params.small_chars)
+        case "window":
+            return by_window(cutter, params.window.overlap)
+        case "embeddings":
+            price_cuts_by_meaning(cutter, params.embedding_model)
+    return best_cuts(cutter.atoms, cutter.budget)

@@ -1,0 +1,51 @@
+"""Where each block stands in its document, and the line that says so at the top of a chunk."""
+
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from corpusmill.core import Block, Markers, Record
+
+_NOT_IN_A_MARKER = str.maketrans("[]\n", "() ", "`")
+_MAX_CHARS = 160
+
+
+class HeadingPath(NamedTuple):
+    section: tuple[str, ...]  # the title, and headings down to level 2
+    subsection: tuple[str, ...]
+
+    def line(self, markers: Markers, room: int) -> str:
+        """The opening of a chunk. Its names take at most `room` characters; the longest are shortened first."""
+        names = [name.translate(_NOT_IN_A_MARKER) for name in (*self.section, *self.subsection)]
+        room = min(room, _MAX_CHARS)
+        while sum(map(len, names)) + 3 * (len(names) - 1) > room and (longest := max(map(len, names))) > 4:
+            index = next(index for index, name in enumerate(names) if len(name) == longest)
+            names[index] = names[index][: min(longest * 3 // 4 - 1, room)] + "…"
+        parts = (markers.section, names[: len(self.section)]), (markers.subsection, names[len(self.section) :])
+        return "".join(marker.replace("{}", " > ".join(own)[:room]) for marker, own in parts if own) + "\n"
+
+
+def document_title(document: Record) -> str:
+    if title := document.metadata.get("title"):
+        return str(title)
+    first = document.spans[0] if document.spans else None
+    if first is not None and first.kind == "heading" and first.level == 1:
+        return document.text[first.start : first.end]
+    if document.metadata.get("kind") == "dialogue":
+        return "对话" if document.metadata.get("language") == "zh" else "Dialogue"
+    return PurePosixPath(document.metadata.get("member") or document.source).stem
+
+
+def heading_paths(blocks: list[Block], title: str) -> list[HeadingPath]:
+    """Each block's path. Headings in a row share the last one's, since they open one chunk together."""
+    paths: list[HeadingPath] = []
+    stack: list[Block] = []
+    path = HeadingPath((title,), ())
+    for index, block in enumerate(blocks):
+        if block.kind == "heading":
+            stack = [*(above for above in stack if above.level < block.level), block]
+            continue
+        if len(paths) < index:
+            upper = [heading.text for heading in stack if heading.level <= 2]
+            path = HeadingPath(tuple(dict.fromkeys([title, *upper])), tuple(h.text for h in stack[len(upper) :]))
+        paths += [path] * (index + 1 - len(paths))
+    return paths
