@@ -13,7 +13,7 @@ from typing import Any
 from corpusmill.readers.base import ReadParams, UnreadableError, require_size
 
 BUFFER_BYTES = 1 << 20
-_STEP_BYTES = 1 << 12  # what is lost before the place where a file is damaged
+_STEP_BYTES = 1 << 12  # the most that is lost before the place where a file is damaged
 
 
 def _open_zstd(path: Path) -> Any:
@@ -49,7 +49,7 @@ class _Unpacking(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         count = 0
         try:
-            while not self._broken and (part := self._packed.read(min(_STEP_BYTES, len(buffer) - count))):
+            while not self._broken and (part := self._packed.read1(min(_STEP_BYTES, len(buffer) - count))):
                 buffer[count : count + len(part)] = part
                 count += len(part)
         except (EOFError, OSError, zlib.error, lzma.LZMAError):
