@@ -10,8 +10,9 @@ from bs4 import BeautifulSoup, Tag
 from corpusmill.core import Block
 from corpusmill.readers.base import Parsed, Raw, ReadParams
 from corpusmill.readers.decoding import decode_text
-from corpusmill.readers.html_blocks import element_blocks, fragment_blocks, parse_html
+from corpusmill.readers.html_blocks import element_blocks, fragment_blocks
 from corpusmill.readers.html_main import main_text
+from corpusmill.readers.html_tree import parse_html
 
 _FORUM_NAME = re.compile(r"论坛|論壇|社区|问答|\b(?:forums?|bbs|community)\b", re.IGNORECASE)
 _FORUM_ADDRESS = re.compile(r"[/.](?:forums?|bbs|discuss|(?:show|view)?(?:thread|topic)s?|questions?)(?:[/.]|-\d)")
@@ -31,6 +32,8 @@ def parse_page(html: str) -> Parsed:
     main = main_text(page, is_forum=_says_forum(marks, url))
     blocks = [block for element in main.elements for block in element_blocks(element)]
     title = _title(page, marks, blocks)
+    if ends := [end for end, block in enumerate(blocks, 1) if block.kind != "heading"]:
+        del blocks[ends[-1] :]  # the headings of the teasers and comments that were left out
     if main.is_thread and title and blocks and blocks[0].text != title:  # the title is often the whole question
         blocks.insert(0, Block("heading", title, 1))
     return Parsed(blocks, title, {"url": unquote(url)} if url else {})

@@ -5,23 +5,22 @@ from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import unquote
 
-from bs4 import BeautifulSoup, Tag
+from bs4 import Tag
 from bs4.element import NavigableString
 
 from corpusmill.core import Block
 from corpusmill.core.text import join_wrapped
-from corpusmill.readers.html_elements import BLOCKS, HEADINGS, LISTS, class_names, is_hidden, is_tex, is_unread
+from corpusmill.readers.html_code import code_language, code_text
+from corpusmill.readers.html_elements import BLOCKS, HEADINGS, LISTS, is_hidden, is_tex, is_unread
 from corpusmill.readers.html_math import formula
 from corpusmill.readers.html_tables import data_rows, table_blocks
+from corpusmill.readers.html_tree import parse_html
 
 _BREAK = "\0"  # the parser lets none through
 _SPACES = re.compile("[ \t\r\f\xa0]+")
 _EMPTY_LINE = re.compile(r"\n{2,}")
 _DISPLAY_TEX = re.compile(r"\$\$([^$]+)\$\$|\\\[((?:(?!\\\]).)+)\\\]", re.DOTALL)
-_LANGUAGE = re.compile(r"(?:^| )(?:lang(?:uage)?-|highlight-(?:source-)?|brush: ?)([\w+#.-]{1,30})")
-_NO_LANGUAGE = frozenset(("default", "none", "plain", "plaintext"))
 _NOT_A_POWER = re.compile(r"\s*(?:st|nd|rd|th|TM|[\[（(]\d+[)）\]]|[^\w+−(-].*|)\s*", re.DOTALL)
-_ENDS_PARSING = re.compile(r"</(?:html|body)\s*>|<(?:title|script|style|textarea|iframe)\b[^<>]*/>", re.IGNORECASE)
 _ROMAN = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 
 Steps = Iterator[Tag]  # a visit, which pauses at each child element that is to be visited in its turn
@@ -30,12 +29,6 @@ Steps = Iterator[Tag]  # a visit, which pauses at each child element that is to 
 def fragment_blocks(html: str) -> list[Block]:
     """All the content of a piece of HTML, with no search for a main text."""
     return element_blocks(parse_html(f"<body>{html}"))
-
-
-def parse_html(html: str) -> BeautifulSoup:
-    # The parser would stop at an early </html>, and take all that follows XHTML's <title/> for a title.
-    whole = _ENDS_PARSING.sub("", html)
-    return BeautifulSoup(f"<!DOCTYPE html>{whole}", "lxml", multi_valued_attributes=None)
 
 
 def element_blocks(element: Tag) -> list[Block]:
@@ -95,7 +88,8 @@ class _Writer:
         lines = (join_wrapped(_SPACES.sub(" ", line).split("\n")) for line in source.split(_BREAK))
         for text in filter(None, _EMPTY_LINE.split("\n".join(lines).strip())):
             self.blocks.append(self._typed(text))
-            self.blocks[-1].links, self._links, self._label = tuple(self._links), [], None
+            self.blocks[-1].links = tuple(self._links)
+            self._links, self._label, self._heading = [], None, 0  # so an unclosed heading takes no more than this
 
     def _typed(self, text: str) -> Block:
         if self._heading:
@@ -127,7 +121,7 @@ class _Writer:
             self.end_block()
             if name == "li":
                 self._label = None
-        if self.blocks and self.blocks[-1].kind == "heading" or name in HEADINGS:  # noqa: RUF021
+        if name in HEADINGS:
             self._heading = 0
 
     def _next_label(self, item: Tag) -> str:
@@ -166,7 +160,7 @@ class _Writer:
             self._parts.append(f"${tex}$")
 
     def _inline_code(self, element: Tag) -> None:
-        code = _code_text(element)
+        code = code_text(element)
         if "\n" in code.strip() and (element.find(("br", "pre", "div")) or code.strip().count("\n") > 1):
             self.end_block()
             self._code(element)
@@ -174,8 +168,8 @@ class _Writer:
             self._parts.append(f"`` {code} ``" if "`" in code else f"`{code}`")
 
     def _code(self, element: Tag) -> None:
-        if (code := _code_text(element).strip("\n").rstrip()).strip():
-            self.blocks.append(Block("code", code, label=_language(element)))
+        if (code := code_text(element).strip("\n").rstrip()).strip():
+            self.blocks.append(Block("code", code, label=code_language(element)))
 
 
 def _number(element: Tag, attribute: str, default: int) -> int:
@@ -190,29 +184,3 @@ def _styled(number: int, style: str) -> str:
         numeral = "x" * (number // 10) + _ROMAN[number % 10]
         return numeral.upper() if style == "I" else numeral
     return str(number)
-
-
-def _code_text(element: Tag) -> str:
-    """Code as it is shown. Highlighters end lines with newlines, with `<br>`, or with a block for each line."""
-    parts: list[str] = []
-    pending: list[object] = [element]
-    while pending:
-        node = pending.pop()
-        if type(node) is NavigableString:
-            parts.append(node)
-        elif node is None:
-            parts += ["\n"] if parts and not parts[-1].endswith("\n") else []
-        elif isinstance(node, Tag) and not (is_unread(node.name, node.attrs) or is_hidden(node.name, node.attrs)):
-            if node.name == "br":
-                parts.append("\n")
-            ends_line = [None] if node.name in BLOCKS and node.name != "td" else []
-            pending += [*ends_line, *reversed(node.contents), *ends_line]
-    return "".join(parts).replace("\r\n", "\n").replace("\xa0", " ")
-
-
-def _language(code: Tag) -> str:
-    for element in filter(None, (code.find("code"), code, *islice(code.parents, 2))):
-        named = _LANGUAGE.search(" ".join(class_names(element.attrs)))
-        if named and named[1] not in _NO_LANGUAGE:
-            return named[1]
-    return ""

@@ -26,8 +26,10 @@ _WORDS = COMMENT_WORDS | _words(
 _NOTE_WORDS = _words("note notes footnote footnotes admonition warning tip caution callout")
 _MAIN_WORDS = _words("article content body text entry post story main detail")
 _CREDIT_LINE = re.compile(
-    r"\W{0,3}(?:(?:责任?编辑?|编辑|来源|发布时间|浏览次数|分享到|扫一扫|上一[篇页条]|下一[篇页条]|版权所有|版权声明|免责声明)\s?[:：|丨]"
-    r"|(?:copyright )?©|copyright \d|(?:advertisement|广告|loading|加载中)\W*$|(?:read more|read also|also read|related|see also):)",
+    r"\W{0,3}(?:(?:责任?编辑?|编辑|来源|发布时间|浏览次数|分享到|"
+    r"扫一扫|上一[篇页条]|下一[篇页条]|版权所有|版权声明|免责声明)\s?[:：|丨]"
+    r"|(?:copyright )?©|copyright \d|"
+    r"(?:advertisement|广告|loading|加载中)\W*$|(?:read more|read also|also read|related|see also):)",
     re.IGNORECASE,
 )
 

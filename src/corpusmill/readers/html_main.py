@@ -144,20 +144,21 @@ def _is_opening(core: Part, first_post: Part, parts: list[Part]) -> bool:
 
 def _clutter(container: Part, core: Part) -> Iterator[Part]:
     """The outermost parts of a container that are not its text."""
+    is_manual = container.has_code and container.parent is not None
     pending = list(container.children)
     while pending:
         part = pending.pop()
-        if _is_clutter(part, core):
+        if _is_clutter(part, core, in_manual=is_manual or (core.has_code and core.holds(part))):
             yield part
         elif part.name not in ("pre", "math"):
             pending += part.children
 
 
-def _is_clutter(part: Part, core: Part) -> bool:
+def _is_clutter(part: Part, core: Part, *, in_manual: bool = False) -> bool:
     if not part.size or part.holds(core) or (core.holds(part) and part.size > 0.6 * core.size):
         return False
     # A manual's lists of links are part of its text, while an article's lead to other articles.
-    is_manual_text = core.has_code and part.name in _MANUAL_TEXT and core.holds(part)
+    is_manual_text = in_manual and part.name in _MANUAL_TEXT
     return is_named_furniture(part) or is_credit_line(part) or (is_link_list(part) and not is_manual_text)
 
 

@@ -15,7 +15,8 @@ _TIME_WORDS = frozenset(("time", "date", "ago", "timeago", "timestamp", "floor")
 _STAMP = re.compile(
     r"\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d|\d:\d\d|\d\d-\d\d\b|\d月\d\d?日"
     r"|\b[A-Z][a-z]{2,8}\.? \d\d?(?:st|nd|rd|th)?,? \d{4}|\d [A-Z][a-z]{2,8},? \d{4}"
-    r"|[\d半]\s?(?:秒|分钟|小时|天|周|个?月|年)前|[昨前今]天|刚刚|\b(?:second|minute|min|hour|day|week|month|year)s? ago\b"
+    r"|[\d半]\s?(?:秒|分钟|小时|天|周|个?月|年)前|[昨前今]天|刚刚"
+    r"|\b(?:second|minute|min|hour|day|week|month|year)s? ago\b"
     r"|^\s*(?:#\d+|\d+ ?[楼#])\s*$"
 )
 _DIGITS = re.compile(r"\d+")

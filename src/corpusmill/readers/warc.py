@@ -2,13 +2,13 @@
 
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
+from typing import BinaryIO
 from urllib.parse import unquote
 
 from msgspec.structs import replace
-from warcio.archiveiterator import WARCIterator  # type: ignore[import-untyped]
-from warcio.exceptions import ArchiveLoadFailed  # type: ignore[import-untyped]
-from warcio.recordloader import ArcWarcRecord  # type: ignore[import-untyped]
+from warcio.recordloader import ArcWarcRecord, ArcWarcRecordLoader  # type: ignore[import-untyped]
 
 from corpusmill.core import Block
 from corpusmill.readers.base import MB, Raw, ReadParams, Refusal, UnreadableError, require_size
@@ -32,24 +32,39 @@ _SUFFIXES = {
     **dict.fromkeys(("application/rss+xml", "application/atom+xml", "application/xml", "text/xml"), ".xml"),
 }
 _VAGUE_TYPES = ("", "application/octet-stream", "text/plain")
+_VERSIONS = (b"WARC/1.0", b"WARC/1.1", b"WARC/0.17", b"WARC/0.18")
 _CAPTURES = ("response", "resource", "conversion", "revisit")  # the other records describe the crawl
 
 
 def read_warc(path: Path, params: ReadParams) -> Iterator[Raw | Refusal]:
-    number = 0
+    """warcio's own iterator ends in silence where a file is cut, and prints the bytes around a fault."""
+    loader, number, in_step = ArcWarcRecordLoader(verify_http=False), 0, True
     with open_unpacked(path, params) as stream:
-        try:
-            for number, record in enumerate(WARCIterator(stream), 1):
-                if record.length is None:
-                    raise ArchiveLoadFailed("no length")
-                if record.rec_type in _CAPTURES:
-                    yield from (replace(item, line=number) for item in _capture(record, params))
-                while record.raw_stream.read(MB):
-                    pass
-        except ArchiveLoadFailed:
-            if not number:
-                raise UnreadableError("mislabelled", "it is no WARC file: give it the suffix of its format") from None
-            raise UnreadableError("damaged", f"it breaks off at record {number}: copy or download it again") from None
+        while line := stream.readline(MB):
+            if line.startswith(_VERSIONS):
+                number, in_step = number + 1, True
+                yield from (replace(item, line=number) for item in _record(loader, stream, line, params))
+            elif line.strip() and in_step:
+                if not number:
+                    raise UnreadableError("mislabelled", "it is no WARC file: give it the suffix of its format")
+                in_step = False
+                yield Refusal("damaged", "stray bytes follow this record: copy or download it again", line=number)
+
+
+def _record(loader: ArcWarcRecordLoader, stream: BinaryIO, first: bytes, params: ReadParams) -> list[Raw | Refusal]:
+    record = loader.parse_record_stream(stream, first, "warc", no_record_parse=True)
+    items: list[Raw | Refusal] = []
+    if record.length is not None:
+        if record.rec_type in _CAPTURES:
+            with suppress(EOFError):
+                url = record.rec_headers.get_header("WARC-Target-URI", "")
+                record.http_headers = loader.load_http_headers(record.rec_type, url, record.raw_stream, record.length)
+            items += _capture(record, params)
+        while record.raw_stream.read(MB):
+            pass
+    if record.length is None or record.raw_stream.limit or not (record.length or stream.readline(2)):
+        return [Refusal("truncated", "the archive ends inside this record: copy or download it again")]
+    return items
 
 
 def _capture(record: ArcWarcRecord, params: ReadParams) -> Iterator[Raw | Refusal]:
@@ -86,9 +101,6 @@ def _suffix(record: ArcWarcRecord, url: str) -> str:
 def _body(record: ArcWarcRecord, params: ReadParams) -> bytes:
     body: bytes = record.content_stream().read(params.max_document_mb * MB + 1)
     require_size(len(body), params.max_document_mb, "max_document_mb")
-    record.raw_stream.read(MB)
-    if record.raw_stream.limit:
-        raise UnreadableError("truncated", "the archive ends inside this page: copy or download it again")
     return body
 
 

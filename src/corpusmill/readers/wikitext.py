@@ -8,6 +8,7 @@ import mwparserfromhell
 from mwparserfromhell import nodes
 from mwparserfromhell.wikicode import Wikicode
 
+from corpusmill.readers.wikitext_limits import require_closed_markup
 from corpusmill.readers.wikitext_templates import template_html
 
 _UNREAD_TAGS = frozenset(
@@ -31,6 +32,7 @@ _LEFTOVERS = re.compile(r" ?[(（][ ,;，；]{0,20}[)）]|(?<=[(（])[ ,;，；]
 
 def wikitext_to_html(text: str) -> tuple[str, list[str]]:
     """The page, and its categories."""
+    require_closed_markup(text)
     renderer = _Renderer()
     html = renderer.flow(mwparserfromhell.parse(_CONVERSION.sub(_simplified, text), skip_style_tags=True))
     return html, list(dict.fromkeys(renderer.categories))

@@ -1,0 +1,79 @@
+"""The URL list, fetched into a folder of pages and a ledger."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from warcio.warcwriter import WARCWriter  # type: ignore[import-untyped]
+
+from corpusmill.clean import CleanParams, Rules
+from corpusmill.clean.document import clean_name
+from corpusmill.collect.fetch import Fetcher, NotFetchedError, Reply, parse_url
+from corpusmill.collect.params import CollectParams
+from corpusmill.core import Drop, ShardWriter, UsageError, load_params, make_id
+from corpusmill.core.progress import progress
+from corpusmill.readers import UnreadableError
+from corpusmill.readers.decoding import decode_text
+
+_COMMENT = re.compile(r"(?:^|\s)#.*")
+_CREDENTIALS = re.compile(r"(?<=//)[^/]*@")
+_NO_TIME = "1970-01-01T00:00:00Z"  # WARC wants a date, and an unchanged page must keep its bytes
+
+
+def fetch_list(
+    urls: Path, folder: Path, ledger: Path, params: CollectParams, counts: Counter[str]
+) -> Iterator[dict[str, Any]]:
+    """Save each page below `folder`, and give its entry for the manifest."""
+    listed = _read_list(urls)
+    cleaning = load_params("clean", CleanParams)
+    rules = Rules(cleaning.normalise, cleaning.mask)  # only masking applies to the ledger, so no word list is read
+    seen: dict[str, int] = {}
+    with closing(Fetcher(params)) as fetcher, ShardWriter(ledger) as rows:
+        for line, text in progress(listed, "collect", len(listed)):
+            try:
+                url = parse_url(text)
+                if seen.setdefault(str(url), line) != line:
+                    raise NotFetchedError("duplicate", f"already listed on line {seen[str(url)]}")
+                reply = fetcher.page(url)
+            except NotFetchedError as error:
+                rows.write([_ledger_row(text, line, error, rules)])
+                counts.update(("in", "dropped", f"reasons/{error.reason}"))
+            else:
+                name = f"{url.raw_host.decode().replace(':', '-')}/{make_id(url)}.warc"
+                _save(reply, folder / name)
+                counts.update({"in": 1, "kept": 1, "bytes": len(reply.body)})
+                yield {"file": name, "url": str(url), "final_url": str(reply.url), "bytes": len(reply.body)}
+
+
+def _read_list(path: Path) -> list[tuple[int, str]]:
+    try:
+        lines = decode_text(path.read_bytes()).splitlines()
+    except UnreadableError as error:
+        raise UsageError(f"{path}: {error}") from None
+    listed = [(number, url) for number, line in enumerate(lines, 1) if (url := _COMMENT.sub("", line).strip())]
+    if not listed:
+        raise UsageError(f"{path} lists no URL: add one a line, or set collect.enabled to false")
+    return listed
+
+
+def _ledger_row(url: str, line: int, error: NotFetchedError, rules: Rules) -> Drop:
+    detail = error.detail | {"message": clean_name(str(error), rules), "line": line}
+    return Drop(make_id(url, line), clean_name(unquote(_CREDENTIALS.sub("", url)), rules), error.reason, detail)
+
+
+def _save(reply: Reply, path: Path) -> None:
+    """A WARC file of one record holds any format, byte for byte, with its address."""
+    path.parent.mkdir(exist_ok=True)
+    media_type = re.sub(r"[^ -~]", "", reply.headers.get("Content-Type", "text/html"))
+    headers = {"WARC-Date": _NO_TIME, "WARC-Record-ID": f"<urn:corpusmill:{path.stem}>"}
+    with path.open("wb") as file:
+        writer = WARCWriter(file, gzip=False)
+        record = writer.create_warc_record(
+            str(reply.url), "resource", BytesIO(reply.body), len(reply.body), media_type, warc_headers_dict=headers
+        )
+        writer.write_record(record)
