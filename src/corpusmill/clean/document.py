@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from corpusmill.clean.mask import Masker, mask_text
-from corpusmill.clean.mask.context import find_speaker_names, mention_finder, requested
+from corpusmill.clean.mask.context import find_requests, find_speaker_names, mention_finder
 from corpusmill.clean.mask.fields import clean_fields
 from corpusmill.clean.mask.hits import Hit
 from corpusmill.clean.mask.model import find_with_model
@@ -28,7 +28,7 @@ def clean_document(parsed: Parsed, rules: Rules) -> tuple[list[Block], dict[str,
     prose = [parsed.title, *(block.text for block in parsed.blocks if block.kind not in _VERBATIM_KINDS)]
     normalise = normaliser("\n".join(prose), rules.normalise, rules.glossary)
     masker = Masker(rules.mask)
-    blocks = list(_clean_blocks(parsed.blocks, normalise, masker))
+    blocks = _masked(list(_normalised(parsed.blocks, normalise)), masker)
     title = masker.text(normalise(parsed.title).strip())
     fields = clean_fields(parsed.fields, lambda text, label: masker.text(without_controls(text), label))
 
@@ -52,26 +52,32 @@ def clean_document(parsed: Parsed, rules: Rules) -> tuple[list[Block], dict[str,
     return blocks, {key: value for key, value in metadata.items() if value}
 
 
-def _clean_blocks(blocks: list[Block], normalise: Callable[[str], str], masker: Masker) -> Iterator[Block]:
-    request = ""
+def _normalised(blocks: list[Block], normalise: Callable[[str], str]) -> Iterator[Block]:
+    """New blocks, which later steps may change in place."""
     for block in blocks:
         text = without_controls(block.text) if block.kind in _VERBATIM_KINDS else normalise(block.text).strip()
-        if not text or text.isspace():
-            continue
-        label = block.label
-        if block.kind == "turn":
-            label = masker.text(normalise(label))
-            label = masker.replace(label, find_speaker_names(label))
-            # A form read as a dialogue has labels such as 姓名 for speakers.
-            text = masker.text(text, label)
-        else:
-            label = label and masker.text(without_controls(label))
-            text = masker.text(text)
-        if request:
-            text = masker.text(text, request)
-        request = requested(text)
-        links = block.links and tuple(_clean_link(link, masker) for link in block.links)
-        yield Block(block.kind, text, block.level, label, block.role, block.page, links)
+        if text and not text.isspace():
+            label = block.label and (normalise if block.kind == "turn" else without_controls)(block.label)
+            yield Block(block.kind, text, block.level, label, block.role, block.page, block.links)
+
+
+def _masked(blocks: list[Block], masker: Masker) -> list[Block]:
+    # A speaker counts as a label, since a form that is read as a dialogue has speakers such as 姓名.
+    suspects = masker.suspects([f"{block.label}：{block.text}" if block.label else block.text for block in blocks])
+    for position in suspects:
+        block = blocks[position]
+        block.label = block.label and masker.text(block.label)
+        block.text = masker.text(block.text, block.label if block.kind == "turn" else "")
+    for position, label in find_requests([block.text for block in blocks]).items():
+        blocks[position].text = masker.text(blocks[position].text, label)
+    turns = [block for block in blocks if block.kind == "turn"]
+    speakers = {label: masker.replace(label, find_speaker_names(label)) for label in {turn.label for turn in turns}}
+    for turn in turns:
+        turn.label = speakers[turn.label]
+    linked = [block for block in blocks if block.links]
+    for position in masker.suspects([unquote("\n".join(block.links)) for block in linked]):
+        linked[position].links = tuple(_clean_link(link, masker) for link in linked[position].links)
+    return blocks
 
 
 def _clean_link(link: str, masker: Masker) -> str:

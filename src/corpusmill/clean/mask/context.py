@@ -8,25 +8,32 @@ from ahocorasick_rs import AhoCorasick
 from corpusmill.clean.mask.hits import Hit
 from corpusmill.clean.mask.person import Evidence, is_name, is_whole_words
 
+_ASKED_FOR = (
+    "姓名", "联系人", "收件人", "收货人", "怎么称呼", "地址", "住址", "电话", "手机", "联系方式",
+    "身份证", "护照", "卡号", "微信号", "密码", "Full name", "full name", "Phone", "phone", "Address", "address",
+)  # fmt: skip
 _REQUEST = re.compile(
-    r"(姓名|联系人|收[件货]人|地址|住址|电话|手机|身份证|护照|卡号|微信号|密码|怎么称呼|[Ff]ull name|[Pp]hone|[Aa]ddress)"
-    r"(?:号码?|是?多少|是什么|是|在哪里?|呢|吗|好吗| number|[\s:：?？。.])*\Z"
+    rf"({'|'.join(_ASKED_FOR)})(?:号码?|是?多少|是什么|是|在?哪里?|呢|吗|好吗| number|[\s:：?？。.])*+\Z"
 )
 _REQUEST_REACH = 16
-_SPEAKER = re.compile(r"(?:^|(?<=客服|客户|用户|坐席)|(?<=[ (（-]))[\u4e00-\u9fff]{2,4}(?=$|[ (（0-9])")
-_LATIN_SPEAKER = re.compile(r"[A-Z][a-z]+ [A-Z][a-z]+")
+_SHORT_CHARS = 30
+_SPEAKER = re.compile(r"(?<![\u4e00-\u9fff])(?:客服|客户|用户|坐席)?+([\u4e00-\u9fff]{2,4})(?![\u4e00-\u9fff])")
+_LATIN_SPEAKER = re.compile(r"([A-Z][a-z]+ [A-Z][a-z]+)")
 
 
-def requested(text: str) -> str:
-    """The label that a block leaves open for the next, as 请问您的姓名？ does."""
-    request = _REQUEST.search(text, max(0, len(text) - _REQUEST_REACH))
-    return request[1].replace("怎么称呼", "姓名") if request else ""
+def find_requests(texts: list[str]) -> dict[int, str]:
+    """The label that each text leaves open for the next, as 请问您的姓名？ does, by the next one's position."""
+    return {
+        position: request[1].replace("怎么称呼", "姓名")
+        for position, text in enumerate(texts[:-1], 1)
+        if (len(text) <= _SHORT_CHARS or text[-1] in "?？：") and (request := _REQUEST.search(text[-_REQUEST_REACH:]))
+    }
 
 
 def find_speaker_names(speaker: str) -> Iterator[Hit]:
     for word in (*_SPEAKER.finditer(speaker), _LATIN_SPEAKER.fullmatch(speaker)):
-        if word and (is_name(word[0], Evidence.WEAK) or (len(word[0]) == 3 and is_name(word[0], Evidence.ROLE))):
-            yield Hit(*word.span(), "name")
+        if word and (is_name(word[1], Evidence.WEAK) or (len(word[1]) == 3 and is_name(word[1], Evidence.ROLE))):
+            yield Hit(*word.span(1), "name")
 
 
 def mention_finder(names: set[str]) -> Callable[[str], list[Hit]]:

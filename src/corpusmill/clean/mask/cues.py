@@ -4,6 +4,7 @@ Cues are looked for in a sketch of the text: lower case, every digit a 0, a colo
 and no spaces, quotes or joining marks.
 """
 
+from collections.abc import Iterable, Iterator
 from string import ascii_lowercase, ascii_uppercase
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
@@ -27,23 +28,29 @@ _FINDERS: dict[Finder, tuple[str, ...]] = {
 }
 
 
-def _encode(text: str) -> bytes:
-    return text.encode(errors="surrogatepass")
-
-
+_BORDER = b"\xff"  # no UTF-8 holds it
 _OWNERS = [finder for finder, cues in _FINDERS.items() for _ in cues]
-_find_cues = BytesAhoCorasick(
-    [_encode(cue).translate(_SKETCH, _LEFT_OUT) for cues in _FINDERS.values() for cue in cues],
+_CUES = BytesAhoCorasick(
+    [cue.encode().translate(_SKETCH, _LEFT_OUT) for cues in _FINDERS.values() for cue in cues],
     implementation=Implementation.DFA,
-).find_matches_as_indexes
+)
 # A key's prefix is too short to be told from ordinary words in the sketch.
-_find_prefixes = BytesAhoCorasick(list(map(_encode, secrets.ISSUED_CUES))).find_matches_as_indexes
+_PREFIXES = BytesAhoCorasick([cue.encode() for cue in secrets.ISSUED_CUES], implementation=Implementation.DFA)
 
 
-def finders_for(text: str) -> list[Finder]:
-    data = _encode(text)
-    finders: list[Finder] = [secrets.find_issued_keys] if _find_prefixes(data) else []
-    if matches := _find_cues(data.translate(_SKETCH, _LEFT_OUT), True):
-        cued = {_OWNERS[cue] for cue, _, _ in matches}
-        finders += (finder for finder in _FINDERS if finder in cued)
-    return finders
+def find_cues(texts: Iterable[str]) -> dict[int, dict[Finder, None]]:
+    """For each text that has a cue, by its position, the finders to run."""
+    data = _BORDER.join([text.encode("utf-8", "surrogatepass") for text in texts])
+    found: dict[int, dict[Finder, None]] = {}
+    for _, position in _positions(_PREFIXES, data):
+        found[position] = {secrets.find_issued_keys: None}
+    for cue, position in _positions(_CUES, data.translate(_SKETCH, _LEFT_OUT)):
+        found.setdefault(position, {})[_OWNERS[cue]] = None
+    return found
+
+
+def _positions(cues: BytesAhoCorasick, data: bytes) -> Iterator[tuple[int, int]]:
+    position = counted = 0
+    for cue, _, end in cues.find_matches_as_indexes(data, overlapping=True):
+        position, counted = position + data.count(_BORDER, counted, end), end
+        yield cue, position

@@ -30,7 +30,8 @@ def merged(hits: Iterable[Hit]) -> list[Hit]:
 
 
 def apply_hits(text: str, hits: Iterable[Hit], counts: Counter[str]) -> str:
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for hit in merged(hits):
         parts += (text[position : hit.start], f"[{hit.type.upper()}_MASKED]")
         counts[hit.type] += 1

@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate, chain
 
-from corpusmill.clean.mask.cues import finders_for
+from corpusmill.clean.mask.cues import find_cues
 from corpusmill.clean.mask.folding import fold
 from corpusmill.clean.mask.hits import Hit, apply_hits, outside_masks
 from corpusmill.clean.mask.params import MaskParams
-from corpusmill.clean.mask.tables import TABLE, TABLE_RULE, mask_table
+from corpusmill.clean.mask.secrets import PRIVATE_KEY
+from corpusmill.clean.mask.tables import TABLE, TABLE_RULE, cell_grid, cell_labels, header_labels
 
 _MAX_ROUNDS = 8
 _DIALLING = re.compile(r"^\(?(?:\+|00)86\)?|[\s().+-]")
@@ -38,6 +40,10 @@ class Masker:
         parts[1::2] = map(self._table, parts[1::2])
         return "".join(parts)
 
+    def suspects(self, texts: list[str]) -> Collection[int]:
+        """The positions of the texts that `text` could change. Asking once is far quicker than masking each."""
+        return range(len(texts)) if self.params.patterns else find_cues(texts)
+
     def replace(self, text: str, hits: Iterable[Hit]) -> str:
         """Mask those of `hits` that the params ask for. Nothing in an allowed value or an earlier mask is touched."""
         hits = list(hits)
@@ -49,7 +55,23 @@ class Masker:
         return apply_hits(text, hits, self.counts)
 
     def _table(self, table: str) -> str:
-        return mask_table(table, self._value) if self.params.patterns or finders_for(table) else table
+        for _ in range(_MAX_ROUNDS):  # masking a cell can change its neighbour's label
+            if not self.suspects([table]):
+                break
+            first, rule, *rows = cell_grid(table)
+            self._cells([first], [])
+            self._cells(rows, header_labels(first))
+            before, table = table, "\n".join(map("|".join, (first, rule, *rows)))
+            if table == before:
+                break
+        return table
+
+    def _cells(self, rows: list[list[str]], header: list[str]) -> None:
+        cells = [(row, *labelled) for row in rows for labelled in enumerate(cell_labels(row, header))]
+        for position in self.suspects([f"{label}：{row[column]}" for row, column, label in cells]):
+            row, column, label = cells[position]
+            if value := row[column].strip():
+                row[column] = row[column].replace(value, self._value(label, value), 1)
 
     def _value(self, label: str, value: str) -> str:
         for _ in range(_MAX_ROUNDS):  # a mask can lay bare a number that was glued to what it replaced
@@ -74,17 +96,18 @@ class Masker:
 
 def _built_in(label: str, value: str) -> list[Hit]:
     text = f"{_LABEL_REMARK.sub('', label)}：{value}" if label else value
-    finders = finders_for(text)
-    if not finders:
+    lines = [text] if PRIVATE_KEY in text else text.split("\n")  # nothing else reaches over a line's end
+    cued = find_cues(lines)
+    if not cued:
         return []
-    folded, places = fold(text)
-    offset = len(text) - len(value)
-    return [
-        Hit(max(0, places[start] - offset), places[end - 1] + 1 - offset, mask_type)
-        for finder in finders
-        for start, end, mask_type in finder(folded)
-        if places[end - 1] >= offset
-    ]
+    offsets = list(accumulate((len(line) + 1 for line in lines), initial=len(value) - len(text)))
+    hits = []
+    for number, finders in cued.items():
+        folded, places = fold(lines[number])
+        for start, end, mask_type in chain.from_iterable(finder(folded) for finder in finders):
+            if (last := offsets[number] + places[end - 1]) >= 0:
+                hits.append(Hit(max(0, offsets[number] + places[start]), last + 1, mask_type))
+    return hits
 
 
 def _spelling(value: str) -> str:

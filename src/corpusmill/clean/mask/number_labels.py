@@ -16,11 +16,11 @@ _LABELS = {
     r"|phone|mobile|whatsapp|hotline|(?<![a-z])(?:tel|fax|cell|mob|call(?: (?:me|us))?)",
     "account": r"(?<![a-z])(?:qq|wx|vx)|微信|wechat",
     NOT_PERSONAL: r"[单單][号號]|[订訂运快递工][单單]|快递|流水|[编編][号號码碼]|序列|序号|批次|批号"
-    r"|货号|型号|票号|发票|合同号|条形?码|交易号|税号|代码"
+    r"|货号|型号|票号|发票|合同号|条形?码|交易号|税号|代码|错误码|工号"
     r"|金[额額]|[总余差限]额|[总单售]价|价格|合计|总计|共计|收入|营收|利润|资产|资本|市值|预算|人民币|数量|总数|[¥￥$€£]"
     r"|[时時][间間]戳|版本|哈希|偏移量?|字节数?|大小|行数|种子"
     r"|timestamp|version|serial|invoice|tracking|amount|balance|checksum|offset|bytes|(?:trace|request|txn|transaction).?id"
-    r"|(?<![a-z])(?:order|total|price|size|count|rows|seed|hash|ts|tso|sn|s/n|sku|isbn|imei|iccid|rmb|cny|usd)",
+    r"|(?<![a-z])(?:order|total|price|size|count|rows|seed|hash|ts|tso|sn|s/n|sku|isbn|imei|iccid|rmb|cny|usd)|error.?code",
 }
 _FILLER = (
     r"[号號][码碼]?|[编編][号號]|信息|是|[为為]|[改换][成为]|变更为|就是|如下|[请請]|或|备用|numbers?|num|no|id|is|at|on"
@@ -38,7 +38,6 @@ _REACH = 40
 
 def label_of(text: str, start: int, end: int) -> str:
     """A mask type, `NOT_PERSONAL` or nothing. Only words on the number's own line count."""
-    if _UNIT.match(text, end):
-        return NOT_PERSONAL
-    label = _LABEL.search(text[max(0, start - _REACH) : start].lower())
-    return label.lastgroup or "" if label else ""
+    if label := _LABEL.search(text[max(0, start - _REACH) : start].lower()):
+        return label.lastgroup or ""
+    return NOT_PERSONAL if _UNIT.match(text, end) else ""

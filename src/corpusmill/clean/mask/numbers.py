@@ -38,6 +38,7 @@ _GAP = "(?: ?- ?|--| {1,2})"
 _CHINA = r"(?:(?:\((?:\+|00)?86\)|(?:\+ ?|00)?86)[ -]?)?"
 _AREA = r"(?:10|2\d|[3-9]\d\d)"
 _LOCAL = r"[1-9]\d{2,3}[ -]?\d{4}(?:(?:-|转| ?ext\.? ?)\d{1,5})?"
+_GROUPS = r"(?!(?:19|20)\d\d-\d\d?-\d\d?\b)(?:\d{7,15}|(?:\d{1,5}[ -]){1,4}\d{2,8}(?![年月点]|[:：-]\d))"
 _ALONE = r"(?<!\d[ .-])(?:{})(?![ .-]\d)".format  # no part of a longer row of groups
 
 _SHAPES = (
@@ -58,24 +59,28 @@ _SHAPES = (
     _shape("phone", rf"(?:0086[ -]?|86-){_AREA}[ -]{_LOCAL}"),
     _shape("phone", _ALONE(r"[48]00-\d{3,4}-\d{3,4}|400 \d{3} \d{4}|09\d\d-\d{3}-?\d{3}"), lambda n: len(n) == 10),
     _shape("phone", r"(?:1[ -])?\([2-9]\d\d\) ?\d{3}[ -]\d{4}|" + _ALONE(r"(?:1-)?[2-9]\d\d[.-][2-9]\d\d[.-]\d{4}")),
-    _shape("phone", r"\+1[ .-]?\(?\d{3}\)?[ .-]?\d{3}[ .-]?\d{4}|\+[2-9]\d{10,12}", _is_international),
-    _shape("phone", r"(?:\(\+\d{1,3}\) ?|\+[1-9]\d{0,2}[ -])(?:\(\d{1,4}\) ?)?\d(?:[ -]?\d){5,11}", _is_international),
-    _shape("phone", r"\+?(?:\(\d{2,4}\) ?)?(?!(?:19|20)\d\d-\d\d?-\d\d?\b)\d(?:[ -]?\d){6,14}", _never),
-    _shape("passport", r"[EG]\d{8}|E[A-HJ-NP-Z]\d{7}", _never, "id_card"),
+    _shape("phone", r"\+1[ .-]?\(?\d{3}\)?[ .-]?\d{3}[ .-]\d{4}|\+[1-9]\d{10,12}", _is_international),
+    _shape("phone", r"(?:\(\+\d{1,3}\) ?|\+[1-9]\d{0,2}[ -])(?:\(\d{1,4}\) ?)?" + _GROUPS, _is_international),
+    _shape("phone", r"(?<!\d-)\+?(?:\(\d{2,4}\) ?)?(?=(?:[ -]?\d){7})" + _GROUPS, _never),
+    _shape("passport", r"[EG](?!20[0-3]\d[01]\d[0-3]\d)\d{8}|E[A-HJ-NP-Z]\d{7}", bool, "id_card"),
     _shape("passport", r"[A-Za-z]{0,2}\d{7,9}", _never),
     _shape("account", r"[1-9]\d{6,10}", _never),
 )
 _RUN = re.compile(r"[0-9](?:[ ().-]{0,3}+[0-9]){6,}+")
+_DATE = re.compile(r"(?:19|20)\d\d[.-][01]?\d[.-][0-3]?\d(?: \d\d)?")
+_MIN_UNLABELLED_CHARS = 10
 _LEAD, _TAIL = 10, 16  # how far a shape can reach beyond its longest run of digits
 _NOT_ALPHANUMERIC = re.compile("[^0-9A-Za-z]")
 _GLUED_BEFORE = re.compile(r"(?<=[A-Za-z])(?<!\\[nrt])|(?<=[0-9]\.)(?<!^[1-9]\.)(?<![\n；;：][1-9]\.)")
-_GLUED_AFTER = re.compile(r"[A-Za-z]|\.[0-9]")
+_GLUED_AFTER = re.compile(r"[A-Za-z]|\.[0-9]++(?!\.[A-Za-z])")
 _LIST_GAP = re.compile(r" ?(?:[,，、/;；]|或者?|和|or)? ?")
 
 
 def find_numbers(text: str) -> Iterator[Hit]:
     label, previous_end = "", 0
     for run in _RUN.finditer(text):
+        if _DATE.fullmatch(run[0]):
+            continue
         inherited = label if _LIST_GAP.fullmatch(text, previous_end, run.start()) else ""
         label, previous_end = _label(text, run) or inherited, run.end()
         yield from _in_run(text, run, label)
@@ -88,13 +93,14 @@ def _label(text: str, run: re.Match[str]) -> str:
 
 
 def _in_run(text: str, run: re.Match[str], run_label: str) -> Iterator[Hit]:
+    is_short = len(run[0]) < _MIN_UNLABELLED_CHARS and not text[run.start() - 1].isupper()
     for shape in _SHAPES:
-        if shape.is_sure is _never and run_label not in shape.labels:
+        if (is_short or shape.is_sure is _never) and run_label not in shape.labels:
             continue
         for match in shape.pattern.finditer(text, max(0, run.start() - _LEAD), run.end() + _TAIL):
             if match.end() <= run.start() or match.start() >= run.end():
                 continue
-            label = run_label if match.start() <= run.start() else ""
+            label = run_label if match.start() <= run.start() or run_label == "phone" else ""
             if label in shape.labels or (label != NOT_PERSONAL and _stands_alone(match) and _is_sure(shape, match)):
                 yield Hit(*match.span(), shape.type)
 

@@ -15,14 +15,15 @@ _OTHER_SURNAMES = frozenset(  # these open many ordinary words too
     "强帅屠豆朴盖练廉禹井祖漆巴丰支卿国狄平计索宣晋相初门云容敬来扈晁都普阙浦戈伏鹿薄邸雍辜羊阿乌母裘亓修邰赫杭况那宿鲜印逯隆茹"
     "诸战慕危玉银亢嵇公哈湛宾戎勾茅利於呼居揭干但尉冶斯元束檀衣信展阴昝智幸奉植衡富尧闭由安兰欧申关馬謝許鍾陸"
 )
-_DOUBLE_SURNAMES = tuple("欧阳 司马 上官 诸葛 东方 皇甫 尉迟 公孙 慕容 司徒 令狐 夏侯 长孙 宇文 端木 南宫 歐陽".split())
+_DOUBLE_SURNAME = re.compile("欧阳|歐陽|司[马徒]|上官|诸葛|东方|皇甫|尉迟|[公长]孙|慕容|令狐|夏侯|宇文|端木|南宫")
 _NO_NAME = re.compile(
     "[的了吗呢吧啊是这你我他她们请不没无未否或与及等]|(?:[部组科处局室队厅办院会社所站店厂员人者方]|公司|中心|集团|团队|银行)$(?<!^.方)"
     "|必填|选填|待定|待填|某|姓名|匿名|同上|字符"
 )
 _NOT_LATIN_NAME = re.compile(
     r"\b(?:Team|Support|Service|Sales|Inc|Ltd|Corp|Department|Group|Name|Your|The|None|Unknown|String|Required|Admin"
-    r"|Optional|Server|Manager|Project|Default|Test|Example|User|Customer|Please|Us|Desk|Office|Developers|Authors)\b"
+    r"|Optional|Server|Manager|Project|Default|Test|Example|User|Customer|Please|Us|Desk|Office|Developers|Authors"
+    r"|Agent|Assistant|Bot|Speaker|System)\b"
 )
 
 
@@ -42,7 +43,7 @@ def is_name(word: str, evidence: Evidence) -> bool:
     word = word.replace(" ", "")
     if _NO_NAME.search(word):
         return False
-    if word.startswith(_DOUBLE_SURNAMES):
+    if _DOUBLE_SURNAME.match(word):
         return len(word) > 2
     return _is_chinese_name(word[1:] if word[0] in "小老" and len(word) == 2 else word, evidence)
 
@@ -52,7 +53,7 @@ def _is_chinese_name(word: str, evidence: Evidence) -> bool:
 
     parts = rjieba.tag(word, False)
     first, tag = parts[0]
-    opens_with_word = len(first) > 1 and not tag.startswith("nr")
+    opens_with_word = len(first) > 1 and not tag.startswith("nr") and not (len(first) == 3 and tag in ("ns", "nz"))
     if word[0] in _CLEAR_SURNAMES:
         return evidence is Evidence.CERTAIN or (len(word) <= 3 and not opens_with_word)
     if word[0] in _OTHER_SURNAMES and len(word) <= 3:

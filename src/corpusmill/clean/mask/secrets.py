@@ -31,7 +31,8 @@ _KEY_LABELS = (
 )
 _LABELLED = re.compile(
     rf"(?:(?:(?P<password>{'|'.join(_PASSWORD_LABELS)})|{'|'.join(_KEY_LABELS).replace(' ', '[ _-]?')})"
-    r"[\"'*]{0,2} {0,20}(?:[:：=]|[是为][:：]?)|bearer |authorization: basic |identified by )[ *]{0,20}(?P<quote>[\"'`“]?)"
+    r"[\"'*]{0,2} {0,20}(?:[:：=]|[是为][:：]?)|bearer |authorization: basic |identified by )"
+    r"[ *]{0,20}(?P<quote>[\"'`“]?)"
     r"(?P<value>[\w+/=.~!@#$%^&*?-]{4,4096}+)(?![(\[{<]|::)",
     re.ASCII | re.IGNORECASE,
 )
@@ -41,13 +42,14 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 _RANDOM_STRETCH = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*+[0-9]++[A-Za-z]|[A-Za-z]++[0-9]{4})[A-Za-z0-9]{8}")
-_NEXT_PARAMETER = re.compile(r"&\w+=.*|[.*]+$")
+_NEXT_PARAMETER = re.compile(r"&[\w-]+=.*|[.*]+$")
 _SLUG = re.compile(r"(?:[a-z]++[_-]){2,}+[a-z]++")
 _ONLY_WORDS = re.compile(r"[A-Za-z_.-]+|(?:[a-z]{2,}[_.-])+[a-z]*\d{0,3}")
 
+PRIVATE_KEY = "PRIVATE KEY"
 ISSUED_CUES = (
-    "sk-", "k_live_", "k_test_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "hf_",
-    "xox", "AIza", "AKIA", "ASIA", "LTAI", "AKID", "eyJ", "PRIVATE KEY",
+    "sk-", "k_live_", "k_test_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_",
+    "glpat-", "hf_", "xox", "AIza", "AKIA", "ASIA", "LTAI", "AKID", "eyJ", PRIVATE_KEY,
 )  # fmt: skip
 CUES = (
     *("bearer", "authorization:basic", "identified by"),

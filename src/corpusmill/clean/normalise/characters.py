@@ -53,7 +53,5 @@ def without_controls(text: str) -> str:
 
 
 def plain_characters(text: str) -> str:
-    if not _ODD.search(text):
-        return text
     text = _ODD.sub(lambda char: char[0].translate(_PLAIN), _WIDE_TIME.sub(":", without_controls(text)))
     return _WIDE_SIGN.sub(lambda sign: chr(ord(sign[0]) - 0xFEE0), _IDLE_JOINER.sub("", text))

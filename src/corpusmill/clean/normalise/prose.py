@@ -27,12 +27,21 @@ class NormaliseParams(Params, frozen=True):
     urls: bool = False
 
 
+def _character_step(params: NormaliseParams) -> Step:
+    def step(text: str) -> str:
+        if not _ODD_OR_RUBY.search(text):
+            return text
+        text = characters.plain_characters(text) if params.characters else characters.without_controls(text)
+        return ruby.without_ruby(text) if params.ruby else text
+
+    return step
+
+
 def normaliser(document: str, params: NormaliseParams, glossary: Glossary = ()) -> Step:
     """The function for each piece of prose in `document`. The whole of it decides which steps are needed."""
     is_odd = _ODD_OR_RUBY.search(document) is not None
     candidates: list[tuple[bool, Step]] = [
-        (is_odd, characters.plain_characters if params.characters else characters.without_controls),
-        (is_odd and params.ruby, ruby.without_ruby),
+        (is_odd, _character_step(params)),
         (params.simplify and is_traditional(document), to_simplified),
         (bool(glossary), term_unifier(glossary)),
         (params.urls, spellings.replace_urls),
@@ -58,4 +67,4 @@ def normaliser(document: str, params: NormaliseParams, glossary: Glossary = ()) 
             position = code.end()
         return "".join(parts) + through_steps(text[position:])
 
-    return normalise
+    return normalise if steps else str

@@ -10,17 +10,18 @@ TELLING_CHARACTERS = _TONED + "ㄅ-ㄯ"
 
 _TELLING = re.compile(f"[{TELLING_CHARACTERS}]")
 _SYLLABLE = (
-    "(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?(?<!f(?=e$))"
+    "(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?"
     "(?:iang|iong|uang|ang|eng|ing|ong|iao|ian|uai|uan|ai|ao|an|ei|en|er|ia|ie|in|iu|ou|ua|ue|ui|un|uo|[aeiou])r?"
 )
 _PINYIN_WORD = re.compile(f"(?:{_SYLLABLE}){{1,4}}")
 _LETTERS = f"A-Za-z{_TONED}{_TONED.upper()}üɑɡ"
 _ZHUYIN = "[ㄅ-ㄯ˙ˊˇˋ]"
-_BRACKETED = re.compile(rf"(?<=[{HAN}]) ?[(（\[【〔]([{_LETTERS}ㄅ-ㄯ˙ˊˇˋ' ]{{1,60}})[)）\]】〕]")
+_BRACKETED = re.compile(rf"(?<=[{HAN})）]) ?[(（\[【〔]([{_LETTERS}ㄅ-ㄯ˙ˊˇˋ' ]{{1,60}})[)）\]】〕]")
 _INTERLEAVED = re.compile(rf"(?:[{HAN}](?:{_ZHUYIN}{{1,5}}+|[{_LETTERS}]{{1,6}}+(?![{_LETTERS}]))){{2,}}")
 _READING = re.compile(f"[^{HAN}]+")
 _ZHUYIN_READING = re.compile(f"(?:{_ZHUYIN}| )+")
 _TONE = re.compile(f"[{_TONED}]", re.IGNORECASE)
+_FRENCH = re.compile("[fm]é$")  # café, résumé
 _MARKS = re.compile("[\u0300-\u036f]")
 
 
@@ -40,4 +41,4 @@ def _is_reading(note: str) -> bool:
     if _ZHUYIN_READING.fullmatch(note):
         return not note.isspace()
     plain = _MARKS.sub("", unicodedata.normalize("NFD", note.lower())).translate(str.maketrans("ɑɡ'", "ag "))
-    return _TONE.search(note) is not None and all(map(_PINYIN_WORD.fullmatch, plain.split()))
+    return bool(_TONE.search(note)) and not _FRENCH.search(note) and all(map(_PINYIN_WORD.fullmatch, plain.split()))

@@ -5,57 +5,55 @@ Converting any other text does harm: 乾安县 becomes 干安县, and Japanese l
 
 import re
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
-_KANA = re.compile("[ぁ-ねは-ゖァ-ヺ]")  # without の, which Chinese borrows
-_MAX_KANA_SHARE = 0.1
-_SAMPLE_CHARS = 3000
-_HAN_RUN = re.compile("[\u4e00-\u9fff]+")
+from corpusmill.core.text import count_han
+
+_KANA = "ぁ-ねは-ゖァ-ヺ"  # without の, which Chinese borrows
+_MAX_JAPANESE_SHARE = 0.1
+_SAMPLE_CHARS = 1000
+_ENOUGH_VOTES = 20
+
+
+class _Scripts(NamedTuple):
+    telling: re.Pattern[str]  # a character that only one of the three scripts has
+    traditional: frozenset[str]
+    japanese: re.Pattern[str]
 
 
 def is_traditional(text: str) -> bool:
-    """Whether characters that only traditional Chinese has outnumber those that only simplified Chinese has."""
+    """Whether characters that only traditional Chinese has outnumber those that only simplified or Japanese has."""
     if text.isascii():
         return False
-    sample = _han_sample(text)
-    traditional, simplified, japanese = _telling_characters()
-    if traditional.isdisjoint(sample):
-        return False
-    votes = sum(map(traditional.__contains__, sample))
-    against = sum(char in simplified or char in japanese for char in sample)
-    return votes > against and not is_japanese(text)
+    telling, traditional, _ = _telling_characters()
+    votes = telling.findall(text[:: len(text) // _SAMPLE_CHARS + 1])  # from all through it: a quotation must not decide
+    if len(text) > _SAMPLE_CHARS and len(votes) < _ENOUGH_VOTES:
+        votes = telling.findall(text)
+    return 2 * sum(map(traditional.__contains__, votes)) > len(votes) and not is_japanese(text)
 
 
 def is_japanese(text: str) -> bool:
-    kana = len(_KANA.findall(text))
-    return kana > 0 and kana > _MAX_KANA_SHARE * sum(map(len, _HAN_RUN.findall(text)))
+    signs = len(_telling_characters().japanese.findall(text))
+    return signs > 0 and signs > _MAX_JAPANESE_SHARE * count_han(text)
 
 
 def to_simplified(text: str) -> str:
     """A Japanese passage inside the document stays as it is."""
     if text.isascii() or is_japanese(text):
         return text
-    convert = _converter("tw2s").convert  # t2s would leave 看著
-    return _HAN_RUN.sub(lambda run: convert(run[0]), text)
-
-
-def _han_sample(text: str) -> str:
-    """Characters from all through the text, so that a quotation at its start does not decide."""
-    step = len(text) // _SAMPLE_CHARS + 1
-    sample = "".join(_HAN_RUN.findall(text[::step]))
-    return sample if step == 1 or len(sample) > 100 else "".join(_HAN_RUN.findall(text))[:_SAMPLE_CHARS]
+    return str(_converter("tw2s").convert(text))  # t2s would leave 看著
 
 
 @cache
 def _converter(config: str) -> Any:
-    import opencc  # type: ignore[import-untyped]
+    import opencc
 
     return opencc.OpenCC(config)
 
 
 @cache
-def _telling_characters() -> tuple[frozenset[str], frozenset[str], frozenset[str]]:
-    """Those that are only traditional, only simplified and only Japanese, by the scripts' own character sets."""
+def _telling_characters() -> _Scripts:
+    """Sorted by the scripts' own charsets."""
     han = "".join(map(chr, range(0x4E00, 0x9FA6)))
     mainland, taiwan, japan = (
         set(han.encode(charset, "ignore").decode(charset)) for charset in ("gb2312", "big5", "shift_jis")
@@ -63,4 +61,6 @@ def _telling_characters() -> tuple[frozenset[str], frozenset[str], frozenset[str
     rare = sorted(taiwan - mainland)
     converted = _converter("t2s").convert(" ".join(rare)).split(" ")
     traditional = {char for char, simple in zip(rare, converted, strict=True) if char != simple} - set("瞭釐徵")
-    return frozenset(traditional), frozenset(mainland - taiwan), frozenset(japan - mainland - taiwan - set("裏綫"))
+    kanji = "".join(sorted(japan - mainland - taiwan - set("裏綫")))
+    telling = "".join(sorted(traditional | (mainland - taiwan))) + kanji
+    return _Scripts(re.compile(f"[{telling}]"), frozenset(traditional), re.compile(f"[{_KANA}{kanji}]"))
