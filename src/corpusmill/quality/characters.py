@@ -1,0 +1,45 @@
+"""Characters that text read in the wrong encoding is full of, and good text nearly free of."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from corpusmill.quality.tokens import Array, Passage, ratio
+
+_PLANE = 0x10000
+_PLAIN, _RARE_HAN, _ACCENTED, _BROKEN = range(4)
+_CONTINUATIONS = bytes(range(0x80, 0xC0)).decode("cp1252", "ignore")  # UTF-8's later bytes, read as Western text
+
+
+def _everyday_han() -> set[str]:
+    """The first levels of GB 2312 and of Big5, which are those standards' lists of characters in daily use."""
+    levels = (("gb2312", range(0xB0A1, 0xD7FA)), ("big5", range(0xA440, 0xC67F)))
+    return {code.to_bytes(2).decode(encoding, "ignore") for encoding, codes in levels for code in codes}
+
+
+@cache
+def _kinds() -> Array:
+    kinds = np.full(_PLANE, _PLAIN, np.int8)
+    kinds[0x3400:0x4DC0] = kinds[0x4E00:0xA000] = _RARE_HAN
+    kinds[[ord(character) for character in _everyday_han() if len(character) == 1]] = _PLAIN
+    kinds[0xA1:0x250] = kinds[list(map(ord, _CONTINUATIONS))] = _ACCENTED
+    kinds[0xE000:0xF900] = kinds[0xFFFD] = kinds[0x80:0xA0] = _BROKEN
+    kinds[[code for code in range(0x20) if not chr(code).isspace()]] = _BROKEN
+    return kinds
+
+
+def garbled_shares(passages: Sequence[Passage]) -> tuple[Array, Array]:
+    """For each passage, the shares of characters that are debris, and that are rare Han characters."""
+    texts = [f"{passage.text}\n" for passage in passages]
+    lengths = np.array(list(map(len, texts)))
+    codes = np.frombuffer("".join(texts).encode("utf-32-le", "replace"), np.uint32)
+    kinds = _kinds()[np.minimum(codes, _PLANE - 1)]
+    # One accent is spelling, and two quotation marks are punctuation. A letter with a second oddity after it is not.
+    doubled = (kinds == _ACCENTED) & (codes >= 0xC0) & (codes < 0x250) & np.roll(kinds == _ACCENTED, -1)
+    unknown = codes == ord("?")
+    lost = unknown & np.roll(unknown, 1) & np.roll(unknown, 2)
+    debris = (kinds == _BROKEN) | doubled | np.roll(doubled, 1) | lost
+    starts = np.cumsum(lengths) - lengths
+    debris_count, rare_count = (np.add.reduceat(flags, starts, dtype=int) for flags in (debris, kinds == _RARE_HAN))
+    return ratio(debris_count, lengths), ratio(rare_count, lengths)

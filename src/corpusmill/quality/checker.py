@@ -1,0 +1,80 @@
+"""The trained checker: for each language, one small logistic judge for each kind of defect."""
+
+from pathlib import Path
+from typing import Self
+
+import msgspec
+import numpy as np
+
+from corpusmill.core import CorpusmillError
+from corpusmill.quality.lexicon import CLASSES
+from corpusmill.quality.signals import Signals, measure_signals, order_signals
+from corpusmill.quality.tokens import Array, Batch
+from corpusmill.quality.wording import wording_signal
+
+LANGUAGES = ("zh", "en")
+
+# Each judge sees only the signals that are evidence of its defect, so it cannot learn the labels' accidents.
+DEFECTS: dict[str, tuple[str, ...]] = {
+    "garbled": ("debris", "some_debris", "rare_han", "lone_han"),
+    "stuffed": ("overused_words", "few_function_words", "word_heaps", "few_stops", "disorder"),
+    "looped": ("repeated_phrases", "looped_phrases", "overused_words", "stutter", "repeated_lines"),
+    "shuffled": ("disorder", "no_order", "few_stops", "lone_han"),
+    "menu": ("fragments", "navigation", "bars", "few_stops"),
+    "empty": ("courtesy", "few_terms", "thin"),
+}
+BAD = "bad"  # a user's verdict that names no defect: its judge sees every signal, and the wording too
+NOISE = ("garbled", "stuffed", "looped")
+_ANY_LANGUAGE = ("debris", "some_debris", "repeated_phrases", "looped_phrases", "overused_words", "repeated_lines")
+
+
+class Judge(msgspec.Struct):
+    bias: float
+    weights: dict[str, float]
+
+    def chance(self, signals: Signals) -> Array:
+        evidence = sum((weight * signals[name] for name, weight in self.weights.items()), 0 * signals["debris"])
+        chances: Array = 1 / (1 + np.exp(-self.bias - evidence))
+        return chances
+
+
+class Checker(msgspec.Struct):
+    judges: dict[str, dict[str, Judge]]  # by language, then by defect
+    classes: tuple[str, ...]
+    affinities: list[list[int]]  # of each class for the next
+    wording: dict[int, int]  # by a word's hash, how much more it is at home in text labelled bad
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            checker = msgspec.json.decode(path.read_bytes(), type=cls)
+        except msgspec.DecodeError as error:
+            raise CorpusmillError(f"{path} is damaged ({error}): run `dvc repro --force checker`") from None
+        if checker.classes != CLASSES:
+            raise CorpusmillError(f"{path} was trained by another version: run `dvc repro checker`")
+        return checker
+
+    def save(self, path: Path) -> None:
+        path.write_bytes(msgspec.json.encode(self) + b"\n")
+
+    def signals(self, batch: Batch) -> Signals:
+        learnt = order_signals(batch, np.array(self.affinities)) | wording_signal(batch, self.wording)
+        return measure_signals(batch) | learnt
+
+    def defects(self, signals: Signals, languages: Array) -> dict[str, Array]:
+        """Each defect's chance. A language whose grammar is unknown is judged on garbling and repetition alone."""
+        known = np.isin(languages, LANGUAGES)
+        signals = {name: values if name in _ANY_LANGUAGE else values * known for name, values in signals.items()}
+        chances = {defect: np.zeros(len(languages)) for defect in (*DEFECTS, BAD)}
+        fallback = max(self.judges, key="en".__eq__)
+        for language, judges in self.judges.items():
+            chosen = ~np.isin(languages, list(self.judges)) & (language == fallback) | (languages == language)
+            for defect, judge in judges.items():
+                chances[defect][chosen] = judge.chance(signals)[chosen]
+        return chances
+
+
+def overall(defects: dict[str, Array]) -> Array:
+    """The score: a passage is as good as its worst defect leaves it."""
+    scores: Array = 1 - np.max(list(defects.values()), axis=0)
+    return scores

@@ -1,0 +1,83 @@
+"""What is measured of each chunk. No threshold is known here, so changing one measures nothing again."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from corpusmill.core import Markers, Record
+from corpusmill.quality.checker import NOISE, Checker, overall
+from corpusmill.quality.difficulty import difficulty
+from corpusmill.quality.rating import rating
+from corpusmill.quality.signals import density
+from corpusmill.quality.tokens import Batch, Passage
+
+_INLINE_CODE = re.compile(r"`[^`\n]*`")
+_STRAY_MARKER_NOISE = 0.25  # one may be a mention; two drop the chunk
+
+
+class Measures(msgspec.Struct, array_like=True):
+    score: float
+    coherence: float
+    density: float
+    noise: float
+    difficulty: float
+    rating: float
+    words: int
+    defect: str  # the likeliest one
+
+
+def passage_of(chunk: Record) -> Passage:
+    return Passage.from_blocks(chunk.blocks(), chunk.metadata.get("language", ""))
+
+
+def measure_chunks(chunks: list[Record], checker_file: Path, markers: Markers) -> list[Measures]:
+    if not chunks:
+        return []
+    checker, batch = Checker.load(checker_file), Batch(list(map(passage_of, chunks)))
+    defects = checker.defects(checker.signals(batch), batch.languages)
+    defects["unbalanced"] = np.minimum(_STRAY_MARKER_NOISE * np.array(stray_markers(chunks, markers)), 1)
+    defects["empty"][batch.words == 0] = 1
+    columns = (
+        overall(defects).round(3),
+        (1 - defects["shuffled"]).round(3),
+        density(batch).round(3),
+        np.max([defects[name] for name in (*NOISE, "unbalanced")], axis=0).round(3),
+        difficulty(batch).round(1),
+        rating(batch).round(1),
+        batch.words,
+        np.array(list(defects))[np.argmax(np.round(list(defects.values()), 3), axis=0)],
+    )
+    return [Measures(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
+
+
+def stray_markers(chunks: list[Record], markers: Markers) -> list[int]:
+    """For each chunk, how many heading and code markers lack their partner. Code may say what it likes."""
+    pairs = {(markers.code_start, markers.code_end), *map(markers.heading, range(1, 7))}
+    openings, closings = ({pair[side] for pair in pairs} for side in (0, 1))
+    pattern = re.compile("|".join(map(re.escape, sorted(openings | closings, key=len, reverse=True))))
+    counts = []
+    for chunk in chunks:
+        unclosed: Counter[str] = Counter()
+        stray = 0
+        for marker in pattern.findall(_outside_code(chunk)):
+            opening = next((start for start, end in sorted(pairs) if end == marker and unclosed[start]), None)
+            if opening is not None:
+                unclosed[opening] -= 1
+            elif marker in openings:
+                unclosed[marker] += 1
+            else:
+                stray += 1
+        counts.append(stray + unclosed.total())
+    return counts
+
+
+def _outside_code(chunk: Record) -> str:
+    parts, start = [], 0
+    for span in chunk.spans:
+        if span.kind == "code":
+            parts.append(chunk.text[start : span.start])
+            start = span.end
+    return _INLINE_CODE.sub("", "".join([*parts, chunk.text[start:]]))

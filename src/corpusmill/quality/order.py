@@ -1,0 +1,47 @@
+"""Word order: which classes of word follow which, learnt from good text."""
+
+import numpy as np
+
+from corpusmill.quality.lexicon import CLASSES, GROUP_OF_CLASS, GROUPS
+from corpusmill.quality.tokens import Array, Tokens, ratio
+
+SCALE = 100  # affinities are whole hundredths of a nat, so sums are the same on every processor
+_PRIOR_PAIRS = 2.0
+_GROUP = np.array(GROUP_OF_CLASS)
+
+
+def count_pairs(tokens: Tokens, chosen: Array) -> Array:
+    """How often each class follows each, in the passages that `chosen` marks."""
+    classes, size = tokens["word_class"], len(CLASSES)
+    within = (tokens.owner[1:] == tokens.owner[:-1]) & chosen[tokens.owner[1:]]
+    return np.bincount((classes[:-1] * size + classes[1:])[within], minlength=size * size).reshape(size, size)
+
+
+def learn_affinities(pairs: Array) -> Array:
+    """Pointwise mutual information of each pair of classes. A pair with few sightings leans on its groups'."""
+    group_pairs = np.zeros((len(GROUPS), len(GROUPS)), np.int64)
+    np.add.at(group_pairs, (_GROUP[:, None], _GROUP[None, :]), pairs)
+    prior = _lift(group_pairs, 1.0)[_GROUP[:, None], _GROUP[None, :]]
+    affinities: Array = np.rint(SCALE * np.log(_lift(pairs, prior))).astype(np.int64)
+    return affinities
+
+
+def _lift(pairs: Array, prior: Array | float) -> Array:
+    expected = np.outer(pairs.sum(1), pairs.sum(0)) / max(pairs.sum(), 1)
+    lift: Array = prior * (pairs + _PRIOR_PAIRS) / (expected * prior + _PRIOR_PAIRS)
+    return lift
+
+
+def order_gain(tokens: Tokens, counted: Array, affinities: Array) -> Array:
+    """How much likelier the `counted` tokens are in their order than in a random one, in nats a token.
+
+    A passage is held against a shuffle of its own words, so an unfamiliar style costs it nothing.
+    """
+    classes, owner, size = tokens["word_class"][counted], tokens.owner[counted], len(CLASSES)
+    within = owner[1:] == owner[:-1]
+    found = np.bincount(owner[1:], affinities[classes[:-1], classes[1:]] * within, tokens.size)
+    bags = np.bincount(owner * size + classes, minlength=tokens.size * size).reshape(-1, size).astype(float)
+    lengths = bags.sum(1)
+    by_chance = ((bags @ affinities) * bags).sum(1) - bags @ affinities.diagonal()  # whole numbers, so exact
+    gain: Array = (ratio(found, lengths - 1) - ratio(by_chance, lengths * (lengths - 1))) / SCALE
+    return gain

@@ -1,0 +1,105 @@
+"""The `score` stage: measure every chunk, then stamp or drop it."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from corpusmill.core import Markers, Output, Record, Stage, load_params
+from corpusmill.core.metrics import share
+from corpusmill.core.sources import Sources, top_folder
+from corpusmill.quality.keywords import Keywords, read_keywords
+from corpusmill.quality.measure import Measures, measure_chunks
+from corpusmill.quality.neural import chunk_perplexities, classify_chunks, model_digest
+from corpusmill.quality.params import ScoreParams
+
+_BINS = [f"{tenth * 10:02}-{tenth * 10 + 10}" for tenth in range(10)]  # in percent: DVC reads a dot as nesting
+_ALWAYS_COUNTED = [
+    *(f"grades/{grade}" for grade in "ABC"),
+    *(f"difficulty/{band}" for band in ("easy", "medium", "hard")),
+    *(f"quality_histogram/{name}" for name in _BINS),
+]
+
+
+class Measured(msgspec.Struct):
+    """One shard's measures, in the order of its chunks."""
+
+    measures: list[Measures]
+    classified: list[float] | None = None
+    perplexities: list[float] | None = None
+
+
+class _Breach(NamedTuple):
+    reason: str
+    value: float
+    limit: float
+    param: str
+
+
+def score_folder(stage: Stage[ScoreParams], source: str, target: str, checker: Path, keywords: Path) -> None:
+    params, arguments = stage.params, (stage.params, load_params("sources", Sources), read_keywords(keywords))
+    measured = stage.measure(measure_chunks, source, checker, load_params("markers", Markers))
+    slices = {shard: Measured(measures) for shard, measures in measured}
+    if name := params.classifier.model:
+        for shard, chances in stage.measure(classify_chunks, source, params.classifier, model_digest(name)):
+            slices[shard].classified = chances
+    if name := params.perplexity.model:
+        for shard, perplexities in stage.measure(chunk_perplexities, source, name, model_digest(name)):
+            slices[shard].perplexities = perplexities
+    stage.counts.update(dict.fromkeys(_ALWAYS_COUNTED, 0))
+    stage.map(stamp_chunks, source, target, arguments=arguments, slices=slices)
+    stage.metrics["mean_quality"] = share(stage.counts.pop("thousandths", 0) / 1000, stage.counts["kept"])
+
+
+def stamp_chunks(
+    chunks: list[Record], params: ScoreParams, sources: Sources, keywords: list[str], measured: Measured
+) -> Output:
+    output, matcher = Output(), Keywords(keywords) if keywords else None
+    by_source = {name: (params.for_source(name), sources.describe(name)) for name in {c.source for c in chunks}}
+    for index, (chunk, measures) in enumerate(zip(chunks, measured.measures, strict=True)):
+        limits, facts = by_source[chunk.source]
+        quality = {name: getattr(measures, name) for name in ("score", "coherence", "density", "noise")}
+        if measured.classified is not None:
+            quality["score"] = measured.classified[index]
+        if measured.perplexities is not None:
+            quality["perplexity"] = measured.perplexities[index]
+        folder, thousandths = top_folder(chunk.source), round(quality["score"] * 1000)
+        breach = next(_breaches(quality, limits), None)
+        output.counts.update([f"in_by_source/{folder}", f"quality_histogram/{_BINS[min(thousandths // 100, 9)]}"])
+        output.counts[f"kept_by_source/{folder}"] += breach is None
+        if breach is not None:
+            detail: dict[str, Any] = {"value": breach.value, "limit": breach.limit, "param": f"score.{breach.param}"}
+            if breach.reason == "low_quality" and measured.classified is None:
+                detail["defect"] = measures.defect
+                output.counts[f"defects/{measures.defect}"] += 1
+            output.drop(chunk, breach.reason, **detail, document=chunk.metadata["document"])
+            continue
+        weight = matcher.weight("\0".join(block.text for block in chunk.blocks()), measures.words) if matcher else 0.0
+        grade, band = limits.grade(measures.rating), limits.band(measures.difficulty)
+        chunk.metadata |= {
+            "trust_score": facts.trust,
+            "domain": facts.domain,
+            "scenario": facts.scenario,
+            "domain_weight": round(weight, 3),
+            "difficulty": measures.difficulty,
+            "difficulty_band": band,
+            "rating": measures.rating,
+            "grade": grade,
+            "quality": quality,
+        }
+        output.rows.append(chunk)
+        output.counts.update({f"grades/{grade}": 1, f"difficulty/{band}": 1, "thousandths": thousandths})
+    return output
+
+
+def _breaches(quality: Mapping[str, float], limits: ScoreParams) -> Iterator[_Breach]:
+    if quality["score"] < limits.min_score:
+        yield _Breach("low_quality", quality["score"], limits.min_score, "min_score")
+    if quality["density"] < limits.min_density:
+        yield _Breach("low_density", quality["density"], limits.min_density, "min_density")
+    if (perplexity := quality.get("perplexity")) is not None:
+        if perplexity < limits.perplexity.min:
+            yield _Breach("low_perplexity", perplexity, limits.perplexity.min, "perplexity.min")
+        if perplexity > limits.perplexity.max:
+            yield _Breach("high_perplexity", perplexity, limits.perplexity.max, "perplexity.max")

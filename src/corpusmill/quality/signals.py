@@ -1,0 +1,132 @@
+"""The checker's features. Each runs from 0 to 1, is worse when higher, and names no subject."""
+
+import numpy as np
+
+from corpusmill.quality.characters import garbled_shares
+from corpusmill.quality.order import order_gain
+from corpusmill.quality.repeats import repeat_counts, repeated_line_share
+from corpusmill.quality.tokens import Array, Batch, Tokens, ratio
+
+Signals = dict[str, Array]
+
+_SENTENCE_WORDS = 5  # a shorter line shows no grammar
+_SURE_WORDS = 60  # from here on a passage is long enough to judge by its shares
+_RUN_WORDS = 6
+
+
+def _ramp(values: Array, fine: float, worst: float) -> Array:
+    return np.clip((values - fine) / (worst - fine), 0, 1)
+
+
+class _Lines:
+    """For each token of prose, facts about the line that it is on."""
+
+    def __init__(self, prose: Tokens) -> None:
+        ends = prose.is_class("line")
+        self._line = np.cumsum(ends) - ends
+        self.words = self.total(prose.flag("word"))
+        stops = self.total(prose.is_class("stop"))
+        glue = self.total(prose.flag("function") | prose.is_class("comma"))
+        bars = self.total(prose.flag("bar") | prose.is_class("gap"))
+        unfinished = (stops == 0) & ((self.words < _SENTENCE_WORDS) | (glue * 5 < self.words))
+        self.fragment = unfinished | (bars * 4 > self.words)
+
+    def total(self, flags: Array) -> Array:
+        return np.bincount(self._line, flags)[self._line] if len(flags) else np.zeros(0)
+
+
+def measure_signals(batch: Batch) -> Signals:
+    """Every signal but those that need a trained table."""
+    prose, lines = batch.prose, _Lines(batch.prose)
+    signals = _garbling(batch) | _repetition(batch) | _grammar(prose) | _layout(batch, lines) | _substance(batch)
+    return _weighed(signals, batch)
+
+
+def order_signals(batch: Batch, affinities: Array) -> Signals:
+    prose = batch.prose
+    counted = _Lines(prose).words >= _SENTENCE_WORDS
+    gain, words = order_gain(prose, counted, affinities), prose.total(counted & prose.flag("word"))
+    sure = np.sqrt(_ramp(words, 0, _SURE_WORDS)) * _ramp(ratio(words, batch.words), 0, 0.6)
+    return {"disorder": sure * _ramp(gain, 0.5, 0.0), "no_order": sure * _ramp(gain, 0.25, -0.05)}
+
+
+def _weighed(signals: Signals, batch: Batch) -> Signals:
+    """What is measured on prose counts for less where a table or code is most of the passage."""
+    prose = _ramp(ratio(batch.prose.total("word"), batch.words), 0.1, 0.8)
+    whole = ("debris", "some_debris", "rare_han", "repeated_lines", "navigation", "thin")
+    return {name: values if name in whole else values * prose for name, values in signals.items()}
+
+
+def _garbling(batch: Batch) -> Signals:
+    debris, rare_han = garbled_shares(batch.passages)
+    return {
+        "debris": _ramp(debris, 0.01, 0.15),
+        "some_debris": _ramp(debris, 0.002, 0.03),
+        "rare_han": _ramp(rare_han, 0.02, 0.2),
+        "lone_han": _ramp(ratio(batch.prose.total("lone"), batch.prose.total("word") + 10), 0.15, 0.6),
+    }
+
+
+def _repetition(batch: Batch) -> Signals:
+    prose = batch.prose
+    word, content = prose.flag("word"), prose.flag("content")
+    words, contents = prose.total(word), prose.total(content)
+    phrases, looped = repeat_counts(prose, word, 8)
+    _, overused = repeat_counts(prose, content, 1)
+    # The longer a text, the more often it comes back to its words.
+    usual = 0.15 + 0.35 * _ramp(contents, 20, 400)
+    stutter = word & (prose["key"] == np.roll(prose["key"], 1)) & ~prose.flag("literal")
+    return {
+        "repeated_phrases": _ramp(ratio(phrases, words), 0.3, 0.8),
+        "looped_phrases": _ramp(ratio(looped, words), 0.15, 0.6),
+        "overused_words": _ramp(ratio(overused, contents) - usual, 0, 0.5),
+        "stutter": _ramp(ratio(prose.total(stutter), words + 10), 0.03, 0.3),
+        "repeated_lines": _ramp(repeated_line_share(list(batch.passages)), 0.4, 0.9),
+    }
+
+
+def _grammar(prose: Tokens) -> Signals:
+    word = prose.flag("word")
+    plain = word & ~prose.flag("literal")
+    words = prose.total(plain)
+    sure = _ramp(words, 0, _SURE_WORDS / 2)
+    breaks = prose.flag("function") | prose.is_class("stop", "colon", "line")
+    run = np.cumsum(breaks)
+    in_long_run = plain & ~breaks & (np.bincount(run, plain & ~breaks, 1)[run] > _RUN_WORDS)
+    return {
+        "few_function_words": sure * _ramp(ratio(prose.total("function"), words), 0.25, 0.03),
+        "few_stops": sure * _ramp(ratio(prose.total(prose.is_class("stop", "colon")), words), 0.025, 0.0),
+        "word_heaps": sure * _ramp(ratio(prose.total(in_long_run), words), 0.2, 0.9),
+    }
+
+
+def _layout(batch: Batch, lines: _Lines) -> Signals:
+    prose = batch.prose
+    words = prose.total("word")
+    fragments = ratio(prose.total(lines.fragment & prose.flag("word")), words)
+    # A list of settings, amounts or names of functions is content; a menu has none of them.
+    plain = _ramp(ratio(prose.total(lines.fragment & prose.flag("literal")), words), 0.4, 0.1)
+    navigation = prose.total(lines.fragment & prose.flag("navigation")) + batch.cells.total("navigation")
+    return {
+        "fragments": _ramp(fragments, 0.4, 1.0) * plain,
+        "navigation": _ramp(ratio(navigation, batch.words + 5), 0.04, 0.3),
+        "bars": _ramp(ratio(prose.total(prose.flag("bar") | prose.is_class("gap")), words), 0.08, 0.4),
+    }
+
+
+def _substance(batch: Batch) -> Signals:
+    prose = batch.prose
+    words, term = prose.total("word"), prose.flag("term") | prose.flag("literal")
+    new_terms = prose.total(term) - repeat_counts(prose, prose.flag("term"), 1)[0]
+    return {
+        "courtesy": _ramp(ratio(prose.total("courtesy"), words), 0.04, 0.22),
+        "few_terms": _ramp(ratio(new_terms, words), 0.22, 0.03),
+        "thin": _ramp(density(batch), 0.45, 0.2),
+    }
+
+
+def density(batch: Batch) -> Array:
+    """The share of nouns, verbs and adjectives among the words. Numbers are on neither side."""
+    numbers = sum(part.total(part.is_class("number", "zh-m")) for part in (batch.prose, batch.cells, batch.code))
+    words = batch.words - numbers
+    return np.where((words == 0) & (batch.words > 0), 1.0, ratio(batch.total("content"), words))
