@@ -9,6 +9,8 @@ _HEADING_MARK = re.compile(r"^((?:[ >]|[-*+] |\d+[.)] )*+)(#{1,6}(?=\s|$)|=+\s*$
 _CODE_OR_ACTIVE = re.compile(
     r"(?<![`\\])(`+)[^`]+\1(?!`)|(?<!\\)(<(?=[A-Za-z/!?])|(?<=!)\[|(?<=\])\((?=\s*+(?!https?:)\w+:))"
 )
+_NOT_IN_ANCHOR = re.compile(r"[^\w\- ]")
+_BRACKET = re.compile(r"(?<!\\)([\[\]])")
 
 
 def scan(text: str) -> Iterator[tuple[str, str]]:
@@ -57,6 +59,15 @@ def as_text(text: str) -> str:
 def as_label(text: str) -> str:
     """Someone's words on one line, for a heading or a link."""
     return inert(" ".join(text.split()))
+
+
+def as_link(label: str, target: str) -> str:
+    return "[" + _BRACKET.sub(r"\\\1", label) + f"]({target})"
+
+
+def anchor(heading: str) -> str:
+    """As GitHub makes it."""
+    return _NOT_IN_ANCHOR.sub("", heading.lower()).replace(" ", "-")
 
 
 def split_title(article: str) -> tuple[str, str]:

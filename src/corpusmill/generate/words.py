@@ -11,10 +11,10 @@ _SUFFIX = re.compile(r"(?<=[a-z]{3})(?:ies|ied|ing|ed|es|ly|(?<!s)s|e|y)$")
 _PLACEHOLDER = re.compile(
     r"_MASKED\]|有待补充|待补充|待填写|此处(?:省略|略去|填写|插入)|[（(【\[](?:略|待定|占位符?)[）)】\]]"
     r"|TODO\b|TBD\b|FIXME\b|[Tt]o be (?:added|filled in)|[Ll]orem ipsum|\[(?:[Ii]nsert|[Yy]our|[Pp]laceholder)\b"
-    r"|XXX|×××"
+    r"|XXX|×××|(?<=[是为型牌号])#[A-Z]{2}(?![A-Za-z\d])"
 )
 _TOPIC_TAGS = frozenset(("n", "nz", "vn", "eng"))
-_VAGUE_NOUNS = frozenset("问题 时间 地方 东西 情况 时候 办法 原因 区别 建议 功能 服务 价格 朋友 有点".split())  # noqa: SIM905
+_VAGUE_NOUNS = frozenset("问题 时间 地方 东西 情况 时候 办法 原因 区别 建议 功能 服务 价格 有点".split())  # noqa: SIM905
 
 
 def content_words(text: str) -> list[str]:
@@ -35,9 +35,9 @@ def keywords(question: str) -> list[str]:
     others: list[str] = []
     previous = ""
     for word, tag in rjieba.tag(MASK.sub(" ", question)):
-        known = word.lower() in _FUNCTION_WORDS or word in _VAGUE_NOUNS
+        known = word.lower() in _FUNCTION_WORDS or word in _VAGUE_NOUNS or word.endswith(("型", "式", "朋友"))
         if tag in _TOPIC_TAGS and len(word) > (3 if word.isascii() else 1) and word[0].isalpha() and not known:
             (heads if previous == "的" else others).append(word)
-        if previous != "的" or tag in _TOPIC_TAGS or not word.isalnum():
+        if previous != "的" or (tag in _TOPIC_TAGS and not known) or not word.isalnum():
             previous = word
-    return list(dict.fromkeys([*reversed(heads), *others]))
+    return list(dict.fromkeys([*reversed(heads), *reversed(others)]))

@@ -1,6 +1,7 @@
 """Whether a question can be understood without the turns before it. In doubt, it can't."""
 
 import re
+from itertools import dropwhile
 
 from corpusmill.generate.dialogue.small_talk import clauses
 from corpusmill.generate.words import content_words
@@ -25,6 +26,8 @@ _NEW_TOPIC = re.compile(
     r"(?:另外|此外|顺便问一?下|再问一?[下个]|我?还有一?个问题"
     r"|(?i:by the way|another question|one more (?:thing|question)))[，,：:.。 ]*"
 )
+_WISH = re.compile(r"[要找订买\d]|打算|(?i:looking|find|recommend)")
+_AFTERWARDS = re.compile(r"^(?:\w{1,2}完\w{0,2}?|\w{1,5}?[之以]?后|接下来|然后|最后|那么?)(?=我|请|麻烦|帮|想)")
 _HOW_TO = re.compile(r"如何|怎[么样]|什么是|(?i:how (?:do|can) (?:i|we) |how to )")
 _SUBJECT = re.compile(r"(.{2,30}?)(?:的|周边|附近|可以|有|是|在|能)")
 _MODEL_NUMBER = re.compile(r"[A-Za-z]-?\d")
@@ -60,7 +63,12 @@ def new_matter(question: str) -> str:
     fresh = _NEW_SEARCH.search(question) or (
         (announced or _HOW_TO.match(question)) and len(content_words(question)) > 2
     )
-    return question[0].upper() + question[1:] if fresh else ""
+    if not fresh:
+        return ""
+    # Its first clauses may still be a reaction to the last answer, or say that this comes after it.
+    wanted = dropwhile(lambda clause: not _WISH.search(clause) and not is_request(clause), clauses(question))
+    question = _AFTERWARDS.sub("", "".join(wanted) if _NEW_SEARCH.search(question) else question) or question
+    return question[0].upper() + question[1:]
 
 
 def names_its_subject(question: str, earlier: str) -> bool:

@@ -11,6 +11,7 @@ from corpusmill.generate.dialogue.small_talk import clauses, closed, without_sma
 from corpusmill.generate.words import content_words
 
 _ANSWERING_SPEAKER = re.compile(r"客服|坐席|助[手理]|支持|工程师|^答|(?i:agent|support|assistant|bot|^a$)")
+_CONTACT = re.compile(r"(?:联系人|收件人|姓名)[：:是]")
 _MEMORY = 12  # exchanges; a question that leans further back than this is beyond anyone
 
 
@@ -39,6 +40,9 @@ def read_threads(blocks: Sequence[Block], *, from_start: bool = True) -> list[Th
             earlier = "\n".join(exchange.answer for exchange in threads[-1][-_MEMORY:])
             if not _tells_nothing(question, answer, threads[-1][0].question, earlier):
                 threads[-1].append(Exchange(question, answer, names_its_subject(question, earlier)))
+    for thread in threads:
+        while len(thread) > 1 and _is_all_masked(thread[-1].answer):
+            thread.pop()
     return threads
 
 
@@ -75,10 +79,16 @@ def _sides(blocks: Sequence[Block]) -> Iterator[tuple[bool, str]]:
 
 def _without_masked_clauses(text: str) -> str:
     """Without the clauses that only hand over personal data, such as "手机号是[PHONE_MASKED]"."""
-    if not MASK.search(text):
+    if not MASK.search(text) and not _CONTACT.search(text):
         return text
-    kept = (part for part in clauses(text) if not MASK.search(part) or is_request(part) or len(content_words(part)) > 3)
-    return closed("".join(kept).strip())
+    kept = ""
+    for part in clauses(text):
+        hands_over = _CONTACT.match(part) or (MASK.search(part) and len(content_words(part)) <= 3)
+        if is_request(part) or not hands_over:
+            kept += part
+        elif part.rstrip().endswith(("。", ".")):
+            kept = closed(kept.rstrip()) + (" " if kept.isascii() else "")
+    return closed(kept.strip())
 
 
 def _rejoin(threads: list[Thread], question: str) -> None:
@@ -92,9 +102,13 @@ def _rejoin(threads: list[Thread], question: str) -> None:
                 break
 
 
+def _is_all_masked(answer: str) -> bool:
+    return bool(MASK.search(answer)) and len(content_words(_without_masked_clauses(answer))) <= 1
+
+
 def _tells_nothing(question: str, answer: str, opening: str, earlier: str) -> bool:
     """Whether the answer was all personal data, and no later question can lean on a choice made in this one."""
-    if not MASK.search(answer) or len(content_words(_without_masked_clauses(answer))) > 1:
+    if not _is_all_masked(answer):
         return False
     chosen = set(content_words(question)) & set(content_words(earlier))
     return chosen <= {*content_words(opening), *content_words(answer)}

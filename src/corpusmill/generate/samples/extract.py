@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from corpusmill.core import Markers, Message, Record, Sample, id_fraction, make_id
+from corpusmill.core import Message, Record, Sample, id_fraction, make_id
 from corpusmill.core.blocks import lay_out
 from corpusmill.core.text import split_sentences
 from corpusmill.generate.dialogue import Exchange, read_threads
@@ -26,22 +26,12 @@ class Extracted(Struct):
     samples: list[Sample] = field(default_factory=list)
 
 
-def extract_samples(chunks: list[Record], params: SamplesParams, markers: Markers) -> list[Extracted]:
-    marker = markers.pattern()
+def extract_samples(chunks: list[Record], params: SamplesParams) -> list[Extracted]:
     found = {chunk.id: Extracted(chunk) for chunk in chunks}
     for _, document in groupby(chunks, key=lambda chunk: chunk.metadata["document"]):
         for sample in _document_samples(list(document), params):
-            if is_fit(sample, marker):
-                found[sample.metadata["chunk"]].samples.append(sample)
+            found[sample.metadata["chunk"]].samples.append(sample)
     return list(found.values())
-
-
-def is_fit(sample: Sample, marker: re.Pattern[str]) -> bool:
-    """Whether its messages are free of all that a model must not learn to say."""
-    return not any(
-        marker.search(message.content) or (message.role == "assistant" and has_placeholder(message.content))
-        for message in sample.messages
-    )
 
 
 def conversation(
@@ -68,7 +58,7 @@ def _document_samples(chunks: list[Record], params: SamplesParams) -> Iterator[S
     asked = [chunk for chunk in chunks if chunk.metadata["grade"] in params.qa_grades]
     if asked and asked[0].metadata.get("language", "zh")[:2] in WORDING:
         for chunk, question, answer in section_pairs(chunks):
-            if chunk.metadata["grade"] in params.qa_grades and len(answer) <= params.max_answer_chars:
+            if chunk.metadata["grade"] in params.qa_grades:
                 yield conversation(chunk, "qa", (question, answer))
 
 
@@ -76,7 +66,7 @@ def _dialogue_samples(chunk: Record, params: SamplesParams, *, from_start: bool)
     threads = read_threads(chunk.blocks(), from_start=from_start)
     if chunk.metadata["grade"] in params.qa_grades:
         for question, answer, stands_alone in (exchange for thread in threads for exchange in thread):
-            if stands_alone and len(answer) <= params.max_answer_chars and not _ASKS_BACK.search(answer):
+            if stands_alone and not _ASKS_BACK.search(answer):
                 yield conversation(chunk, "qa", (question, answer))
     if chunk.metadata["grade"] in params.dialogue_grades:
         usable = [

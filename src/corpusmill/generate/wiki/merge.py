@@ -1,6 +1,5 @@
 """All pages as one wiki.md, by topic, or as its index of one file a topic."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,15 +8,13 @@ from typing import IO
 
 from corpusmill.core import make_id
 from corpusmill.core.sources import top_folder
-from corpusmill.generate.markdown import as_label, shift_headings
+from corpusmill.generate.markdown import anchor, as_label, as_link, shift_headings
 from corpusmill.generate.wiki.pages import Draft
 from corpusmill.generate.wiki.params import WikiParams
 from corpusmill.generate.wording import WORDING, language_of
 
-_SMALLEST_TOPIC = 5  # entries that must share a keyword before it becomes a topic
+_SMALLEST_TOPIC = 5  # entries that must share a keyword before it becomes a topic; more in a large wiki
 _SOURCES_SHOWN = 10
-_NOT_IN_ANCHOR = re.compile(r"[^\w\- ]")
-_BRACKET = re.compile(r"(?<!\\)([\[\]])")
 
 
 @dataclass(slots=True)
@@ -78,19 +75,20 @@ class MergedWiki:
             index = [f"# {title}", f"## {words.contents}"]
             links = []
             for topic, entries in topics.items():
-                name = f"{_anchor(topic)[:40]}-{make_id(topic)[:6]}.md"
+                name = f"{anchor(topic)[:40]}-{make_id(topic)[:6]}.md"
                 _write(folder / "topics" / name, self._one_topic(topic, words.contents, entries))
-                links.append(f"- {_link(topic, f'topics/{name}')} ({len(entries)})")
+                links.append(f"- {as_link(topic, f'topics/{name}')} ({len(entries)})")
             _write(folder / "wiki.md", iter([*index, "\n".join(links)]))
         return {"entries": len(self._entries), "topics": len(topics)}
 
     def _by_topic(self) -> dict[str, list[_Shared]]:
         """A record's own topic; else a keyword that leads many questions; else its folder. Most asked first."""
         leading = Counter(entry.keywords[0] for entry in self._entries.values() if entry.keywords and not entry.topic)
+        smallest = max(_SMALLEST_TOPIC, len(self._entries) // 50)
         topics = defaultdict(list)
         for entry in self._entries.values():
             keyword = max(entry.keywords, key=leading.__getitem__, default="")
-            common = keyword if leading[keyword] >= _SMALLEST_TOPIC else ""
+            common = keyword if leading[keyword] >= smallest else ""
             topics[entry.topic or common or as_label(top_folder(entry.tellings[0].source))].append(entry)
         ordered = sorted(topics.items(), key=lambda topic: (-len(topic[1]), topic[0]))
         return {topic: sorted(entries, key=lambda entry: -len(entry.tellings)) for topic, entries in ordered}
@@ -100,7 +98,7 @@ class MergedWiki:
         if topics:
             yield f"## {contents}"
             yield "\n".join(
-                "\n".join([f"- {_link(topic, '#' + _mark(topic))}", *(f"    {_listed(entry)}" for entry in entries)])
+                "\n".join([f"- {as_link(topic, '#' + _mark(topic))}", *(f"    {_listed(entry)}" for entry in entries)])
                 for topic, entries in topics.items()
             )
         for topic, entries in topics.items():
@@ -116,7 +114,7 @@ class MergedWiki:
         self._scratch.seek(best.offset)
         body = shift_headings(self._scratch.read(best.size).decode(), level - 1)
         sources = {telling.page: as_label(telling.source) for telling in (best, *entry.tellings)}
-        links = [_link(source, f"{pages}/{page}.md") for page, source in list(sources.items())[:_SOURCES_SHOWN]]
+        links = [as_link(source, f"{pages}/{page}.md") for page, source in list(sources.items())[:_SOURCES_SHOWN]]
         notes = [words.asked.format(len(sources))] if len(sources) > 1 else []
         notes += (words.source + words.colon + words.comma.join(links), words.methods[best.method])
         return f'<a id="{_entry_mark(entry)}"></a>\n\n{"#" * level} {best.title}\n\n{body}\n\n> {" · ".join(notes)}'
@@ -128,10 +126,6 @@ def _write(path: Path, parts: Iterator[str]) -> None:
         file.writelines(f"\n{part}\n" for part in parts)
 
 
-def _anchor(text: str) -> str:
-    return _NOT_IN_ANCHOR.sub("", text.lower()).replace(" ", "-")
-
-
 def _mark(*parts: str) -> str:
     """An explicit anchor: renderers disagree on those that they make from Chinese or repeated headings."""
     return make_id(*parts)[:12]
@@ -141,9 +135,5 @@ def _entry_mark(entry: _Shared) -> str:
     return _mark(entry.tellings[0].page, entry.tellings[0].title)
 
 
-def _link(label: str, target: str) -> str:
-    return "[" + _BRACKET.sub(r"\\\1", label) + f"]({target})"
-
-
 def _listed(entry: _Shared) -> str:
-    return f"- {_link(entry.best().title, '#' + _entry_mark(entry))}"
+    return f"- {as_link(entry.best().title, '#' + _entry_mark(entry))}"

@@ -5,11 +5,12 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
-from corpusmill.core import Block, Drop, Record
+from corpusmill.core import Block, Drop, Record, Span
 from corpusmill.core.text import matches_source, split_sentences
 from corpusmill.generate.dialogue import leans
-from corpusmill.generate.markdown import as_label
+from corpusmill.generate.markdown import as_label, split_title
 from corpusmill.generate.wiki.arrange import Section, log_body, note_body, question_sections
 from corpusmill.generate.wiki.params import WikiParams
 from corpusmill.generate.wording import WORDING, Wording, language_of
@@ -42,6 +43,19 @@ class Draft(Struct):
     page: Page
     entries: list[Entry]
     topic: str
+    spans: list[Span]
+    own_title: str
+
+    def record(self) -> Record:
+        return Record(self.page.id, self.page.input, self.page.metadata | {"title": self.own_title}, self.spans)
+
+    def with_article(self, article: str, method: str) -> "Draft":
+        """Such an article can't be cut into threads, so it shares an entry only if it answers a single question."""
+        title, body = split_title(article)
+        title = title or self.page.metadata["title"]
+        page = replace(self.page, article=article, metadata=self.page.metadata | {"title": title, "method": method})
+        key = self.entries[0].key if len(self.entries) == 1 else page.id
+        return replace(self, page=page, entries=[Entry(key, title, body, self.entries[0].keywords)])
 
 
 class Drafts(Struct):
@@ -68,7 +82,8 @@ def draft_pages(records: list[Record], params: WikiParams) -> Drafts:
 def draft_page(record: Record) -> Draft | None:
     language = language_of(record.text, record.metadata)
     words, topic = WORDING[language], _topic(record.metadata)
-    title, blocks = _take_title(record)
+    title, blocks = take_title(record)
+    own_title = str(record.metadata.get("title", ""))
     if _is_interview(blocks):
         sections = question_sections(blocks, words)
         entries = [_question_entry(section, record.id) for section in sections]
@@ -82,7 +97,9 @@ def draft_page(record: Record) -> Draft | None:
     kind = record.metadata.get("kind", "article")
     metadata = {"source": record.source, "document": record.id, "title": title, "kind": kind, "method": "source"}
     metadata["language"] = record.metadata.get("language", language)
-    return Draft(Page(record.id, record.text, f"# {title}\n\n{body}", metadata), entries, topic)
+    return Draft(
+        Page(record.id, record.text, f"# {title}\n\n{body}", metadata), entries, topic, record.spans, own_title
+    )
 
 
 def _is_interview(blocks: Sequence[Block]) -> bool:
@@ -100,7 +117,7 @@ def _topic(metadata: dict[str, Any]) -> str:
     return next((as_label(value) for value in values if isinstance(value, str) and value.strip()), "")
 
 
-def _take_title(record: Record) -> tuple[str, list[Block]]:
+def take_title(record: Record) -> tuple[str, list[Block]]:
     """The record's title, and its blocks without the line that gave it."""
     blocks, title = record.blocks(), str(record.metadata.get("title", ""))
     if not blocks:

@@ -1,0 +1,144 @@
+"""Numbers with their units, dates and times of day, in forms that compare equal when they mean the same."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from corpusmill.generate.check.numerals import NUMERAL, value_of
+
+# Each line is one unit: what it measures, its size, and its spellings.
+_UNIT_TABLE = """
+time 1/1000 毫秒 ms millisecond
+time 1 秒钟 秒 s sec second
+time 60 分钟 min minute
+time 3600 小时 钟头 h hr hour
+time 86400 天 日 自然日 day calendar-day
+time 604800 周 星期 week
+workday 1 工作日 working-day business-day
+month 1 月 month
+month 12 年 周年 岁 year
+yuan 1 元 块钱 yuan rmb cny
+dollar 1 美元 dollar usd
+euro 1 欧元 euro
+percent 1 % percent
+percent 10 成
+degree 1 度 摄氏度 ℃ °c degree
+length 1/1000 毫米 mm millimetre millimeter
+length 1/100 厘米 cm centimetre centimeter
+length 1 米 m metre meter
+length 1000 公里 千米 km kilometre kilometer
+mass 1 克 g gram
+mass 1000 千克 公斤 kg kilogram
+volt 1 伏特 伏 v volt
+watt 1 瓦 w watt
+watt 1000 千瓦 kw
+kilobyte 1 kb kib
+megabyte 1 mb mib
+gigabyte 1 gb gib
+terabyte 1 tb tib
+times 1 倍
+"""
+_UNITS = {
+    spelling: (measure, Fraction(size))
+    for measure, size, *spellings in map(str.split, _UNIT_TABLE.strip().splitlines())
+    for spelling in spellings
+}
+UNIT_WORDS = frozenset(_UNITS)
+_UNIT = "|".join(re.escape(unit).replace(r"\-", "[ -]") for unit in sorted(_UNITS, key=len, reverse=True))
+_QUANTITY = re.compile(
+    rf"(?P<before>百分之|[¥￥$]|零下|负|minus |(?<![a-z\d%)\]])[-−](?=\d))?(?P<numeral>{NUMERAL}|半|half an?\b|\ban?\b)"
+    rf"(?:(?P<half>个半)|多?个?多?[ -]?)(?:(?P<unit>{_UNIT})(?:(?<=[a-z]{{2}})s)?(?![a-z])(?P<and_half>半)?)?"
+)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTH_NAME = (
+    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    "|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+)
+_SMALL = r"\d\d?|[一二两三四五六七八九十]{1,3}"
+_DATES = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?<![a-z0-9.-])(?P<year>(?:19|20)\d\d)[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)",
+        rf"(?:(?P<year>\d{{4}}|[〇零一二三四五六七八九]{{4}}) ?年 ?)?"
+        rf"(?<!\d)(?P<month>{_SMALL}) ?月(?: ?(?P<day>{_SMALL}) ?[日号])?",
+        rf"\b(?P<day>\d\d?)(?:st|nd|rd|th)? (?P<month>{MONTH_NAME})\b(?:,? (?P<year>\d{{4}}))?",
+        rf"\b(?P<month>{MONTH_NAME})\.?(?: (?P<day>\d\d?)(?:st|nd|rd|th)?\b|(?= \d{{4}}))(?:,? (?P<year>\d{{4}}))?",
+    )
+]
+_CLOCK = re.compile(
+    r"(?P<late>下午|晚上|傍晚)?(?<![\d:])(?:(?P<hour>[012]?\d):(?P<minute>[0-5]\d)(?::[0-5]\d)?(?!\d)"
+    r"|(?P<hours>[012]?\d) ?[点时](?!位)(?:(?P<minutes>[0-5]?\d) ?分|(?P<half>半))?)(?P<pm> ?pm\b)?"
+)
+_WEEKDAY = re.compile(r"(?:(?<![\d一两二三四五六七八九十每])周|每周|星期|礼拜)([一二三四五六日天])(?![次到个般])")
+_RANGE_GAP = re.compile(r" ?(?:[-~～–—到至]|to|and) ?")
+_MEASURE_WORD = re.compile("[台条次人名位块张份路件只套家间层级行页折]")
+
+
+class Quantity(NamedTuple):
+    """`value` is in the measure's smallest unit and `number` as written. A count or a bare number has no measure."""
+
+    text: str
+    start: int
+    measure: str
+    value: Fraction
+    number: Fraction
+    certain: bool = True  # False for words that are often no figure at all: 一个, 十分, "one of"
+
+    def agrees_with(self, other: "Quantity") -> bool:
+        if self.measure and other.measure:
+            return (self.measure, self.value) == (other.measure, other.value)
+        return self.number == other.number
+
+
+def take_dates(text: str) -> tuple[list[Quantity], str]:
+    """The dates and times in lower-case text, and the text with blanks in their place."""
+    found: list[Quantity] = []
+
+    def add(match: re.Match[str], measure: str, value: Fraction | int) -> str:
+        found.append(Quantity(match[0], match.start(), measure, Fraction(value), Fraction(value)))
+        return " " * len(match[0])
+
+    def date(match: re.Match[str]) -> str:
+        name = match["month"][:3]
+        month = _MONTHS.index(name) + 1 if name in _MONTHS else value_of(match["month"])
+        if match["year"]:
+            add(match, "date year", value_of(match["year"]))
+        if match["day"]:
+            add(match, "date", 100 * month + value_of(match["day"]))
+        return add(match, "date month", month)
+
+    def clock(match: re.Match[str]) -> str:
+        hour = int(match["hour"] or match["hours"])
+        hour += 12 if hour < 12 and (match["late"] or match["pm"]) else 0
+        minute = 30 if match["half"] else int(match["minute"] or match["minutes"] or 0)
+        return add(match, "date time", hour + Fraction(minute, 60))
+
+    for pattern in _DATES:
+        text = pattern.sub(date, text)
+    text = _WEEKDAY.sub(lambda day: add(day, "date weekday", min(7, "一二三四五六日天".index(day[1]) + 1)), text)
+    return found, _CLOCK.sub(clock, text)
+
+
+def find_quantities(text: str) -> Iterator[Quantity]:
+    """In lower-case text that has no dates or identifiers left."""
+    matches = list(_QUANTITY.finditer(text))
+    for match, following in zip(matches, [*matches[1:], None], strict=False):
+        numeral, before = match["numeral"], match["before"] or ""
+        unit = match["unit"] or {"百分之": "%", "¥": "元", "￥": "元", "$": "dollar"}.get(before, "")
+        if not unit and following and _RANGE_GAP.fullmatch(text, match.end("numeral"), following.start("numeral")):
+            unit = following["unit"] or ""
+        is_half, is_article = numeral.startswith(("半", "half")), numeral in ("a", "an")
+        if (is_half or is_article) and not unit:
+            continue
+        number = Fraction(1, 2) if is_half else Fraction(1) if is_article else value_of(numeral)
+        number += Fraction(1, 2) if match["half"] or match["and_half"] else 0
+        number *= -1 if before in ("零下", "负", "minus ", "-", "−") else 1
+        if unit == "年" and 1900 < number < 2200:
+            yield Quantity(match[0], match.start(), "date year", number, number)
+            continue
+        measure, size = _UNITS.get(unit.replace(" ", "-"), ("", Fraction(1)))
+        counted = bool(_MEASURE_WORD.match(text, match.end())) and number > 2
+        certain = numeral[0].isdigit() or counted or number > 10 or (bool(unit) and numeral not in ("a", "an", "一"))
+        certain |= numeral == "一" and measure in ("time", "month", "workday") and unit not in ("日", "月")
+        yield Quantity(match[0].strip(" -"), match.start(), measure, number * size, number, certain)

@@ -1,0 +1,92 @@
+"""Every reply, in the side cache as it arrives; and those in use, as an out that DVC versions and pushes."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+from ruamel.yaml import YAML
+
+from corpusmill.core import ShardWriter, read_rows
+from corpusmill.core.progress import say
+from corpusmill.core.project import cache_root
+from corpusmill.generate.llm.backend import Reply
+
+REPLIES = Path("data/replies")
+
+
+class Stored(msgspec.Struct):
+    """A row of data/replies. `id` is a hash of the prompt, the model and the sampling."""
+
+    id: str
+    reply: Reply
+
+
+class ReplyStore:
+    def __init__(self, stage: str) -> None:
+        path = cache_root() / "replies" / f"{stage}.sqlite"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            self._database = _connect(path)
+        except sqlite3.DatabaseError:
+            say(f"{stage}: the reply cache is damaged, and is filled again from the last run's replies")
+            for file in path.parent.glob(f"{path.name}*"):
+                file.unlink()
+            self._database = _connect(path)
+        for shard in _previous_shards(stage):
+            self.save(read_rows(shard, Stored))
+
+    def load(self, key: str) -> Reply | None:
+        row = self._database.execute("SELECT reply FROM replies WHERE key = ?", (key,)).fetchone()
+        return msgspec.json.decode(row[0], type=Reply) if row else None
+
+    def save(self, rows: Iterable[Stored]) -> None:
+        """A versioned reply replaces a local one, so that a checked-out revision rebuilds as it was."""
+        with self._database:
+            values = ((row.id, msgspec.json.encode(row.reply)) for row in rows)
+            self._database.executemany("INSERT OR REPLACE INTO replies VALUES (?, ?)", values)
+
+    def export(self, keys: Iterable[str], folder: Path) -> None:
+        with ShardWriter(folder) as writer:
+            writer.write(Stored(key, reply) for key in sorted(keys) if (reply := self.load(key)))
+
+    def close(self) -> None:
+        self._database.close()
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    database = sqlite3.connect(path)
+    try:
+        database.execute("PRAGMA journal_mode = WAL")
+        database.execute("PRAGMA synchronous = NORMAL")
+        database.execute("CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, reply BLOB)")
+        if database.execute("PRAGMA quick_check").fetchone() != ("ok",):
+            raise sqlite3.DatabaseError
+    except sqlite3.DatabaseError:
+        database.close()
+        raise
+    return database
+
+
+def _previous_shards(stage: str) -> list[Path]:
+    """DVC deletes an out before its stage runs, but dvc.lock still has its hash, and DVC's cache its files."""
+    folder = REPLIES / stage
+    if in_workspace := sorted(folder.glob("*.jsonl")):
+        return in_workspace
+    lock = YAML(typ="safe").load(Path("dvc.lock")) if Path("dvc.lock").is_file() else None
+    outs = (lock or {}).get("stages", {}).get(stage, {}).get("outs", ())
+    digest = next((out.get("md5") for out in outs if out["path"] == folder.as_posix() and out.get("nfiles")), None)
+    if not digest or not Path(".dvc").is_dir():
+        return []
+
+    from dvc.repo import Repo  # type: ignore[import-untyped]
+
+    with Repo() as repo:
+        locate = repo.cache.local.oid_to_path
+        listing = Path(locate(digest))
+        shards = [Path(locate(file["md5"])) for file in json.loads(listing.read_bytes())] if listing.is_file() else []
+    found = [shard for shard in shards if shard.is_file()]
+    if not shards or found != shards:
+        say(f"{stage}: earlier replies are not in DVC's cache; to reuse them, stop and run `dvc fetch {folder}`")
+    return found

@@ -1,0 +1,1 @@
+"""People's verdicts on pages and samples."""
