@@ -42,7 +42,7 @@ def texts(html):
         f'<div class="has-sidebar"><div>{ARTICLE}<div class="shareBar">分享给朋友，一起看看吧。</div></div></div>',
         f'<div>{ARTICLE}<h3>相关阅读</h3><ul><li><a href="/1">别的报道</a></ul><p>责任编辑：某某</p></div>',
         f'<div>{ARTICLE}<figure><img src="a.png"><figcaption>检修现场。</figcaption></figure></div>',
-        f'<div>{ARTICLE}</div><div id="comments">{posts("entry", [REPLIES[0] * 9] * 4)}</div>',
+        f'<div>{ARTICLE}</div><div id="comments">{posts("entry", [reply * 20 for reply in REPLIES])}</div>',
         f'<div style="visibility:hidden">{ARTICLE}</div>',
         f"<div>加载中</div><noscript><div>{ARTICLE}</div></noscript>",
         f"<table><tr><td>{MENU}<td>{'<br><br>'.join(STORY)}</table>",
@@ -65,6 +65,19 @@ def test_a_thread_gives_its_title_and_every_post():
 def test_an_opening_post_of_its_own_shape_leads_the_replies(kind, site):
     html = page(f"<h1>检修记录</h1><div>{ARTICLE}</div><div>{posts(kind)}</div>", f"<title>检修记录 - {site}</title>")
     assert texts(html) == ["检修记录", *STORY, *REPLIES]
+
+
+def test_short_posts_are_not_mistaken_for_their_signatures():
+    signed = posts("post", ["顶", "同问", "学习了"]).replace(
+        ">回复</a>", f'>回复</a><div class="sign">{STORY[0]}</div>'
+    )
+    assert texts(page(f"<h1>泵站检修</h1>{signed}")) == ["泵站检修", "顶", "同问", "学习了"]
+
+
+def test_a_table_of_names_and_dates_is_no_thread():
+    rows = "".join(f'<tr><td class="name">班组{n}<td>2024-03-0{n}<td>{text}' for n, text in enumerate(STORY, 1))
+    (table,) = parse_page(page(f"<div><table><tr><th>班组<th>日期<th>记录{rows}</table></div>")).blocks
+    assert f"| 班组6 | 2024-03-06 | {STORY[5]} |" in table.text
 
 
 def test_news_about_a_forum_is_no_forum():

@@ -24,7 +24,7 @@ _WORDS = COMMENT_WORDS | _words(
     "caption credit credits gallery slideshow carousel player video"
 )
 _NOTE_WORDS = _words("note notes footnote footnotes admonition warning tip caution callout")
-_MAIN_WORDS = _words("article content body text entry post story main detail")
+_MAIN_WORDS = _words("article content body text entry post story main detail message postmessage")
 _CREDIT_LINE = re.compile(
     r"\W{0,3}(?:(?:责任?编辑?|编辑|来源|发布时间|浏览次数|分享到|"
     r"扫一扫|上一[篇页条]|下一[篇页条]|版权所有|版权声明|免责声明)\s?[:：|丨]"

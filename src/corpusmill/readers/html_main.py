@@ -1,8 +1,9 @@
 """Where a page's main text is: an article's container, or a thread's posts."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from bs4 import Tag
@@ -38,12 +39,11 @@ def main_text(root: Tag, *, is_forum: bool) -> MainText:
     """The elements that hold the main text, in order. The clutter inside them is marked as hidden."""
     parts = _shown_parts(root)
     posts = find_posts(parts)
-    core = _core(parts, posts)
+    in_posts = (range(post.frame.index, post.frame.end) for post in posts)
+    core = _core(parts, set(range(len(parts))).difference(*in_posts))
     if not _is_thread(core, posts, is_forum):
         return MainText([_swept(_whole_document(core, parts) or _widened(core, posts), core)])
-    bodies = [post.body for post in posts]
-    if _is_opening(core, bodies[0], parts):
-        bodies.insert(0, core)
+    bodies = _opening(parts, posts[0]) + [post.body for post in posts]
     return MainText([_swept(body, body) for body in bodies], is_thread=True)
 
 
@@ -63,7 +63,8 @@ def _whole_document(core: Part, parts: list[Part]) -> Part | None:
     if sum(part.name == "a" and part.links > 0 for part in parts) > _FEW_LINKS:
         return None
     if marked:
-        return marked[-1]
+        outer = marked[-1].parent or marked[-1]
+        return outer if sum(part.name == "article" for part in outer.children) > 1 else marked[-1]
     is_templated = core.prose > _PARAGRAPH and not parts[0].has_code and any(_clutter(parts[0], core))
     return None if is_templated else parts[0]
 
@@ -74,7 +75,7 @@ def _shown_parts(root: Tag) -> list[Part]:
     if shown[0].prose > 20 * SENTENCE:
         return shown
     everything = measure(root, concealed=True)
-    core = _core(everything, [])
+    core = _core(everything, range(len(everything)))
     if core.prose < max(4 * SENTENCE, 2 * shown[0].prose):
         return shown
     for element in (part.element for part in core.lineage()):
@@ -83,14 +84,13 @@ def _shown_parts(root: Tag) -> list[Part]:
     return measure(root)
 
 
-def _core(parts: list[Part], posts: list[Post]) -> Part:
-    """The element, outside the posts, with the most prose close below it."""
-    frames = {post.frame for post in posts}
+def _core(parts: list[Part], eligible: Container[int]) -> Part:
+    """The element with the most prose close below it, counting only the paragraphs whose index is eligible."""
     odds: dict[Part | None, float] = {None: 1.0}
     scores: dict[Part, float] = defaultdict(float)
     for part in parts:
-        odds[part] = 0.0 if part in frames else min(odds[part.parent], _odds(part, parts[0]))
-        if part.line_prose and odds[part]:
+        odds[part] = min(odds[part.parent], _odds(part, parts[0]))
+        if part.line_prose and part.index in eligible:
             for share, container in zip(_SHARES, _containers(part), strict=False):
                 scores[container] += share * part.line_prose * odds[part]
     return max(scores, key=lambda part: scores[part] * _merit(part), default=parts[0])
@@ -128,18 +128,23 @@ def _is_thread(core: Part, posts: list[Post], is_forum: bool) -> bool:
     words = frozenset().union(*(part.words for part in posts[0].body.lineage() if part.name != "body"))
     if words & COMMENT_WORDS:
         return is_forum or article < min(_PARAGRAPH, replies)
-    return is_forum or article < replies or bool(words & _THREAD_WORDS)
+    is_slight = (
+        article < 3 * SENTENCE and "post" in words and not any(map(is_named_furniture, posts[0].frame.lineage()))
+    )
+    return is_forum or is_slight or article < replies or bool(words & _THREAD_WORDS)
 
 
-def _is_opening(core: Part, first_post: Part, parts: list[Part]) -> bool:
-    """Whether it is a question or an opening post that has a shape of its own: it lies between title and replies."""
+def _opening(parts: list[Part], first: Post) -> list[Part]:
+    """A question or an opening post that has a shape of its own: the prose between the title and the replies."""
+    titles = sorted((part for part in parts[: first.body.index] if part.name in ("h1", "h2")), key=attrgetter("name"))
+    start, end = titles[0].end if titles else 0, first.frame.index
+    core = _core(parts, range(start, end))
+    if core.end > end:
+        return [part for part in core.children if part.prose and part.name in _FLOW and start <= part.index < end]
     is_doubtful = core.prose < _PARAGRAPH and any(_odds(part, parts[0]) < 1 for part in core.lineage())
-    if not core.prose or core.end > first_post.index or is_doubtful:
-        return False
-    titles = [part for part in parts[: first_post.index] if part.name in ("h1", "h2")]
-    if titles:
-        return titles[0].index < core.end
-    return sum(part.line_links for part in parts[core.end : first_post.index] if part.name == "a") < SENTENCE
+    is_far = not titles and sum(part.links for part in parts[core.end : end] if part.name == "a") >= SENTENCE
+    wide = _widened(core, [first])
+    return [] if is_doubtful or is_far else [wide if start <= wide.index and wide.end <= end else core]
 
 
 def _clutter(container: Part, core: Part) -> Iterator[Part]:

@@ -1,4 +1,4 @@
-"""The posts of a thread: elements of one shape that each stand beside an author and a time."""
+"""The posts of a thread: elements of one shape that stand beside an author and a time."""
 
 import re
 from collections import defaultdict
@@ -7,10 +7,12 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from corpusmill.readers.html_elements import BLOCKS, HEADINGS, class_names
+from corpusmill.readers.html_furniture import COMMENT_WORDS, is_named_furniture, is_named_main
 from corpusmill.readers.html_parts import SENTENCE, Part
 
 _AUTHOR_WORDS = frozenset(("author", "user", "username", "avatar", "poster", "nick", "nickname", "member", "name"))
 _PROFILE = re.compile(r"(?<![a-z])(?:u|uid|users?|members?|people|profile|space|author)(?![a-z])", re.IGNORECASE)
+_POST_WORDS = frozenset(("post", "reply", "answer", "comment", "floor"))
 _TIME_WORDS = frozenset(("time", "date", "ago", "timeago", "timestamp", "floor"))
 _STAMP = re.compile(
     r"\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d|\d:\d\d|\d\d-\d\d\b|\d月\d\d?日"
@@ -35,13 +37,13 @@ def find_posts(parts: list[Part]) -> list[Post]:
     for bodies in _by_shape(parts):
         if all(body.name == "p" and body.parent and not times.inside(body.parent) for body in bodies):
             continue  # their parents are the bodies, with any lists and code between the paragraphs
-        text = sum(body.size - body.links + body.prose - 40 * times.inside(body) for body in bodies)
-        if text <= 1.1 * most or sum(body.prose for body in bodies) < SENTENCE:
+        text = sum(_weight(body) - SENTENCE * (times.inside(body) + (authors.inside(body) > 0) / 2) for body in bodies)
+        if text <= 1.1 * most or _is_trimming(bodies):
             continue
         posts = _framed(bodies)
-        signed = sum(authors.beside(post) and times.beside(post) for post in posts)
+        signed = sum(authors.beside(post) + times.beside(post) + _is_named_post(post) >= 2 for post in posts)
         teasers = sum(headlines.beside(post) for post in posts)
-        if signed >= max(2, 0.6 * len(posts)) and teasers < 0.7 * len(posts):
+        if signed >= max(2, 0.6 * len(posts)) and teasers < 0.7 * len(posts) and not _is_table_row(posts[-1].frame):
             best, most = posts, text
     return best
 
@@ -57,6 +59,26 @@ class _Tally:
 
     def beside(self, post: Post) -> bool:
         return self.inside(post.frame) > self.inside(post.body)
+
+
+def _weight(body: Part) -> float:
+    return (body.size - body.links + body.prose) * (1.3 if is_named_main(body) else 1)
+
+
+def _is_trimming(bodies: list[Part]) -> bool:
+    """Signatures and buttons stand beside authors and times too."""
+    if is_named_furniture(bodies[0]) and bodies[0].words.isdisjoint(COMMENT_WORDS):
+        return True
+    return len({body.size for body in bodies}) == 1 and len({body.element.get_text() for body in bodies}) == 1
+
+
+def _is_table_row(frame: Part) -> bool:
+    """A table of data may have a column of names and one of dates."""
+    return frame.name == "tr" and not any(part.name == "div" for cell in frame.children for part in cell.children)
+
+
+def _is_named_post(post: Post) -> bool:
+    return not post.frame.words.isdisjoint(_POST_WORDS)
 
 
 def _names_author(part: Part) -> bool:
