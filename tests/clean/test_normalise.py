@@ -81,6 +81,7 @@ def test_code_loses_only_control_characters():
     [
         "# note\nterm,variants\n服务工单,工单,ticket\n施工单位\n".encode(),
         "术语表;;\r\n\r\n术语;别名;\r\n服务工单; 工单 ;ticket\r\n;;\r\n施工单位;;\r\n".encode("gb18030"),
+        "备注,别名,术语\n已核对,工单、ticket,服务工单\n已核对,,施工单位\n".encode(),
         "服务工单\t工单\tticket\n施工单位\n".encode("utf-16"),
     ],
 )
@@ -95,6 +96,12 @@ def test_the_glossary_unifies_whole_terms(tmp_path, content):
 def test_a_faulty_glossary_row_is_named(tmp_path, content):
     (tmp_path / "g.csv").write_text(content)
     with pytest.raises(UsageError, match="line 2"):
+        read_glossary(tmp_path / "g.csv")
+
+
+def test_an_unknown_glossary_column_is_not_taken_for_variants(tmp_path):
+    (tmp_path / "g.csv").write_text("term,variants,status\na,b,done\n")
+    with pytest.raises(UsageError, match="column status"):
         read_glossary(tmp_path / "g.csv")
 
 

@@ -62,6 +62,10 @@ def _normalised(blocks: list[Block], normalise: Callable[[str], str]) -> Iterato
 
 
 def _masked(blocks: list[Block], masker: Masker) -> list[Block]:
+    turns = [block for block in blocks if block.kind == "turn"]
+    speakers = {label: _masked_speaker(label, masker) for label in {turn.label for turn in turns}}
+    for turn in turns:
+        turn.label = speakers[turn.label]
     # A speaker counts as a label, since a form that is read as a dialogue has speakers such as 姓名.
     suspects = masker.suspects([f"{block.label}：{block.text}" if block.label else block.text for block in blocks])
     for position in suspects:
@@ -70,14 +74,14 @@ def _masked(blocks: list[Block], masker: Masker) -> list[Block]:
         block.text = masker.text(block.text, block.label if block.kind == "turn" else "")
     for position, label in find_requests([block.text for block in blocks]).items():
         blocks[position].text = masker.text(blocks[position].text, label)
-    turns = [block for block in blocks if block.kind == "turn"]
-    speakers = {label: masker.replace(label, find_speaker_names(label)) for label in {turn.label for turn in turns}}
-    for turn in turns:
-        turn.label = speakers[turn.label]
     linked = [block for block in blocks if block.links]
     for position in masker.suspects([unquote("\n".join(block.links)) for block in linked]):
         linked[position].links = tuple(_clean_link(link, masker) for link in linked[position].links)
     return blocks
+
+
+def _masked_speaker(label: str, masker: Masker) -> str:
+    return masker.text(masker.replace(label, find_speaker_names(label)))
 
 
 def _clean_link(link: str, masker: Masker) -> str:

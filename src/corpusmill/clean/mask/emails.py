@@ -28,10 +28,10 @@ _REACH = 120
 
 def find_emails(text: str) -> Iterator[Hit]:
     for at in _AT.finditer(text):
-        domain = _DOMAIN.match(text, at.end())
+        if not (domain := _DOMAIN.match(text, at.end())):
+            continue
         before = text[max(0, at.start() - _REACH) : at.start()]
-        local = domain and _LOCAL_BACKWARDS.match(before[::-1])
-        if not domain or not local:
+        if not (local := _LOCAL_BACKWARDS.match(before[::-1])):
             continue
         host = _FILE_SUFFIXES.sub("", domain[0])
         start, end = at.start() - local.end(), at.end() + len(host)

@@ -32,7 +32,7 @@ _NAME = re.compile(
     rf"(?=[^{HAN}]|$|先生|女士|小姐|老师|同志|联系|电话|手机|邮箱|身份证|住址|地址|性别|等|和[{HAN}]{{2}})"
     rf"|{_LATIN_WORD}(?: (?:[A-Z]\. |van |von |de )?{_LATIN_WORD}){{0,2}}(?![\w:(-]|\.\w| [a-z])"
 )
-_CAPITALISED_VALUE = re.compile(r"[:=][\"'*` \t]{0,40}+[A-Z]")
+_POSSIBLE_NAME = re.compile(rf"[{HAN}]|[:：=][\"'“*` \t]{{0,40}}+[A-ZÀ-Þ][a-zß-ɏ'’]")
 _HAN_START = re.compile(f"[{HAN}]{{4}}")
 _IS_NEXT_LABEL = re.compile(" ?[:：]")
 _LIST_GAP = re.compile(r"(?:先生|女士)?(?: ?\([^()\n]{1,30}\))?(?:(?P<sure>、|和)|[，,；;/ ] ?)")
@@ -51,7 +51,7 @@ CUES = (
 
 
 def find_names(text: str) -> Iterator[Hit]:
-    if text.isascii() and not _CAPITALISED_VALUE.search(text):  # most lines of YAML
+    if not _POSSIBLE_NAME.search(text):  # most lines of YAML
         return
     for label in _ANNOUNCEMENT.finditer(text):
         evidence = next((evidence for evidence in _LABELS if label[evidence.name]), Evidence.WEAK)

@@ -67,7 +67,7 @@ _SHAPES = (
     _shape("account", r"[1-9]\d{6,10}", _never),
 )
 _RUN = re.compile(r"[0-9](?:[ ().-]{0,3}+[0-9]){6,}+")
-_DATE = re.compile(r"(?:19|20)\d\d[.-][01]?\d[.-][0-3]?\d(?: \d\d)?")
+_DATE_OR_IP = re.compile(r"(?:\d{1,3}\.){3}\d{1,3}|(?:19|20)\d\d[.-][01]?\d[.-][0-3]?\d(?: \d\d)?")
 _MIN_UNLABELLED_CHARS = 10
 _LEAD, _TAIL = 10, 16  # how far a shape can reach beyond its longest run of digits
 _NOT_ALPHANUMERIC = re.compile("[^0-9A-Za-z]")
@@ -79,7 +79,7 @@ _LIST_GAP = re.compile(r" ?(?:[,，、/;；]|或者?|和|or)? ?")
 def find_numbers(text: str) -> Iterator[Hit]:
     label, previous_end = "", 0
     for run in _RUN.finditer(text):
-        if _DATE.fullmatch(run[0]):
+        if _DATE_OR_IP.fullmatch(run[0]):
             continue
         inherited = label if _LIST_GAP.fullmatch(text, previous_end, run.start()) else ""
         label, previous_end = _label(text, run) or inherited, run.end()

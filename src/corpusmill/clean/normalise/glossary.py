@@ -16,7 +16,10 @@ from corpusmill.readers.decoding import decode_text
 
 Glossary = tuple[tuple[str, str], ...]  # each spelling with its term; a term stands for itself
 
-_HEADERS = {"term", "standard", "preferred", "术语", "标准术语", "标准词", "标准名称", "统一用语"}
+_TERM_COLUMN = re.compile("terms?|standard|preferred|(?:标准)?术语|标准词|标准名称|统一用语", re.IGNORECASE)
+_VARIANT_COLUMN = re.compile(r"|(?:variants?|alias(?:es)?|synonyms?|别名|同义词|变体|其他写法)[ _]?\d*", re.IGNORECASE)
+_NOTE_COLUMN = re.compile("notes?|comments?|department|备注|说明|部门|序号", re.IGNORECASE)
+_IN_CELL = re.compile("[、|;；\n]")
 _INSIDE_LATIN_WORD = re.compile("(?<=[A-Za-z0-9_])(?=[A-Za-z0-9_])")
 
 
@@ -34,20 +37,26 @@ def read_glossary(path: Path) -> Glossary:
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     try:
-        lines = decode_text(path.read_bytes()).splitlines()
-        lines = ["" if line.lstrip('" ').startswith(("#", "sep=")) else line for line in lines]
+        lines = decode_text(path.read_bytes()).splitlines(keepends=True)
+        lines = ["\n" if line.lstrip('" ').startswith(("#", "sep=", "```")) else line for line in lines]
         delimiter = max(",;\t，", key="".join(lines).count)
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
         rows = [(reader.line_num, [plain_characters(cell).strip() for cell in row]) for row in reader]
     except (UnreadableError, csv.Error) as error:
         raise UsageError(f"{path} is not readable as CSV: {error}") from None
     rows = [(line, row) for line, row in rows if any(row)]
-    header = next((place for place, (_, row) in enumerate(rows) if next(filter(None, row)).lower() in _HEADERS), -1)
-    first = min((row.index(next(filter(None, row))) for _, row in rows[header + 1 :]), default=0)
+    header = next((place for place, (_, row) in enumerate(rows) if any(map(_TERM_COLUMN.fullmatch, row))), -1)
+    names = rows[header][1] if header >= 0 else []
+    term = next((column for column, name in enumerate(names) if _TERM_COLUMN.fullmatch(name)), 0)
+    notes = {column for column, name in enumerate(names) if _NOTE_COLUMN.fullmatch(name)}
+    for column, name in enumerate(names):
+        if column != term and column not in notes and not _VARIANT_COLUMN.fullmatch(name):
+            raise UsageError(f"{path}: what is the column {name}? Call it variants or note")
     for line, row in rows[header + 1 :]:  # whatever is above a header is a title
-        if not row[first]:
-            raise UsageError(f"{path}, line {line}: the first cell must hold the term")
-        yield line, list(filter(None, row))
+        if not any(row[term : term + 1]):
+            raise UsageError(f"{path}, line {line}: column {term + 1} must hold the term")
+        cells = (cell for column, cell in enumerate(row) if column != term and column not in notes)
+        yield line, [row[term], *filter(None, (word.strip() for cell in cells for word in _IN_CELL.split(cell)))]
 
 
 @lru_cache(maxsize=1)
