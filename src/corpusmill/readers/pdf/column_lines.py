@@ -1,28 +1,25 @@
 """The lines of one column, ready to be grouped into paragraphs."""
 
-import re
 from itertools import pairwise
 
 from corpusmill.readers.pdf.aligned_tables import lines_and_tables
-from corpusmill.readers.pdf.geometry import Run, group_rows
-from corpusmill.readers.pdf.labels import WORDING, ends_sentence, is_numbered
+from corpusmill.readers.pdf.geometry import Run, Sheet, group_rows
+from corpusmill.readers.pdf.labels import LEADER, WORDING, ends_sentence, is_numbered
 from corpusmill.readers.pdf.paragraphs import Column
 
-_LEADER = re.compile(r"(?:[.·…] ?){6,}")
 
-
-def read_column(page: int, region: list[Run]) -> Column:
+def read_column(sheet: Sheet, region: list[Run]) -> Column:
     rows = group_rows(region)
     notes = _take_margin_notes(rows)
     lines = lines_and_tables(rows)
     for line in lines:
-        if line.face != "mono" and _LEADER.search(line.text):
-            line.text = " … ".join(part.strip() for part in _LEADER.split(line.text))
+        if line.face != "mono" and LEADER.search(line.text):
+            line.text = " … ".join(part.strip() for part in LEADER.split(line.text))
     _spread_formulas(lines)
     prose = [line for line in lines if not line.cells] or lines
     lefts, rights = sorted(line.left for line in prose), sorted(line.right for line in prose)
     strays = len(prose) // 10  # lines that stick out
-    return Column(page, lines + notes, lefts[strays], rights[-1 - strays])
+    return Column(sheet.page, lines + notes, lefts[strays], rights[-1 - strays], sheet.turned)
 
 
 def _take_margin_notes(rows: list[list[Run]]) -> list[Run]:

@@ -10,6 +10,7 @@ _MIN_GUTTER = 0.7  # ems, as are the rest
 _SECTION_GAP = 1.8
 _MIN_PROSE_WIDTH = 10
 _MIN_BOX_WIDTH = 6
+_MAX_OPENING_LINES = 4
 _MAX_DEPTH = 8
 
 
@@ -59,9 +60,15 @@ def _reach_down(bands: list[list[Run]], start: int, em: float) -> tuple[int, Spa
         if len(widened) < 2 or (
             index > start and len(spans) > 1 and _is_title_between(bands[index - 1 : index + 2], spans, em)
         ):
-            return index, spans
+            return index - _opening_lines(bands[start:index], em), spans
         spans = widened
     return len(bands), spans
+
+
+def _opening_lines(bands: list[list[Run]], em: float) -> int:
+    """How many of the last bands stand apart from the columns, as the caption of a wide table below does."""
+    gaps = [_gap(upper, lower) for upper, lower in pairwise(bands[-_MAX_OPENING_LINES - 1 :])]
+    return next((len(gaps) - n for n, gap in enumerate(gaps) if gap > _SECTION_GAP * em and len(bands) > 8), 0)
 
 
 def _reach_up(above: list[list[Run]], first: list[Run], gutter: float, em: float) -> int:

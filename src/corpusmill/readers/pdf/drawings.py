@@ -20,6 +20,7 @@ class Drawings(Struct):
     rules: list[Box] = field(default_factory=list)
     picture_area: float = 0.0
     curved_shapes: int = 0  # text that was turned to outlines is many of these
+    has_skipped_text: bool = False
 
 
 def read_drawings(page: Any) -> Drawings:
@@ -34,7 +35,9 @@ def read_drawings(page: Any) -> Drawings:
 def _visit(objects: Iterator[Any], outer: Any, found: Drawings, depth: int) -> None:
     for item in objects:
         kind = raw.FPDFPageObj_GetType(item)
-        if kind == raw.FPDF_PAGEOBJ_PATH:
+        if kind == raw.FPDF_PAGEOBJ_TEXT:
+            found.has_skipped_text = found.has_skipped_text or _is_skipped(item)
+        elif kind == raw.FPDF_PAGEOBJ_PATH:
             _add_path(item, _matrix(item).multiply(outer), found)
         elif kind == raw.FPDF_PAGEOBJ_IMAGE:
             left, top, right, bottom = _matrix(item).multiply(outer).on_rect(0, 0, 1, 1)
@@ -42,6 +45,19 @@ def _visit(objects: Iterator[Any], outer: Any, found: Drawings, depth: int) -> N
         elif kind == raw.FPDF_PAGEOBJ_FORM and depth < _MAX_DEPTH:
             inner = (raw.FPDFFormObj_GetObject(item, n) for n in range(raw.FPDFFormObj_CountObjects(item)))
             _visit(inner, _matrix(item).multiply(outer), found, depth + 1)
+
+
+def _is_skipped(text: Any) -> bool:
+    """PDFium leaves out text that has no width, as lone Han characters do where the machine lacks their font."""
+    font = raw.FPDFTextObj_GetFont(text)
+    if raw.FPDFFont_GetIsEmbedded(font):
+        return False
+    left, bottom, right, top, han_width = (ctypes.c_float() for _ in range(5))
+    raw.FPDFPageObj_GetBounds(text, left, bottom, right, top)
+    if right.value - left.value > 0.01:
+        return False
+    raw.FPDFFont_GetGlyphWidth(font, ord("一"), 1, han_width)
+    return han_width.value > 0.9  # else it is a Latin font's space
 
 
 def _matrix(item: Any) -> Any:

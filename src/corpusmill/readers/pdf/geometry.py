@@ -1,5 +1,6 @@
 """Text with its place on a page. Lengths are in points, from the top left corner of the upright page."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -10,6 +11,7 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom
 Face = Literal["text", "mono", "math"]
 
 ASCENT = 0.8  # the share of a font's size that lies above the baseline
+_MAX_SLANT = math.radians(12)
 
 
 class Run(Struct):
@@ -42,6 +44,7 @@ class Sheet(Struct):
     page: int
     height: float
     runs: list[Run]
+    turned: bool = False  # against the main text of its page
 
 
 class Body(NamedTuple):
@@ -58,6 +61,12 @@ def turn_box(box: Box, turns: int, width: float, height: float) -> Box:
         left, top, right, bottom = height - bottom, left, height - top, right
         width, height = height, width
     return left, top, right, bottom
+
+
+def upright_turns(angle: float) -> int | None:
+    """The quarter turns that set text at this angle upright. None for slanted text: a watermark or a stamp."""
+    turns = round(angle / (math.pi / 2))
+    return turns % 4 if abs(angle - turns * math.pi / 2) < _MAX_SLANT else None
 
 
 def share_a_line(one: Run, other: Run) -> bool:

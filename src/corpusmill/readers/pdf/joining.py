@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from corpusmill.core.text import UNSPACED
+from corpusmill.readers.pdf.labels import LEADER
 
 _WORD = re.compile(r"[a-zà-ÿ]+(?:-[a-zà-ÿ]+)*")
 _BROKEN_WORD = re.compile(r"[a-zà-ÿ-]*[a-zà-ÿ](?=[-‐]$)")
@@ -33,7 +34,7 @@ class Joiner:
 
     def join_cell(self, cell: str) -> str:
         """A narrow cell breaks even a number."""
-        lines = cell.split("\n")
+        lines = [line.strip() for line in LEADER.sub(" ", cell).split("\n")]
         whole = "".join(lines)
         if _WRAPPED_FIGURE.fullmatch(whole):
             return whole

@@ -19,6 +19,7 @@ EQUATION_NUMBER = re.compile(r"[(（]\d{1,2}(?:[.-]\d{1,2})?[)）]")
 WORDING = re.compile(f"[A-Za-z]{{4}}|[{HAN}]")  # which a formula lacks
 FIGURE = re.compile(r"[-−+(]?[\d,.]*\d[%)]?")
 CAPTION = re.compile(r"(?:续?[图表圖]|Table|Figure|Fig\.) ?[A-Z]?[\d.\-–]*\d", re.I)
+LEADER = re.compile(r"(?:[.·…] ?){6,}")
 CONTENTS_ENTRY = re.compile(r" … [\divxIVX]+$")
 
 _STOP = re.compile(r"[.!?:;。！？：；…][”’」』）)\"']*[⁰¹²³⁴-⁹⁽⁾]*$")

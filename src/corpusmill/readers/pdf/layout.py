@@ -25,9 +25,7 @@ def lay_out_sheets(sheets: list[Sheet]) -> list[Block]:
     _unmark_typewriting(runs)
     body = main_style(run for run in runs if run.face == "text")
     remove_furniture(sheets, body)
-    columns = [
-        read_column(sheet.page, part) for sheet in sheets for part in split_columns(take_wide_tables(sheet.runs))
-    ]
+    columns = [read_column(sheet, part) for sheet in sheets for part in split_columns(take_wide_tables(sheet.runs))]
     paragraphs = join_tables(group_paragraphs(columns, body.size))
     joiner = Joiner(run.text for run in runs)
     blocks = [_block(paragraph, joiner) for paragraph in paragraphs]
@@ -81,7 +79,7 @@ def _mark_items(blocks: list[Block], paragraphs: list[Paragraph]) -> None:
 def _list_depth(indents: list[float], item: Paragraph) -> int:
     """`indents` holds those of the lists that are open."""
     first = item[0]
-    indent = first.run.left - (first.column.left if first.column.left > first.column.right / 2 else 0)
+    indent = first.run.left - first.column.left
     while indents and indent < indents[-1] + 0.6 * first.run.size:
         indents.pop()
     indents.append(indent)

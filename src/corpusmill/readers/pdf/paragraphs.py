@@ -24,6 +24,7 @@ class Column(Struct):
     lines: list[Run]
     left: float
     right: float
+    turned: bool  # it runs across the rest of its page, as a stamp in the margin does
 
 
 class Line(Struct):
@@ -55,7 +56,7 @@ def _usual_pitches(columns: list[Column]) -> dict[float, float]:
     steps = defaultdict(list)
     for column in columns:
         for above, below in pairwise(column.lines):
-            if above.size == below.size and above.width > _MIN_MEASURE * above.size and not ends_sentence(above.text):
+            if above.size == below.size and _is_long(above) and not ends_sentence(above.text):
                 steps[above.size].append(below.bottom - above.bottom)
     return {size: min(median_low(found), 2.4 * size) for size, found in steps.items()}
 
@@ -87,7 +88,8 @@ def _alike(one: Run, other: Run) -> bool:
 
 def _is_aside(paragraph: Paragraph, body_size: float) -> bool:
     first = paragraph[0].run
-    return first.size < 0.93 * body_size or bool(CAPTION.match(first.text)) or not WORDING.search(first.text)
+    small = first.size < 0.93 * body_size
+    return small or paragraph[0].column.turned or bool(CAPTION.match(first.text)) or not WORDING.search(first.text)
 
 
 def _interrupted(paragraphs: list[Paragraph], line: Line, body_size: float) -> Paragraph:
@@ -124,7 +126,13 @@ def _continues(paragraph: Paragraph, line: Line) -> bool:
 def _follows_stop(paragraph: Paragraph, line: Line) -> bool:
     """A sentence may end just where the line does."""
     last, run = paragraph[-1], line.run
-    if line.spaced or is_numbered(run.text) or _FIELD.match(run.text) or run.weight != last.run.weight:
+    if (
+        line.spaced
+        or is_numbered(run.text)
+        or _is_short_title(line)
+        or _FIELD.match(run.text)
+        or run.weight != last.run.weight
+    ):
         return False
     shift = (run.left - line.column.left) - (last.run.left - last.column.left)
     opening = paragraph[0].run.text
@@ -132,8 +140,8 @@ def _follows_stop(paragraph: Paragraph, line: Line) -> bool:
     if len(paragraph) > 1 or hanging:
         in_line = shift > 0 if hanging else abs(shift) < 0.6 * run.size
     else:
-        in_line = shift < 0.6 * run.size and (shift < -run.size or run.text.isascii())
-    return (in_line and _fills(last, line)) or (run.text[0].islower() and _fills(last, line))
+        in_line = shift < -run.size or (shift < 0.6 * run.size and run.text.isascii() and _is_flush(line))
+    return (in_line or run.text[0].islower()) and _fills(last, line)
 
 
 def _finishes_sentence(last: Line, line: Line) -> bool:
@@ -156,20 +164,27 @@ def _finishes_sentence(last: Line, line: Line) -> bool:
 
 
 def _reads_on(above: Run, run: Run) -> bool:
-    wide = above.width > 0.6 * _MIN_MEASURE * above.size
-    return above.text[-1] in ",，、" or (run.text[0].islower() and (wide or above.text[-1] == "-"))
+    return above.text[-1] in ",，、" or (run.text[0].islower() and (_is_long(above) or above.text[-1] == "-"))
 
 
 def _fills(last: Line, following: Line) -> bool:
     """Whether the next line's first word had no room in this line's column."""
     run = last.run
     room = last.column.right - run.right
-    return room < _first_word_width(following.run) and run.width > 0.6 * _MIN_MEASURE * run.size
+    return room < _first_word_width(following.run) and _is_long(run)
 
 
 def _first_word_width(run: Run) -> float:
     word = _FIRST_WORD.match(run.text)
     return run.size * (1.6 + 0.5 * len(word[0] if word else ""))
+
+
+def _is_short_title(line: Line) -> bool:
+    return not (ends_sentence(line.run.text) or _is_long(line.run))
+
+
+def _is_long(run: Run) -> bool:
+    return run.width > _MIN_MEASURE / 2 * run.size
 
 
 def _is_flush(line: Line) -> bool:

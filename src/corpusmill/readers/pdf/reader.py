@@ -14,7 +14,9 @@ from corpusmill.readers.ocr import require_ocr
 from corpusmill.readers.pdf.geometry import Sheet
 from corpusmill.readers.pdf.layout import lay_out_sheets
 from corpusmill.readers.pdf.pages import read_page, render_page
+from corpusmill.readers.pdf.plumber import Plumber
 from corpusmill.readers.pdf.scans import read_scan
+from corpusmill.readers.signatures import encrypted
 
 _HEAD_BYTES = 1024
 _TAIL_BYTES = 4096
@@ -25,9 +27,9 @@ _MAX_RANGES = 10  # of pages, in one message
 def read_pdf(path: Path, params: ReadParams) -> Iterator[Raw | Refusal]:
     sheets: list[Sheet] = []
     unread: dict[tuple[str, str, bool], list[int]] = defaultdict(list)
-    with closing(_open(path)) as document:
+    with closing(_open(path)) as document, Plumber(path) as plumber:
         for number in range(1, len(document) + 1):
-            found, fault = _read_sheets(document, number, path, params)
+            found, fault = _read_sheets(document, number, plumber, params)
             sheets += found
             if fault:
                 unread[fault.reason, fault.message, fault.retry].append(number)
@@ -46,7 +48,7 @@ def _open(path: Path) -> Any:
         return pdfium.PdfDocument(path)
     except pdfium.PdfiumError as error:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
-            raise UnreadableError("encrypted", "the PDF is encrypted: save a copy without its password") from None
+            raise encrypted() from None
     with path.open("rb") as file:
         head = file.read(_HEAD_BYTES)
     if b"%PDF-" not in head:
@@ -62,10 +64,12 @@ def _is_cut_off(path: Path) -> bool:
         return b"%%EOF" not in file.read()
 
 
-def _read_sheets(document: Any, number: int, path: Path, params: ReadParams) -> tuple[list[Sheet], Refusal | None]:
+def _read_sheets(
+    document: Any, number: int, plumber: Plumber, params: ReadParams
+) -> tuple[list[Sheet], Refusal | None]:
     try:
         with closing(document[number - 1]) as page:
-            text = read_page(page, number, path)
+            text = read_page(page, number, plumber)
             if not text.needs_ocr:
                 return text.sheets, None
             try:

@@ -1,43 +1,25 @@
 """Mend a page's words: glyphs with no character, text drawn twice, and text that runs downwards."""
 
-import logging
 from collections import defaultdict
 from itertools import pairwise
-from pathlib import Path
 
 from corpusmill.core.text import has_han
-from corpusmill.readers.pdf.geometry import ASCENT, Run, turn_box
+from corpusmill.readers.pdf.geometry import Run, turn_box
 from corpusmill.readers.pdf.words import UNKNOWN
 
 _GRID = 4.0  # points; a second impression lies in the same column of this grid or in the next
 
 
-def unknown_share(words: list[Run]) -> float:
-    text = "".join(word.text for word in words)
-    return text.count(UNKNOWN) / max(len(text), 1)
+def count_glyphs(directions: dict[int, list[Run]]) -> tuple[int, int]:
+    """How many glyphs have a character, and how many have none."""
+    text = "".join(word.text for words in directions.values() for word in words)
+    return len(text) - text.count(UNKNOWN), text.count(UNKNOWN)
 
 
-def name_unknown_glyphs(words: list[Run], path: Path, page_number: int) -> None:
-    """Ask pdfplumber, which also reads the character table inside an embedded font."""
-    import pdfplumber
-
-    logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
-    try:
-        with pdfplumber.open(path, pages=[page_number]) as document:
-            page = document.pages[0]
-            characters, (left, top, _, _) = page.chars, page.cropbox
-    except Exception:  # pdfminer is stricter than PDFium, and a second opinion may be done without
-        return
-    by_column = defaultdict(list)
-    for character in characters:
-        if character["text"].isprintable() and not character["text"].startswith("(cid:"):
-            baseline = page.height - character["matrix"][5] - top
-            by_column[round(character["x0"] - left)].append((baseline, character["text"]))
-    for word in words:
-        if word.text == UNKNOWN:
-            near = (found for shift in (0, -1, 1) for found in by_column[round(word.left) + shift])
-            baseline = word.top + ASCENT * word.size
-            word.text = next((text for y, text in near if abs(y - baseline) < 0.3 * word.size), UNKNOWN)
+def count_certain(directions: dict[int, list[Run]]) -> int:
+    """Where a font names no character pdfplumber guesses Latin ones, so only Han, signs and emoji are certain."""
+    text = "".join(word.text for words in directions.values() for word in words)
+    return sum(character >= "☀" for character in text) - text.count(UNKNOWN)
 
 
 def without_unknown(words: list[Run]) -> list[Run]:

@@ -15,7 +15,7 @@ import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
 from corpusmill.core.text import UNSPACED
 from corpusmill.readers.pdf.fonts import Font, describe_font
-from corpusmill.readers.pdf.geometry import ASCENT, Box, Run, turn_box
+from corpusmill.readers.pdf.geometry import ASCENT, Box, Run, turn_box, upright_turns
 
 UNKNOWN = "\ufffd"  # stands for a glyph whose font doesn't say which character it is
 
@@ -25,7 +25,6 @@ _MAY_BE_OVERPRINTED = re.compile(r"([^ -~])\1|(.)\2(.)\3")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _UNUSUAL = re.compile("[\x00-\x1f\x7f-\x9f\xad\ud800-\uf8ff\ufffe\uffff]")
 _LINE_END_HYPHENS = dict.fromkeys((0x02, 0xAD, 0xFFFE), "-")
-_MAX_SLANT = math.radians(12)  # steeper text is a watermark or a stamp
 
 
 class Style(NamedTuple):
@@ -101,13 +100,11 @@ class WordReader:
         if owner not in self._styles:
             matrix = pdfium.FS_MATRIX()
             pdfium.FPDFText_GetMatrix(self._handle, index, matrix)
-            angle = math.atan2(matrix.b, matrix.a)
-            turns = round(angle / (math.pi / 2))
             scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
             drawn = pdfium.FPDFText_GetTextObject(self._handle, index)
             self._styles[owner] = Style(
                 size=max(round(abs(pdfium.FPDFText_GetFontSize(self._handle, index)) * scale, 1), 1.0),
-                turns=turns % 4 if abs(angle - turns * math.pi / 2) < _MAX_SLANT else None,
+                turns=upright_turns(math.atan2(matrix.b, matrix.a)),
                 font=self._font(index, bytes(pdfium.FPDFTextObj_GetFont(drawn))),
                 outlined=pdfium.FPDFTextObj_GetTextRenderMode(drawn) == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE,
             )
@@ -121,7 +118,7 @@ class WordReader:
         return self._fonts[address]
 
     def _measure(self, start: int, end: int, style: Style, turns: int) -> Run | None:
-        text, size, box = _spell(self._text[start:end], style.font), style.size, self._box
+        text, size, box = spell(self._text[start:end], style.font), style.size, self._box
         pdfium.FPDFText_GetCharOrigin(self._handle, start, self._x, self._y)
         x, y = self._x.value - self._left, self._top - self._y.value
         if not (text and -size < x < self.width + size and -size < y < self.height + size):
@@ -152,7 +149,7 @@ class WordReader:
         return True
 
 
-def _spell(text: str, font: Font) -> str:
+def spell(text: str, font: Font) -> str:
     if font.signs:
         text = text.translate(font.signs)
     if _UNUSUAL.search(text):
