@@ -31,12 +31,17 @@ make_money get_rich no_credit_check no_prescription special_offer exclusive_offe
 _OFFERS = """
 包邮 特价 秒杀 优惠 折扣 返现 红包 清仓 促销 低至 仅需 爆款 热卖 正品 批发 加盟 赠品 好礼 大礼包 免费 原价
 现价 彩金 兼职 限时 抢购 最后一天 无抵押
+狂欢 专享 礼品 立享 全场 订购
 free_shipping discount discounts coupon promo_code sale cheap bonus guaranteed guarantee money-back deal deals free
 """
 _PITCH_PATTERN = re.compile(
-    r"(?:仅[需售]|只[需要]|低至|直降|立[减省])[¥￥]?\d+(?:\.\d+)?[元折块]"
+    # Urging, a lure, a price cut, a handle.
+    r"(?:立即|立刻|马上|赶紧|赶快|快快|快来|速来|现在就?|火速|欢迎)(?:来电|抢购|购买|下单|订购|选购|拨打|加入|报名|咨询|领取)"
+    r"|(?:下单|注册|购买|订购|充值|进店|扫码)[即就立]?[送享返减]|不是梦|无副作用|[日月][赚入]\d{3,}"
+    r"|(?:仅[需售]|只[需要]|低至|直降|立[减省])[¥￥]?\d+(?:\.\d+)?[元折块]|全场[\d一二三四五六七八九.]{1,3}折"
     r"|(?:微信|vx|v信|qq)号?[:： ]{1,2}[a-z0-9_-]{5,}"
-    r"|[日月][赚入]\d{3,}|\b\d\d?% off\b|\b(?:only|just|earn|save) \$\d+"
+    r"|\b(?:buy|order|shop|call|join|visit|claim|get|win|apply|register|book)\b[^.!?\n]{0,30}\b(?:now|today)\b"
+    r"|\b\d\d?% off\b|\b(?:only|just|earn|save|win)(?: up to)? (?:\$\d+|\d\d%|big)"
 )
 _QUOTED = re.compile('“[^“”\n]{1,60}”|「[^「」\n]{1,60}」|"[^"\n]{1,60}"')
 _ABOUT_SELLING = re.compile(
@@ -48,7 +53,7 @@ _ABOUT_SELLING = re.compile(
 def advert(document: Document, params: FilterParams) -> Finding | None:
     """Prose whose sentences largely pitch something. A phrase that is quoted or forbidden is no pitch."""
     pitches, offers = _finders(document.lists.advert_words)
-    if document.kind in ("regulation", "minutes") or not pitches.find(document.sample.lower()):
+    if document.kind in ("regulation", "minutes") or not _may_sell(document.sample.lower(), pitches, offers):
         return None
     text = _QUOTED.sub(" ", "\n".join(spread_sample(document.prose, _SAMPLE_CHARS)).lower())
     pitched: set[str] = set()
@@ -56,7 +61,8 @@ def advert(document: Document, params: FilterParams) -> Finding | None:
     selling = 0
     for sentence in split_sentences(text):
         if not _ABOUT_SELLING.search(sentence):
-            calls, goods = [*pitches.find(sentence), *_PITCH_PATTERN.findall(sentence)], offers.find(sentence)
+            rest = _PITCH_PATTERN.sub(" ", sentence)  # so that no phrase counts twice
+            calls, goods = [*_PITCH_PATTERN.findall(sentence), *pitches.find(rest)], offers.find(sentence)
             pitched.update(calls)
             offered.update(goods)
             selling += len(sentence) if calls or goods else 0
@@ -65,6 +71,11 @@ def advert(document: Document, params: FilterParams) -> Finding | None:
     if len(pitched) < needed or len(pitched | offered) < _MIN_PHRASES:
         return None
     return above(share(selling, len(text)), params.advert.max_share, "advert.max_share")
+
+
+def _may_sell(sample: str, pitches: WordFinder, offers: WordFinder) -> bool:
+    """A quick look that spares most documents the reading by sentence."""
+    return bool(pitches.find(sample) or (offers.find(sample) and _PITCH_PATTERN.search(sample)))
 
 
 @cache

@@ -15,7 +15,9 @@ _MODEL_CHARS = 1000
 _PROBE_CHARS = 480
 _MIN_PARAGRAPH_BYTES = 60  # a shorter one is a name or a label, and the model guesses
 _MIN_CONFIDENCE = 0.6
+_LABEL_CHARS, _LABEL_CONFIDENCE = 100, 0.85  # product names and identifiers look like any language
 _LETTERS_PER_HAN = 5
+_TAKEN_FOR_CHINESE = ("zh", "ja", "yue", "wuu")
 _LINE_WITHOUT_HAN = re.compile(f"\n([^\n{HAN}]{{{_MIN_PARAGRAPH_BYTES},}}+)(?![^\n])")
 
 
@@ -25,8 +27,8 @@ def language_shares(prose: str, census: Census) -> dict[str, float]:
         others = _LINE_WITHOUT_HAN.findall("\n" + prose)
         sizes = _sizes(others)
         sizes["zh"] += len(prose.encode()) - sizes.total()
-    elif not census.han and len(probes := set(map(identify, spread_sample(prose, _PROBE_CHARS)))) == 1:
-        sizes = Counter(probes)
+    elif not census.han and (code := _language_throughout(prose)):
+        sizes = Counter([code])
     else:
         sizes = _sizes(prose.split("\n"))
     del sizes[UNKNOWN]
@@ -49,12 +51,24 @@ def identify(text: str) -> str:
     if not any(map(str.isalpha, text)):
         return UNKNOWN
     code, confidence = _model()(" ".join(spread_sample(text, _MODEL_CHARS)))
-    if confidence >= _MIN_CONFIDENCE or census.other_letters + census.kana > census.ascii:
+    if census.han and not (census.kana or census.other_letters) and code in _TAKEN_FOR_CHINESE:
+        return "zh"
+    is_label = text.isascii() and len(text) < _LABEL_CHARS
+    if (
+        confidence >= (_LABEL_CONFIDENCE if is_label else _MIN_CONFIDENCE)
+        or census.other_letters + census.kana > census.ascii
+    ):
         return code
     # The model is unsure of names, codes and keywords.
     if (census.accented + census.other_letters) * 100 <= census.ascii:
         return "en"
     return code if confidence >= _MIN_CONFIDENCE / 2 else UNKNOWN
+
+
+def _language_throughout(prose: str) -> str:
+    """The language of a long text whose start, middle and end agree."""
+    codes = set(map(identify, spread_sample(prose, _PROBE_CHARS))) if len(prose) > _PROBE_CHARS else set()
+    return codes.pop() if len(codes) == 1 else ""
 
 
 def _is_chinese(census: Census) -> bool:

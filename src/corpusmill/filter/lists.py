@@ -1,5 +1,6 @@
 """The user's own word lists and labelled texts."""
 
+import io
 from collections import Counter
 from pathlib import Path
 
@@ -64,4 +65,4 @@ def _lines(path: Path) -> list[str]:
         text = decode_text(path.read_bytes()) if path.is_file() else ""
     except UnreadableError as error:
         raise UsageError(f"{path}: {error}") from None
-    return [line.strip() for line in text.split("\n")]
+    return [line.strip() for line in io.StringIO(text, newline=None)]
