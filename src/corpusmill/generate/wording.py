@@ -13,11 +13,11 @@ class Wording(NamedTuple):
     follow_up: str
     overview: str
     details: str
+    more: str
     facts: str
     cautions: str
     next_steps: str
     steps: str
-    period: str
     repeated: str
     contents: str
     wiki: str
@@ -39,11 +39,11 @@ WORDING = {
         follow_up="追问",
         overview="概述",
         details="要点",
+        more="其他要点",
         facts="基本信息",
         cautions="问题与注意事项",
         next_steps="后续事项",
         steps="步骤",
-        period="记录时间：{} 至 {}。",
         repeated="（连续 {} 次）",
         contents="目录",
         wiki="知识库",
@@ -72,11 +72,11 @@ WORDING = {
         follow_up="Follow-up",
         overview="Overview",
         details="Details",
+        more="Other points",
         facts="Key facts",
         cautions="Problems and cautions",
         next_steps="Next steps",
         steps="Steps",
-        period="Recorded from {} to {}.",
         repeated=" ({} times in a row)",
         contents="Contents",
         wiki="Wiki",

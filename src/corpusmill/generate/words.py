@@ -11,7 +11,7 @@ _SUFFIX = re.compile(r"(?<=[a-z]{3})(?:ies|ied|ing|ed|es|ly|(?<!s)s|e|y)$")
 _PLACEHOLDER = re.compile(
     r"_MASKED\]|有待补充|待补充|待填写|此处(?:省略|略去|填写|插入)|[（(【\[](?:略|待定|占位符?)[）)】\]]"
     r"|TODO\b|TBD\b|FIXME\b|[Tt]o be (?:added|filled in)|[Ll]orem ipsum|\[(?:[Ii]nsert|[Yy]our|[Pp]laceholder)\b"
-    r"|XXX|×××|(?<=[是为型牌号])#[A-Z]{2}(?![A-Za-z\d])"
+    r"|XXX|×××|\{\{\{ ?\.|(?<=[是为型牌号])#[A-Z]{2}(?![A-Za-z\d])"
 )
 _TOPIC_TAGS = frozenset(("n", "nz", "vn", "eng"))
 _VAGUE_NOUNS = frozenset("问题 时间 地方 东西 情况 时候 办法 原因 区别 建议 功能 服务 价格 有点".split())  # noqa: SIM905

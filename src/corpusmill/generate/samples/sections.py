@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from corpusmill.core import Block, Record, id_fraction, render_markdown
 from corpusmill.generate.dialogue import is_question, leans
 from corpusmill.generate.wording import WORDING, language_of
+from corpusmill.generate.words import content_words
 
 _ARTICLE = re.compile(
     r"(第[\d一二三四五六七八九十百千零〇]{1,8}条(?:之[一二三四五六七八九十]+)?|Article \d+)(?:[.:：]?\s+|$)"
@@ -19,7 +20,7 @@ _NUMBERING = re.compile(
     r"^(?:第.{1,6}?[章节编部]分?\s*|[一二三四五六七八九十]+、|[（(][一二三四五六七八九十\d]+[）)]|\d+(?:\.\d+)*[.、)]\s*(?!\d)|\d+(?:\.\d+)+\s+)"
 )
 _NO_MATTER = re.compile(
-    r"目录|另请参阅|参见|参考(?:资料|文献|链接)?|相关(?:文档|链接|资源)|更多.{0,4}|探索更多|下一步|致谢|语法图|附则"
+    r"目录|另请参阅|参见|参考(?:资料|文献|链接)?|相关(?:文档|链接|资源)|更多.{0,4}|探索更多|下一步|致谢|语法图|附则|(?:法律|版权|免责)声明"
     r"|(?:table of )?contents|see also|references|further reading|acknowledge?ments|what's next",
     re.IGNORECASE,
 )
@@ -59,7 +60,10 @@ def _sections(chunks: Sequence[Record]) -> list[_Section]:
                 if block.text in outer and not inner:
                     outer = outer[: outer.index(block.text)]
                 inner[block.level] = block.text
-                sections.append(_Section(chunk, [*outer, *inner.values()]))
+                path = [*outer, *inner.values()]
+                if sections and sections[-1].path == path[:-1]:  # what came before only introduced its subsections
+                    sections[-1].whole = False
+                sections.append(_Section(chunk, path))
             elif opened := _opened_by(block, chunk):
                 sections.append(opened)
             elif place:
@@ -96,7 +100,8 @@ def _question(section: _Section) -> str:
     words = WORDING[language_of(section.chunk.text, metadata)]
     names = [_NUMBERING.sub("", _ASKED.sub("", name, count=1)).strip() for name in section.path if name != title]
     if names and is_question(names[-1]) and names[-1].endswith(("？", "?")) and not leans(names[-1]):
-        return words.in_document.format(title=title, section=names[-1]) if title else names[-1]
+        has_subject = len(content_words(names[-1])) > 2  # "如何安装？" has none
+        return names[-1] if has_subject or not title else words.in_document.format(title=title, section=names[-1])
     if not title or heading == title or not names[-1] or _NO_MATTER.fullmatch(names[-1]):
         return ""
     if article := _ARTICLE.match(heading):

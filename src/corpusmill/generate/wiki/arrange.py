@@ -12,11 +12,7 @@ from corpusmill.generate.dialogue import Thread, read_threads
 from corpusmill.generate.markdown import as_label, as_text, inert
 from corpusmill.generate.wording import Wording
 
-_STAMP = re.compile(
-    r"(?:^|(?<=[\s。！？；]))[\[【(]?(?:(?P<date>\d{4}[-/.年]\d\d?[-/.月]\d\d?日?)[ T]?|^|(?<=[\[【。]))"
-    r"(?P<time>\d\d?:\d\d(?::\d\d)?)(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?[\]】)]?(?:[ \t]+|(?<=[\]】]))",
-    re.MULTILINE,
-)
+_EVENT_START = re.compile(r"\n(?![ \t])")  # an indented line, as in a stack trace, carries on its event
 _ROUTINE_LEVEL = re.compile(r"^\[?(?:INFO|DEBUG|TRACE|NOTICE)\b\]?[ :-]*")
 _FIELD = re.compile(r"[^\s，。：:,.][^，。：:,.\n]{0,11}(?:：|: )[^。\n]{1,100}")
 _LEAD = re.compile(r"([^\s，。：:,.][^，。：:,.\n]{3,11})：(?=.)")
@@ -52,39 +48,24 @@ def _thread_section(thread: Thread, words: Wording) -> Section:
 
 
 def log_body(blocks: Sequence[Block], words: Wording) -> str:
-    """Numbered steps, or nothing if the text has too few time stamps to be a log."""
-    text = "\n".join(block.text for block in blocks)
-    stamps = list(_STAMP.finditer(text))
-    if len(stamps) < 2 or any(block.kind in ("table", "heading") for block in blocks):
+    """One numbered step an event, with a run of the same event as one. Empty if the log has a structure already."""
+    if any(block.kind not in ("paragraph", "turn") for block in blocks):
         return ""
-    ends = [*(stamp.start() for stamp in stamps[1:]), len(text)]
-    events = [
-        (stamp, _ROUTINE_LEVEL.sub("", text[stamp.end() : end].strip()))
-        for stamp, end in zip(stamps, ends, strict=True)
-    ]
-    steps, day = [], stamps[0]["date"]
-    for number, (message, run) in enumerate(groupby(events, key=lambda event: event[1]), 1):
-        (stamp, _), *repeats = run
-        when = stamp["time"] if stamp["date"] in (day, None) else _moment(stamp)
-        day = stamp["date"] or day
-        step = as_text(f"**{when}** {message}") + (words.repeated.format(len(repeats) + 1) if repeats else "")
+    lines = (line for block in blocks for line in _EVENT_START.split(render_markdown([block])))
+    events = filter(None, (_ROUTINE_LEVEL.sub("", line.strip()) for line in lines))
+    steps = []
+    for number, (event, run) in enumerate(groupby(events), 1):
+        count = len(list(run))
+        step = as_text(event) + (words.repeated.format(count) if count > 1 else "")
         steps.append(f"{number}. " + step.replace("\n", "\n    "))
-    overview = [
-        as_text(text[: stamps[0].start()].strip()),
-        words.period.format(_moment(stamps[0]), _moment(stamps[-1])),
-    ]
-    return "\n\n".join(filter(None, [f"## {words.overview}", *overview, f"## {words.steps}", "\n".join(steps)]))
-
-
-def _moment(stamp: re.Match[str]) -> str:
-    return f"{stamp['date'] or ''} {stamp['time']}".strip()
+    return "\n".join([f"## {words.steps}\n", *steps]) if steps else ""
 
 
 def note_body(blocks: Sequence[Block], words: Wording) -> str:
     """The source's own sections. Where it has none, headings go where the matter changes; the order stays."""
     levels = sorted({block.level for block in blocks if block.kind == "heading"})
     arranged: list[Block] = []
-    section, has_own_heading = "", False
+    section, has_own_heading, had_details = "", False, False
     for block in blocks:
         if block.kind == "heading":
             has_own_heading = True
@@ -92,7 +73,8 @@ def note_body(blocks: Sequence[Block], words: Wording) -> str:
             continue
         if not has_own_heading and (heading := _heading_for(block, section, words)) != section:
             section = heading
-            arranged.append(Block("heading", heading, 2))
+            arranged.append(Block("heading", words.more if had_details and heading == words.details else heading, 2))
+            had_details |= heading == words.details
         if section == words.facts and block.kind == "paragraph" and not has_own_heading:
             arranged += (Block("item", as_text(line)) for line in block.text.split("\n"))
         else:

@@ -89,7 +89,7 @@ def draft_page(record: Record) -> Draft | None:
         entries = [_question_entry(section, record.id) for section in sections]
         title, body = _questions_page(title or topic, entries, words)
     else:
-        body = log_body(blocks, words) or note_body(blocks, words)
+        body = (log_body(blocks, words) if record.metadata.get("kind") == "log" else "") or note_body(blocks, words)
         title = as_label(title or _stand_in_title(record, blocks))
         entries = [Entry(record.id, title, body)]
     if not body:
