@@ -8,6 +8,7 @@ import numpy as np
 
 from corpusmill.core import CorpusmillError
 from corpusmill.quality.lexicon import CLASSES
+from corpusmill.quality.order import Sentences
 from corpusmill.quality.signals import Signals, measure_signals, order_signals
 from corpusmill.quality.tokens import Array, Batch
 from corpusmill.quality.wording import wording_signal
@@ -21,7 +22,7 @@ DEFECTS: dict[str, tuple[str, ...]] = {
     "looped": ("repeated_phrases", "looped_phrases", "overused_words", "stutter", "repeated_lines"),
     "shuffled": ("disorder", "no_order", "few_stops", "lone_han"),
     "menu": ("fragments", "navigation", "bars", "few_stops"),
-    "empty": ("courtesy", "few_terms", "thin"),
+    "empty": ("courtesy", "few_terms", "personal", "no_facts", "thin"),
 }
 BAD = "bad"  # a user's verdict that names no defect: its judge sees every signal, and the wording too
 NOISE = ("garbled", "stuffed", "looped")
@@ -58,7 +59,7 @@ class Checker(msgspec.Struct):
         path.write_bytes(msgspec.json.encode(self) + b"\n")
 
     def signals(self, batch: Batch) -> Signals:
-        learnt = order_signals(batch, np.array(self.affinities)) | wording_signal(batch, self.wording)
+        learnt = order_signals(batch, Sentences(batch), np.array(self.affinities)) | wording_signal(batch, self.wording)
         return measure_signals(batch) | learnt
 
     def defects(self, signals: Signals, languages: Array) -> dict[str, Array]:

@@ -27,8 +27,8 @@ def _grade(tokens: Tokens, chinese: Array) -> Array:
 
 def difficulty(batch: Batch) -> Array:
     """Measured on the prose; failing that on the table, or else on the code."""
-    chinese = batch.languages == "zh"
+    chinese = batch.chinese
     parts = (batch.prose, batch.cells, batch.code)
-    grades = [_grade(batch.prose, chinese), _grade(batch.cells, chinese), _grade(batch.code, chinese & False)]
+    grades = [_grade(batch.prose, chinese), _grade(batch.cells, chinese), _grade(batch.code, np.zeros_like(chinese))]
     enough = [part.total("word") * 5 >= np.maximum(batch.words, 1) for part in parts]
     return np.clip(np.select(enough, grades, 0), 0, _HIGHEST)

@@ -1,6 +1,7 @@
 """What is known of a word out of context: its part of speech and its rarity. Nothing here depends on a corpus."""
 
 import re
+import struct
 import tomllib
 import zlib
 from functools import cache, lru_cache
@@ -20,6 +21,7 @@ _ROLES = {word: role for role, words in _WORDS["function"].items() for word in w
 _COMMON = {word: tag for tag, words in _WORDS["common"].items() for word in words.split()}
 _NAVIGATION = frozenset(_WORDS["junk"]["navigation"].split())
 _COURTESY = frozenset(_WORDS["junk"]["courtesy"].split())
+_PERSONAL = frozenset(_WORDS["junk"]["personal"].split())
 
 _MARKS = {
     "。.!?！？": "stop",
@@ -45,7 +47,7 @@ _ENDINGS = [
     ]
 ]
 _LATIN_CLASSES = ("n", "ns", "name", "v", "vs", "vd", "ving", "a", "d", "m")
-_CONTENT = {"n", "ns", "name", "v", "vs", "vd", "ving", "vn", "a", "idiom", "n1", "v1"}
+_CONTENT = {"n", "ns", "name", "v", "vs", "vd", "ving", "vn", "a", "idiom", "n1", "v1", "lone"}
 _PLAIN = re.compile(r"[^\W\d_][a-zà-ÿ']*|[A-Z]{2,}")
 
 # A word's group is coarse. Its class is finer: each grammar word is a class of its own.
@@ -77,7 +79,11 @@ class Token(NamedTuple):
     lone: int = 0  # a Han character that is part of no word and is seldom a word itself
     navigation: int = 0
     courtesy: int = 0
+    personal: int = 0  # the speaker or the listener
     bar: int = 0  # what stands between a menu's entries
+
+
+_ROW = struct.Struct(f"={len(Token._fields)}I")
 
 
 @cache
@@ -95,49 +101,56 @@ def idf(word: str) -> float:
 
 
 @lru_cache(maxsize=200_000)
+def packed(token: str) -> bytes:
+    """`describe(token)` as one row of an array."""
+    return _ROW.pack(*describe(token))
+
+
 def describe(token: str) -> Token:
     word = token.lower()
     key = zlib.crc32(word.encode(errors="replace"))
-    if not any(map(str.isalnum, token)):
+    letters = len(token) if token.isalnum() else sum(map(str.isalnum, token))
+    if not letters:
         word_class = CLASS_INDEX[_MARK_CLASSES.get(token[0], "symbol")]
         return Token(key, word_class, navigation=word in _NAVIGATION, bar=token in _BARS)
-    han = has_han(token)
-    letters = sum(map(str.isalnum, token))
-    known = Token(key, 0, 1, letters, han, navigation=word in _NAVIGATION, courtesy=word in _COURTESY)
-    if word in _ROLES:
-        return known._replace(word_class=CLASS_INDEX[f"={word}"], function=1)
-    if han:
-        return _describe_han(token, known)
-    if token[0].isdigit():
-        return known._replace(key=0, word_class=CLASS_INDEX["number"], literal=1)
-    if not _PLAIN.fullmatch(token) and token.isascii():
-        return known._replace(word_class=CLASS_INDEX["code"], content=1, term=1, literal=1)
-    tag, common = _english_tag(token)
+    if token[0].isascii() and token[0].isdigit():
+        return Token(0, CLASS_INDEX["number"], word=1, letters=letters, literal=1)
+    if token.isascii() and word not in _ROLES and not _PLAIN.fullmatch(token):
+        return Token(key, CLASS_INDEX["code"], word=1, letters=letters, content=1, term=1, literal=1)
+    han, function, courtesy = has_han(token), word in _ROLES, word in _COURTESY
+    rarity = idf(word) if han and len(word) > 1 and not function else 0.0  # the table has no single characters
+    tag, common = ("", True) if function else (_chinese_tag(word), rarity < _RARE_IDF) if han else _english_tag(token)
     content = tag in _CONTENT
-    return known._replace(word_class=CLASS_INDEX[f"en-{tag}"], content=content, term=content and not common)
+    return Token(
+        key,
+        CLASS_INDEX[f"={word}" if function else f"zh-{tag}" if han else f"en-{tag}"],
+        word=1,
+        letters=letters,
+        han=han,
+        idf=round(rarity * 100),
+        function=function,
+        content=content,
+        term=content and not common and not courtesy,
+        lone=tag in ("lone", "n1"),
+        navigation=word in _NAVIGATION,
+        courtesy=courtesy,
+        personal=word in _PERSONAL,
+    )
 
 
-def _describe_han(word: str, known: Token) -> Token:
-    import rjieba  # type: ignore[import-untyped]
+def _chinese_tag(word: str) -> str:
+    import rjieba
 
-    tag = rjieba.tag(word, False)[-1][1]
+    tag: str = rjieba.tag(word, False)[-1][1]
     if tag.startswith("n") and tag not in ("n", "ng"):
         tag = "name"
     elif tag != "vn":
         tag = _HAN_TAGS.get(tag[0], tag[0])
-    if tag not in _HAN_CLASSES or (len(word) == 1 and tag in ("name", "idiom")):
-        tag = "lone" if len(word) == 1 else "n"
-    elif len(word) == 1 and tag in ("n", "v"):
-        tag += "1"
-    rarity = idf(word) if len(word) > 1 else 0.0  # the table has no single characters
-    content = tag in _CONTENT or tag == "lone"
-    return known._replace(
-        word_class=CLASS_INDEX[f"zh-{tag}"],
-        idf=round(rarity * 100),
-        content=content,
-        term=content and rarity >= _RARE_IDF and not known.courtesy,
-        lone=tag in ("lone", "n1"),
-    )
+    if len(word) > 1:
+        return tag if tag in _HAN_CLASSES else "n"
+    if tag in ("n", "v"):
+        return f"{tag}1"
+    return tag if tag in _HAN_CLASSES and tag not in ("name", "idiom") else "lone"
 
 
 def _english_tag(token: str) -> tuple[str, bool]:

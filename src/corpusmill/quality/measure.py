@@ -1,7 +1,7 @@
 """What is measured of each chunk. No threshold is known here, so changing one measures nothing again."""
 
 import re
-from collections import Counter
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -56,22 +56,19 @@ def measure_chunks(chunks: list[Record], checker_file: Path, markers: Markers) -
 def stray_markers(chunks: list[Record], markers: Markers) -> list[int]:
     """For each chunk, how many heading and code markers lack their partner. Code may say what it likes."""
     pairs = {(markers.code_start, markers.code_end), *map(markers.heading, range(1, 7))}
-    openings, closings = ({pair[side] for pair in pairs} for side in (0, 1))
-    pattern = re.compile("|".join(map(re.escape, sorted(openings | closings, key=len, reverse=True))))
-    counts = []
-    for chunk in chunks:
-        unclosed: Counter[str] = Counter()
-        stray = 0
-        for marker in pattern.findall(_outside_code(chunk)):
-            opening = next((start for start, end in sorted(pairs) if end == marker and unclosed[start]), None)
-            if opening is not None:
-                unclosed[opening] -= 1
-            elif marker in openings:
-                unclosed[marker] += 1
-            else:
-                stray += 1
-        counts.append(stray + unclosed.total())
-    return counts
+    pattern = re.compile("|".join(map(re.escape, sorted(chain(*pairs), key=lambda marker: (-len(marker), marker)))))
+    # Where either side has no {level} in it, all levels are one pair.
+    if len(set(chain(*pairs))) < 2 * len(pairs):
+        levels = [markers.heading(level) for level in range(1, 7)]
+        sides = [({markers.code_start}, {markers.code_end}), ({a for a, _ in levels}, {b for _, b in levels})]
+    else:
+        sides = [({opening}, {closing}) for opening, closing in pairs]
+
+    def unmatched(text: str) -> int:
+        count = (found := pattern.findall(text)).count
+        return sum(abs(sum(map(count, starts)) - sum(map(count, ends))) for starts, ends in sides) if found else 0
+
+    return [unmatched(chunk.text) and unmatched(_outside_code(chunk)) for chunk in chunks]
 
 
 def _outside_code(chunk: Record) -> str:

@@ -2,18 +2,34 @@
 
 import numpy as np
 
-from corpusmill.quality.lexicon import CLASSES, GROUP_OF_CLASS, GROUPS
-from corpusmill.quality.tokens import Array, Tokens, ratio
+from corpusmill.quality.lexicon import CLASS_INDEX, CLASSES, GROUP_OF_CLASS, GROUPS
+from corpusmill.quality.tokens import Array, Batch, ratio
 
 SCALE = 100  # affinities are whole hundredths of a nat, so sums are the same on every processor
+SENTENCE_WORDS = 5
 _PRIOR_PAIRS = 2.0
 _GROUP = np.array(GROUP_OF_CLASS)
 
 
-def count_pairs(tokens: Tokens, chosen: Array) -> Array:
+class Sentences:
+    """The word classes of a batch's prose, in the lines that are long enough to show grammar."""
+
+    def __init__(self, batch: Batch) -> None:
+        prose, word = batch.prose, batch.prose.flag("word")
+        # To Chinese grammar, a run of English words, numbers and symbols is one name.
+        foreign = (word & ~prose.flag("han") | prose.is_class("symbol")) & batch.chinese[prose.owner]
+        named = foreign & ~prose.is_class("number")
+        counted = (prose.line_total(word & ~foreign) >= SENTENCE_WORDS) & ~(foreign & np.roll(foreign, 1))
+        self.classes = np.where(named, CLASS_INDEX["code"], prose["word_class"])[counted]
+        self.owner = prose.owner[counted]
+        self.size = prose.size
+        self.words = prose.total(counted & word & ~foreign)
+
+
+def count_pairs(sentences: Sentences, chosen: Array) -> Array:
     """How often each class follows each, in the passages that `chosen` marks."""
-    classes, size = tokens["word_class"], len(CLASSES)
-    within = (tokens.owner[1:] == tokens.owner[:-1]) & chosen[tokens.owner[1:]]
+    classes, owner, size = sentences.classes, sentences.owner, len(CLASSES)
+    within = (owner[1:] == owner[:-1]) & chosen[owner[1:]]
     return np.bincount((classes[:-1] * size + classes[1:])[within], minlength=size * size).reshape(size, size)
 
 
@@ -32,16 +48,16 @@ def _lift(pairs: Array, prior: Array | float) -> Array:
     return lift
 
 
-def order_gain(tokens: Tokens, counted: Array, affinities: Array) -> Array:
-    """How much likelier the `counted` tokens are in their order than in a random one, in nats a token.
+def order_gain(sentences: Sentences, affinities: Array) -> Array:
+    """How much likelier the tokens are in their order than in a random one, in nats a token.
 
     A passage is held against a shuffle of its own words, so an unfamiliar style costs it nothing.
     """
-    classes, owner, size = tokens["word_class"][counted], tokens.owner[counted], len(CLASSES)
+    classes, owner, size = sentences.classes, sentences.owner, len(CLASSES)
     within = owner[1:] == owner[:-1]
-    found = np.bincount(owner[1:], affinities[classes[:-1], classes[1:]] * within, tokens.size)
-    bags = np.bincount(owner * size + classes, minlength=tokens.size * size).reshape(-1, size).astype(float)
+    found = np.bincount(owner[1:], affinities[classes[:-1], classes[1:]] * within, sentences.size)
+    bags = np.bincount(owner * size + classes, minlength=sentences.size * size).reshape(-1, size).astype(float)
     lengths = bags.sum(1)
-    by_chance = ((bags @ affinities) * bags).sum(1) - bags @ affinities.diagonal()  # whole numbers, so exact
+    by_chance = ((bags @ affinities.astype(float) - affinities.diagonal()) * bags).sum(1)  # whole numbers, so exact
     gain: Array = (ratio(found, lengths - 1) - ratio(by_chance, lengths * (lengths - 1))) / SCALE
     return gain

@@ -3,13 +3,12 @@
 import numpy as np
 
 from corpusmill.quality.characters import garbled_shares
-from corpusmill.quality.order import order_gain
+from corpusmill.quality.order import SENTENCE_WORDS, Sentences, order_gain
 from corpusmill.quality.repeats import repeat_counts, repeated_line_share
 from corpusmill.quality.tokens import Array, Batch, Tokens, ratio
 
 Signals = dict[str, Array]
 
-_SENTENCE_WORDS = 5  # a shorter line shows no grammar
 _SURE_WORDS = 60  # from here on a passage is long enough to judge by its shares
 _RUN_WORDS = 6
 
@@ -18,34 +17,14 @@ def _ramp(values: Array, fine: float, worst: float) -> Array:
     return np.clip((values - fine) / (worst - fine), 0, 1)
 
 
-class _Lines:
-    """For each token of prose, facts about the line that it is on."""
-
-    def __init__(self, prose: Tokens) -> None:
-        ends = prose.is_class("line")
-        self._line = np.cumsum(ends) - ends
-        self.words = self.total(prose.flag("word"))
-        stops = self.total(prose.is_class("stop"))
-        glue = self.total(prose.flag("function") | prose.is_class("comma"))
-        bars = self.total(prose.flag("bar") | prose.is_class("gap"))
-        unfinished = (stops == 0) & ((self.words < _SENTENCE_WORDS) | (glue * 5 < self.words))
-        self.fragment = unfinished | (bars * 4 > self.words)
-
-    def total(self, flags: Array) -> Array:
-        return np.bincount(self._line, flags)[self._line] if len(flags) else np.zeros(0)
-
-
 def measure_signals(batch: Batch) -> Signals:
     """Every signal but those that need a trained table."""
-    prose, lines = batch.prose, _Lines(batch.prose)
-    signals = _garbling(batch) | _repetition(batch) | _grammar(prose) | _layout(batch, lines) | _substance(batch)
+    signals = _garbling(batch) | _repetition(batch) | _grammar(batch) | _layout(batch) | _substance(batch)
     return _weighed(signals, batch)
 
 
-def order_signals(batch: Batch, affinities: Array) -> Signals:
-    prose = batch.prose
-    counted = _Lines(prose).words >= _SENTENCE_WORDS
-    gain, words = order_gain(prose, counted, affinities), prose.total(counted & prose.flag("word"))
+def order_signals(batch: Batch, sentences: Sentences, affinities: Array) -> Signals:
+    gain, words = order_gain(sentences, affinities), sentences.words
     sure = np.sqrt(_ramp(words, 0, _SURE_WORDS)) * _ramp(ratio(words, batch.words), 0, 0.6)
     return {"disorder": sure * _ramp(gain, 0.5, 0.0), "no_order": sure * _ramp(gain, 0.25, -0.05)}
 
@@ -85,8 +64,8 @@ def _repetition(batch: Batch) -> Signals:
     }
 
 
-def _grammar(prose: Tokens) -> Signals:
-    word = prose.flag("word")
+def _grammar(batch: Batch) -> Signals:
+    prose, word = batch.prose, batch.prose.flag("word")
     plain = word & ~prose.flag("literal")
     words = prose.total(plain)
     sure = _ramp(words, 0, _SURE_WORDS / 2)
@@ -100,13 +79,22 @@ def _grammar(prose: Tokens) -> Signals:
     }
 
 
-def _layout(batch: Batch, lines: _Lines) -> Signals:
-    prose = batch.prose
+def _in_fragment(prose: Tokens) -> Array:
+    """For each token, whether its line is a label or a row of labels, and no sentence."""
+    words, stops = prose.line_total(prose.flag("word")), prose.line_total(prose.is_class("stop"))
+    glue = prose.line_total(prose.flag("function") | prose.is_class("comma"))
+    bars = prose.line_total(prose.flag("bar") | prose.is_class("gap"))
+    fragment: Array = (stops == 0) & ((words < SENTENCE_WORDS) | (glue * 6 < words)) | (bars * 4 > words)
+    return fragment
+
+
+def _layout(batch: Batch) -> Signals:
+    prose, fragment = batch.prose, _in_fragment(batch.prose)
     words = prose.total("word")
-    fragments = ratio(prose.total(lines.fragment & prose.flag("word")), words)
+    fragments = ratio(prose.total(fragment & prose.flag("word")), words)
     # A list of settings, amounts or names of functions is content; a menu has none of them.
-    plain = _ramp(ratio(prose.total(lines.fragment & prose.flag("literal")), words), 0.4, 0.1)
-    navigation = prose.total(lines.fragment & prose.flag("navigation")) + batch.cells.total("navigation")
+    plain = _ramp(ratio(prose.total(fragment & prose.flag("literal")), words), 0.4, 0.1)
+    navigation = prose.total(fragment & prose.flag("navigation")) + batch.cells.total("navigation")
     return {
         "fragments": _ramp(fragments, 0.4, 1.0) * plain,
         "navigation": _ramp(ratio(navigation, batch.words + 5), 0.04, 0.3),
@@ -117,10 +105,13 @@ def _layout(batch: Batch, lines: _Lines) -> Signals:
 def _substance(batch: Batch) -> Signals:
     prose = batch.prose
     words, term = prose.total("word"), prose.flag("term") | prose.flag("literal")
+    courtesy = ratio(prose.total("courtesy"), words)
     new_terms = prose.total(term) - repeat_counts(prose, prose.flag("term"), 1)[0]
     return {
-        "courtesy": _ramp(ratio(prose.total("courtesy"), words), 0.04, 0.22),
-        "few_terms": _ramp(ratio(new_terms, words), 0.22, 0.03),
+        "courtesy": _ramp(courtesy, 0.04, 0.22),
+        "few_terms": _ramp(ratio(new_terms, words), 0.25, 0.05),
+        "personal": _ramp(ratio(prose.total("personal"), words), 0.04, 0.16),
+        "no_facts": _ramp(ratio(prose.total("literal"), words), 0.02, 0) * _ramp(courtesy, 0.02, 0.1),
         "thin": _ramp(density(batch), 0.45, 0.2),
     }
 

@@ -1,6 +1,7 @@
 """Many passages as flat arrays of tokens, so that each measure is a few array operations for a whole shard."""
 
 import re
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -13,11 +14,11 @@ from numpy.typing import NDArray
 from corpusmill.core import Block
 from corpusmill.core.markers import MASK
 from corpusmill.core.text import HAN
-from corpusmill.quality.lexicon import CLASS_INDEX, LINE_END, Token, describe
+from corpusmill.quality.lexicon import CLASS_INDEX, LINE_END, Token, packed
 
 Array = NDArray[Any]
 
-_LATIN_TOKEN = re.compile(r"\w+(?:'t\b|[./]\w+(?:[./]\w+)*)?|'(?:s|re|m|ve|ll|d)\b|[^ \t]")
+_LATIN_TOKEN = re.compile(r" ?(\w+(?:'t\b|[./]\w+(?:[./]\w+)*)?|'(?:s|re|m|ve|ll|d)\b|[^ \t])")
 _CODE_WORD = re.compile(r"\w+|\n")
 _LITERAL = re.compile(rf"`[^`\n]{{1,200}}`|https?://[!-~]+|{MASK.pattern}")
 _HAN = re.compile(f"[{HAN}]")
@@ -60,20 +61,25 @@ class Passage(NamedTuple):
 
 @cache
 def simplifier() -> Callable[[str], str]:
-    import opencc  # type: ignore[import-untyped]
+    import opencc
 
     convert: Callable[[str], str] = opencc.OpenCC("t2s").convert
     return convert
+
+
+def _stand_in(literal: re.Match[str]) -> str:
+    """One of a thousand identifiers: enough to tell a repeat, and few enough to describe once."""
+    return f" x{zlib.crc32(literal[0].encode()) % 1000} "
 
 
 def split_tokens(text: str, language: str) -> list[str]:
     """Words and marks. Inline code, an address or a mask is one token, and the last line ends like the others."""
     if not text:
         return []
-    text = _LITERAL.sub(lambda found: f" x{describe(found[0]).key} ", text) + LINE_END
+    text = _LITERAL.sub(_stand_in, text) + LINE_END
     if language not in ("zh", "ja") and not _HAN.search(text):
         return _LATIN_TOKEN.findall(text.replace("’", "'"))
-    import rjieba  # type: ignore[import-untyped]
+    import rjieba
 
     # Without its guesser the segmenter leaves what is no word as single characters, which shows garbling.
     tokens: list[str] = rjieba.cut(simplifier()(text), False)
@@ -90,8 +96,8 @@ class Tokens:
     def __init__(self, passages: Sequence[list[str]]) -> None:
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
         arrays = [np.fromiter(map(numbers.__getitem__, tokens), np.int32, len(tokens)) for tokens in passages]
-        table = np.array([describe(token) for token in numbers], np.int64).reshape(-1, len(Token._fields))
-        self._fields = dict(zip(Token._fields, table.T.copy(), strict=True))
+        table = np.frombuffer(b"".join(map(packed, numbers)), np.uint32).reshape(-1, len(Token._fields))
+        self._fields: dict[str, Array] = dict(zip(Token._fields, table.T.astype(np.int64, "C"), strict=True))
         self._numbers = np.concatenate([np.zeros(0, np.intp), *arrays])
         self.size = len(passages)
         self.owner = np.repeat(np.arange(self.size), list(map(len, passages)))
@@ -105,13 +111,13 @@ class Tokens:
         self._ends = np.searchsorted(self.owner, np.arange(self.size + 1))
 
     def __getitem__(self, field: str) -> Array:
-        return self._fields[field][self._numbers]
+        return self._fields[field].take(self._numbers)
 
     def flag(self, field: str) -> Array:
-        return (self._fields[field] > 0)[self._numbers]
+        return (self._fields[field] > 0).take(self._numbers)
 
     def is_class(self, *names: str) -> Array:
-        return np.isin(self._fields["word_class"], [CLASS_INDEX[name] for name in names])[self._numbers]
+        return np.isin(self._fields["word_class"], [CLASS_INDEX[name] for name in names]).take(self._numbers)
 
     def total(self, values: Array | str) -> Array:
         """For each passage, the sum of a field or of one whole number for each token."""
@@ -121,6 +127,11 @@ class Tokens:
         sums[filled] = np.add.reduceat(per_token, self._ends[:-1][filled], dtype=np.int64)
         return sums
 
+    def line_total(self, flags: Array) -> Array:
+        """For each token, how many on its line are flagged."""
+        ends = np.flatnonzero(self.is_class("line"))
+        return np.repeat(np.diff(np.cumsum(flags)[ends], prepend=0), np.diff(ends, prepend=-1))
+
 
 class Batch:
     """Passages with the tokens of each of their parts."""
@@ -129,9 +140,10 @@ class Batch:
         self.passages = passages
         self.languages = np.array([passage.language for passage in passages], str)
         self.prose = Tokens([split_tokens(passage.prose, passage.language) for passage in passages])
-        self.cells = Tokens([split_tokens(passage.cells, passage.language) for passage in passages])
+        self.cells = Tokens([split_tokens(passage.cells.replace(" | ", "|"), passage.language) for passage in passages])
         self.code = Tokens([split_code(passage.code) for passage in passages])
         self.words = self.total("word")
+        self.chinese = self.languages == "zh"
 
     def total(self, field: str) -> Array:
         sums: Array = self.prose.total(field) + self.cells.total(field) + self.code.total(field)

@@ -13,7 +13,7 @@ from corpusmill.quality.checker import BAD, DEFECTS, LANGUAGES, Checker, Judge, 
 from corpusmill.quality.corrupt import CORRUPTIONS, excerpt
 from corpusmill.quality.labels import GOOD, Label
 from corpusmill.quality.lexicon import CLASSES
-from corpusmill.quality.order import count_pairs, learn_affinities
+from corpusmill.quality.order import Sentences, count_pairs, learn_affinities
 from corpusmill.quality.signals import Signals, measure_signals, order_signals
 from corpusmill.quality.tokens import Array, Batch, Passage
 from corpusmill.quality.wording import learn_wording, wording_signal
@@ -80,6 +80,7 @@ class _Trainer:
         self.signals = measure_signals(self.batch)
         self.folds = np.array([example.fold for example in examples])
         self.verdicts = np.array([example.label.verdict for example in examples])
+        self._sentences = Sentences(self.batch)
         self._badness = np.array([example.label.badness for example in examples])
         self._originals = np.array([example.original for example in examples])
         self._fold_count = fold_count
@@ -87,13 +88,14 @@ class _Trainer:
 
     def _tables(self, chosen: Array) -> tuple[Array, dict[int, int]]:
         good, bad = (chosen & self._originals & (self.verdicts == verdict) for verdict in (GOOD, BAD))
-        return learn_affinities(count_pairs(self.batch.prose, good)), learn_wording(self.batch.prose, good, bad)
+        return learn_affinities(count_pairs(self._sentences, good)), learn_wording(self.batch.prose, good, bad)
 
     def learnt_signals(self, chosen: Array) -> Signals:
         """Every example's signals by tables learnt from the chosen ones."""
         if (key := chosen.tobytes()) not in self._learnt:
             affinities, wording = self._tables(chosen)
-            self._learnt[key] = order_signals(self.batch, affinities) | wording_signal(self.batch, wording)
+            self._learnt[key] = order_signals(self.batch, self._sentences, affinities)
+            self._learnt[key] |= wording_signal(self.batch, wording)
         return self._learnt[key]
 
     def train(self, chosen: Array) -> Checker:
