@@ -69,6 +69,7 @@ MASKED = [
     "收货信息：«name:张三»，«phone:13912345678»，«address:北京市朝阳区示例路88号A座15F»",
     "联系人：«name:张三»和«name:李四»，电话«phone:13912345678»秒回",
     "For ssh access mail «email:admin@example.com»，或 «email:张三@example.com»",
+    '{"name": "«name:John Smith»"} «phone:86 10 55550123»',
     "Address: «address:12 Sample Street, Springfield, IL 62701»",
 ]
 KEPT = [
@@ -119,6 +120,7 @@ def test_exactly_the_personal_data_is_masked(marked):
         [["姓名", "«name:李娜»", "性别", "女"], ["学历", "本科", "住址", "«address:示例市示例路8号»"]],
         [["项目", "内容"], ["联系人", "«name:王芳»"], ["a|b", "«phone:13912345678»"]],
         [["Name", "Phone"], ["«name:Jane Doe»", "«phone:555 0123»"]],
+        [["Name", "Code"], ["Line Feed", "10"], ["«name:Wei Zhang»", "11"]],
         [["name", "地址"], ["白名单", "10.0.0.1"]],
     ],
 )

@@ -41,7 +41,7 @@ _PART = re.compile(
 )
 _SHIPPING = re.compile(".{2,6}[省市区县].*[0-9]")  # on a parcel, the address follows the name and phone unlabelled
 _MAX_FIRST_PART_CHARS = 12
-_ROOM = re.compile(r" ?[A-Z]?[0-9]{1,5}(?:[-#][0-9]{1,5}){0,3}(?![0-9])")
+_ROOM = re.compile(r"间| ?[A-Z]?[0-9][0-9A-Z]{0,5}(?:[-#][0-9A-Z]{1,6}){0,3}(?![0-9A-Za-z])")
 _STREET_KINDS = (
     "Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Lane|Ln|Drive|Dr|Way|Court|Ct|Place|Pl|Square|Parkway|Terrace|Loop"
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from corpusmill.clean.mask.hits import Hit
-from corpusmill.clean.mask.person import Evidence, is_name
+from corpusmill.clean.mask.person import Evidence, is_name, is_telling_latin_name
 from corpusmill.core.text import HAN
 
 _ROLES = (
@@ -35,7 +35,7 @@ _NAME = re.compile(
 _POSSIBLE_NAME = re.compile(rf"[{HAN}]|[:：=][\"'“*` \t]{{0,40}}+[A-ZÀ-Þ][a-zß-ɏ'’]")
 _HAN_START = re.compile(f"[{HAN}]{{4}}")
 _IS_NEXT_LABEL = re.compile(" ?[:：]")
-_LIST_GAP = re.compile(r"(?:先生|女士)?(?: ?\([^()\n]{1,30}\))?(?:(?P<sure>、|和)|[，,；;/ ] ?)")
+_LIST_GAP = re.compile(r"(?:先生|女士)?(?: ?\([^()\n]{1,30}\))?(?:(?P<sure> ?、 ?|和)|[，,；;/ ] ?)")
 
 _WITHOUT_COLON = ("姓名", "联系人", "收件人", "收货人", "负责人是", "负责人为", "名字是", "名字叫", "我叫")
 _LAST_CHARACTERS = (
@@ -78,9 +78,10 @@ def _names_from(text: str, position: int, evidence: Evidence, latin: bool) -> It
 
 def _name_end(text: str, start: int, evidence: Evidence, latin: bool) -> int:
     name = _NAME.match(text, start)
-    is_candidate = name and (latin or not name[0].isascii()) and not _IS_NEXT_LABEL.match(text, name.end())
-    if name and is_candidate and is_name(name[0], evidence):
-        return name.end()
+    if name and not _IS_NEXT_LABEL.match(text, name.end()):
+        may_be_person = latin or not name[0].isascii() or is_telling_latin_name(name[0])
+        if may_be_person and is_name(name[0], evidence):
+            return name.end()
     if evidence > Evidence.WEAK and _HAN_START.match(text, start):
         return _end_in_running_text(text, start)
     return 0

@@ -56,7 +56,7 @@ _SHAPES = (
     ),
     _shape("phone", _ALONE(r"1[3-9]\d(?:\d[ -]\d{3}[ -]\d{4}|\d[ -]\d{4}[ -]\d{3}|[ -]\d{3}[ -]\d{5})")),
     _shape("phone", rf"(?<![\dA-Za-z]-){_CHINA}(?:\(0{_AREA}\)[ -]?|0{_AREA}{_GAP}){_LOCAL}(?! \d{{4}}(?![\d年/-]))"),
-    _shape("phone", rf"(?:0086[ -]?|86-){_AREA}[ -]{_LOCAL}"),
+    _shape("phone", rf"(?:0086[ -]?|86[ -]){_AREA}[ -]{_LOCAL}"),
     _shape("phone", _ALONE(r"[48]00-\d{3,4}-\d{3,4}|400 \d{3} \d{4}|09\d\d-\d{3}-?\d{3}"), lambda n: len(n) == 10),
     _shape("phone", r"(?:1[ -])?\([2-9]\d\d\) ?\d{3}[ -]\d{4}|" + _ALONE(r"(?:1-)?[2-9]\d\d[.-][2-9]\d\d[.-]\d{4}")),
     _shape("phone", r"\+1[ .-]?\(?\d{3}\)?[ .-]?\d{3}[ .-]\d{4}|\+[1-9]\d{10,12}", _is_international),

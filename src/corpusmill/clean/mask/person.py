@@ -25,6 +25,13 @@ _NOT_LATIN_NAME = re.compile(
     r"|Optional|Server|Manager|Project|Default|Test|Example|User|Customer|Please|Us|Desk|Office|Developers|Authors"
     r"|Agent|Assistant|Bot|Speaker|System)\b"
 )
+_TELLING_LATIN_NAME = re.compile(  # common given names, and surnames in pinyin
+    r"(?:Adam|Alex|Alice|Amy|Andrew|Anna|Anne|Ben|Bob|Brian|Carlos|Carol|Charles|Chris|Daniel|David|Elizabeth|Emily"
+    r"|Emma|Eric|George|Helen|Jack|James|Jane|Jason|Jennifer|Jessica|John|Jose|Joseph|Julia|Karen|Kevin|Laura|Linda"
+    r"|Lisa|Lucy|Maria|Mary|Matthew|Michael|Mike|Nancy|Olivia|Paul|Peter|Richard|Robert|Sarah|Sophia|Steven|Susan"
+    r"|Thomas|Tom|William) "
+    r"|.*\b(?:Wang|Li|Zhang|Liu|Chen|Yang|Zhao|Huang|Zhou|Wu|Xu|Zhu|Hu|Guo|Lin|Gao|Luo|Zheng|Liang|Xie|Wong|Lee)\b"
+)
 
 
 class Evidence(IntEnum):
@@ -46,6 +53,11 @@ def is_name(word: str, evidence: Evidence) -> bool:
     if _DOUBLE_SURNAME.match(word):
         return len(word) > 2
     return _is_chinese_name(word[1:] if word[0] in "小老" and len(word) == 2 else word, evidence)
+
+
+def is_telling_latin_name(word: str) -> bool:
+    """Whether it is a name on its own evidence. Capitals are none: Line Feed has them too."""
+    return _TELLING_LATIN_NAME.match(word) is not None
 
 
 def _is_chinese_name(word: str, evidence: Evidence) -> bool:

@@ -9,6 +9,7 @@ TABLE_RULE = "\n| --- |"
 
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _MAX_LABEL_CHARS = 24
+_ABOUT_PEOPLE = re.compile(r"\b(?:phone|mobile|e-?mail|age|gender|birth|department|salary)", re.IGNORECASE)
 _LABEL_WORD = re.compile("名|人|电话|手机|号|址|[Nn]ame|[Pp]hone|[Aa]ddress")
 _FORM_LABEL = re.compile(f"(?<![0-9])(?:{_LABEL_WORD.pattern})码?[:：]?$")
 
@@ -31,4 +32,8 @@ def cell_labels(row: list[str], header: list[str]) -> list[str]:
 def header_labels(first_row: list[str]) -> list[str]:
     """Once it is masked. In a form, such as | 姓名 | 张三 |, the first row is no header."""
     cells = [cell.strip() for cell in first_row]
-    return [] if any(map(MASK.fullmatch, cells)) else [cell[-_MAX_LABEL_CHARS:].rstrip(":：") for cell in cells]
+    if any(map(MASK.fullmatch, cells)):
+        return []
+    if not any(map(_ABOUT_PEOPLE.search, cells)):  # then Name names things, as `name:` does in code
+        cells = ["name" if cell == "Name" else cell for cell in cells]
+    return [cell[-_MAX_LABEL_CHARS:].rstrip(":：") for cell in cells]
