@@ -11,6 +11,8 @@ BLOCKS = (HEADINGS | LISTS).union(
     "figure footer form header hgroup hr html legend li main nav p pre section summary table tbody td tfoot th "
     "thead tr".split()
 )
+# Parts of a text, as opposed to its containers.
+FLOW = HEADINGS.union(("p", "pre", "ul", "ol", "li", "dl", "dt", "dd", "blockquote", "tr", "tbody"))
 _UNREAD = frozenset(
     "audio button canvas datalist iframe map noframes noscript rp rt rtc script select style svg template "  # noqa: SIM905
     "textarea title video".split()

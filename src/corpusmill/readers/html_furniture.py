@@ -1,8 +1,11 @@
 """What surrounds a page's text: menus, side bars, sharing buttons, teasers and comments."""
 
 import re
+from collections.abc import Iterator
 
-from corpusmill.readers.html_elements import BLOCKS, HEADINGS
+from bs4 import Tag
+
+from corpusmill.readers.html_elements import BLOCKS, FLOW, HEADINGS
 from corpusmill.readers.html_parts import SENTENCE, Part
 
 
@@ -23,6 +26,7 @@ _WORDS = COMMENT_WORDS | _words(
     "byline author bio avatar meta metadata timestamp tags keywords signature sign "
     "caption credit credits gallery slideshow carousel player video"
 )
+_MANUAL_TEXT = FLOW.union(("section", "table"))
 _NOTE_WORDS = _words("note notes footnote footnotes admonition warning tip caution callout")
 _MAIN_WORDS = _words("article content body text entry post story main detail message postmessage")
 _CREDIT_LINE = re.compile(
@@ -32,6 +36,35 @@ _CREDIT_LINE = re.compile(
     r"(?:advertisement|广告|loading|加载中)\W*$|(?:read more|read also|also read|related|see also):)",
     re.IGNORECASE,
 )
+
+
+def swept(container: Part, core: Part) -> Tag:
+    """The container's element, with its clutter marked as hidden."""
+    clutter = list(find_clutter(container, core))
+    if sum(part.size for part in clutter) < container.size:  # a page of nothing but links is for the filters to judge
+        for part in clutter:
+            part.element["hidden"] = ""
+    return container.element
+
+
+def find_clutter(container: Part, core: Part) -> Iterator[Part]:
+    """The outermost parts of a container that are not its text."""
+    is_manual = container.has_code and container.parent is not None
+    pending = list(container.children)
+    while pending:
+        part = pending.pop()
+        if is_clutter(part, core, in_manual=is_manual or (core.has_code and core.holds(part))):
+            yield part
+        elif part.name not in ("pre", "math"):
+            pending += part.children
+
+
+def is_clutter(part: Part, core: Part, *, in_manual: bool = False) -> bool:
+    if not part.size or part.holds(core) or (core.holds(part) and part.size > 0.6 * core.size):
+        return False
+    # A manual's lists of links are part of its text, while an article's lead to other articles.
+    is_manual_text = in_manual and part.name in _MANUAL_TEXT
+    return is_named_furniture(part) or _is_credit_line(part) or (_is_link_list(part) and not is_manual_text)
 
 
 def is_named_furniture(part: Part) -> bool:
@@ -57,7 +90,7 @@ def is_named_main(part: Part) -> bool:
     return part.name in ("article", "main") or not part.words.isdisjoint(_MAIN_WORDS)
 
 
-def is_link_list(part: Part) -> bool:
+def _is_link_list(part: Part) -> bool:
     """Whether it is a block that mostly leads elsewhere."""
     if part.name not in BLOCKS or part.has_code or part.verbatim or not part.links:
         return False
@@ -68,7 +101,7 @@ def is_link_list(part: Part) -> bool:
     return part.links > 0.6 * part.size and part.prose < max(SENTENCE, 0.2 * part.size)
 
 
-def is_credit_line(part: Part) -> bool:
+def _is_credit_line(part: Part) -> bool:
     return (
         part.name in ("p", "div")
         and part.size < 3 * SENTENCE

@@ -8,19 +8,18 @@ from typing import NamedTuple
 
 from bs4 import Tag
 
-from corpusmill.readers.html_elements import HEADINGS, is_hidden
+from corpusmill.readers.html_elements import FLOW, is_hidden
 from corpusmill.readers.html_furniture import (
     COMMENT_WORDS,
-    is_credit_line,
-    is_link_list,
+    find_clutter,
+    is_clutter,
     is_named_furniture,
     is_named_main,
+    swept,
 )
 from corpusmill.readers.html_parts import SENTENCE, Part, measure
 from corpusmill.readers.html_threads import Post, find_posts
 
-_FLOW = HEADINGS.union(("p", "pre", "ul", "ol", "li", "dl", "dt", "dd", "blockquote", "tr", "tbody"))
-_MANUAL_TEXT = _FLOW.union(("section", "table"))
 _SHARES = (1.0, 0.6, 0.3, 0.15)  # of a paragraph's prose, for its container and each ancestor in turn
 _FURNITURE_ODDS, _COMMENT_ODDS, _NAMED_MAIN_ODDS = 0.25, 0.1, 1.3
 _WORTH_WIDENING = 0.3  # the prose that an ancestor must add, as a share of what is already held
@@ -42,17 +41,9 @@ def main_text(root: Tag, *, is_forum: bool) -> MainText:
     in_posts = (range(post.frame.index, post.frame.end) for post in posts)
     core = _core(parts, set(range(len(parts))).difference(*in_posts))
     if not _is_thread(core, posts, is_forum):
-        return MainText([_swept(_whole_document(core, parts) or _widened(core, posts), core)])
+        return MainText([swept(_whole_document(core, parts) or _widened(core, posts), core)])
     bodies = _opening(parts, posts[0]) + [post.body for post in posts]
-    return MainText([_swept(body, body) for body in bodies], is_thread=True)
-
-
-def _swept(container: Part, core: Part) -> Tag:
-    clutter = list(_clutter(container, core))
-    if sum(part.size for part in clutter) < container.size:  # a page of nothing but links is for the filters to judge
-        for part in clutter:
-            part.element["hidden"] = ""
-    return container.element
+    return MainText([swept(body, body) for body in bodies], is_thread=True)
 
 
 def _whole_document(core: Part, parts: list[Part]) -> Part | None:
@@ -65,7 +56,7 @@ def _whole_document(core: Part, parts: list[Part]) -> Part | None:
     if marked:
         outer = marked[-1].parent or marked[-1]
         return outer if sum(part.name == "article" for part in outer.children) > 1 else marked[-1]
-    is_templated = core.prose > _PARAGRAPH and not parts[0].has_code and any(_clutter(parts[0], core))
+    is_templated = core.prose > _PARAGRAPH and not parts[0].has_code and any(find_clutter(parts[0], core))
     return None if is_templated else parts[0]
 
 
@@ -114,7 +105,7 @@ def _containers(paragraph: Part) -> Iterator[Part]:
     """The ancestors that gather paragraphs, less those that only wrap another."""
     size = -1
     for part in paragraph.lineage():
-        if part.name not in _FLOW and (part.size > size or part.parent is None):
+        if part.name not in FLOW and (part.size > size or part.parent is None):
             size = part.size
             yield part
 
@@ -140,31 +131,11 @@ def _opening(parts: list[Part], first: Post) -> list[Part]:
     start, end = titles[0].end if titles else 0, first.frame.index
     core = _core(parts, range(start, end))
     if core.end > end:
-        return [part for part in core.children if part.prose and part.name in _FLOW and start <= part.index < end]
+        return [part for part in core.children if part.prose and part.name in FLOW and start <= part.index < end]
     is_doubtful = core.prose < _PARAGRAPH and any(_odds(part, parts[0]) < 1 for part in core.lineage())
     is_far = not titles and sum(part.links for part in parts[core.end : end] if part.name == "a") >= SENTENCE
     wide = _widened(core, [first])
     return [] if is_doubtful or is_far else [wide if start <= wide.index and wide.end <= end else core]
-
-
-def _clutter(container: Part, core: Part) -> Iterator[Part]:
-    """The outermost parts of a container that are not its text."""
-    is_manual = container.has_code and container.parent is not None
-    pending = list(container.children)
-    while pending:
-        part = pending.pop()
-        if _is_clutter(part, core, in_manual=is_manual or (core.has_code and core.holds(part))):
-            yield part
-        elif part.name not in ("pre", "math"):
-            pending += part.children
-
-
-def _is_clutter(part: Part, core: Part, *, in_manual: bool = False) -> bool:
-    if not part.size or part.holds(core) or (core.holds(part) and part.size > 0.6 * core.size):
-        return False
-    # A manual's lists of links are part of its text, while an article's lead to other articles.
-    is_manual_text = in_manual and part.name in _MANUAL_TEXT
-    return is_named_furniture(part) or is_credit_line(part) or (is_link_list(part) and not is_manual_text)
 
 
 def _widened(core: Part, posts: list[Post]) -> Part:
@@ -176,10 +147,10 @@ def _widened(core: Part, posts: list[Post]) -> Part:
             break
         gain, noise, continues = gain + outer.line_prose, noise + outer.line_links, False
         for sibling in (child for child in outer.children if child.size and child is not inner):
-            if sibling in frames or _is_clutter(sibling, core):
+            if sibling in frames or is_clutter(sibling, core):
                 noise += 0.1 * min(sibling.size, _LONG_CLUTTER)
                 continue
-            clutter = list(_clutter(sibling, core))
+            clutter = list(find_clutter(sibling, core))
             added = sibling.prose - sum(part.prose for part in clutter)
             gain += added
             if _continues(sibling, inner):
@@ -198,7 +169,7 @@ def _continues(sibling: Part, inner: Part) -> bool:
         return True
     if sibling.name in ("table", "h2", "h3", "h4"):
         return sibling.links < 0.3 * sibling.size
-    if sibling.name in _FLOW:
+    if sibling.name in FLOW:
         return sibling.prose >= SENTENCE
     same_kind = sibling.name == inner.name and sibling.element.get("class") == inner.element.get("class")
     return same_kind and sibling.prose > 0.4 * sibling.size and sibling.links < 0.25 * sibling.size
