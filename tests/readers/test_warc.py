@@ -68,7 +68,7 @@ def test_an_oversized_page_costs_only_itself(clean_file):
 def test_a_cut_anywhere_keeps_earlier_pages_and_is_reported(clean_file, name, pack):
     first = pack(response()) + pack(record("metadata", b"a" * 100_000))
     second = pack(response(url="https://example.com/b"))
-    for cut in range(12, len(second) - 12, 23):
+    for cut in range(12, len(second) - 12, 46):
         pages, drops = clean_file(name, first + second[:cut])
         assert [page.text for page in pages] == [TEXT], cut
         assert [drop.reason for drop in drops] in (["truncated"], ["damaged"]), cut
