@@ -10,7 +10,7 @@ from corpusmill.filter.params import FilterParams
 _PHRASE_BYTES = 32  # about ten Han characters, or six English words
 _STRETCH_BYTES = 16_384  # judged one at a time, so that a long book is no more repetitive than a page of it
 _MIN_PHRASES = 100
-_MIX = np.uint64(0x9E3779B97F4A7C15)
+_MIX = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9, 0x85EBCA77C2B2AE63], np.uint64)
 
 
 def repetition(document: Document, params: FilterParams) -> Finding | None:
@@ -27,12 +27,10 @@ def repetition(document: Document, params: FilterParams) -> Finding | None:
 def _phrase_hashes(data: bytes) -> NDArray[np.uint64]:
     """A hash of the phrase at each position; in long text at one in eight, chosen by content so repeats agree."""
     count = len(data) - _PHRASE_BYTES + 1
-    octets = np.ndarray((len(data) - 7,), "<u8", data, strides=(1,))
+    phrases = np.ndarray((count,), f"V{_PHRASE_BYTES}", data, strides=(1,))
     single = np.frombuffer(data, np.uint8)
     starts = np.flatnonzero((single[:count] + single[1 : count + 1]) & 7 == 0)
     if len(starts) < _MIN_PHRASES:
         starts = np.arange(count)
-    hashes = np.zeros(len(starts), np.uint64)
-    for offset in range(0, _PHRASE_BYTES, 8):
-        hashes = (hashes ^ hashes >> 29) * _MIX + octets[offset:][starts]
+    hashes: NDArray[np.uint64] = phrases[starts].view("<u8").reshape(-1, len(_MIX)) @ _MIX
     return hashes
