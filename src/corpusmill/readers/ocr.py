@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from corpusmill.readers.base import ReadParams, UnreadableError, missing_tool
@@ -46,11 +47,16 @@ def require_ocr(params: ReadParams) -> None:
 @cache
 def _engine() -> Any:
     import onnxruntime  # type: ignore[import-untyped]
-    from rapidocr import RapidOCR
+    import rapidocr
 
     onnxruntime.set_default_logger_severity(3)
-    return RapidOCR(
+    folder = Path(rapidocr.__file__).with_name("models")
+    models = {part: sorted(folder.glob(f"*_{part.lower()}_*.onnx")) for part in ("Det", "Cls", "Rec")}
+    if not all(models.values()):
+        raise ImportError("rapidocr has lost its models")
+    return rapidocr.RapidOCR(
         params={
+            **{f"{part}.model_path": str(paths[0]) for part, paths in models.items()},  # or it may download them
             "Global.log_level": "critical",
             "Global.use_cls": False,  # it turns single lines the wrong way; whole pages are turned here
             "Global.text_score": 0.0,

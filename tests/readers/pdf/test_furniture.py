@@ -46,3 +46,10 @@ def test_a_slanted_watermark_goes(tmp_path):
         pdf.canvas.restoreState()
 
     assert book(tmp_path, stamp) == BODIES
+
+
+def test_a_header_that_names_the_chapter_goes(tmp_path):
+    def decorate(pdf, page):
+        pdf.text(60, 40, f"Chapter {(page + 1) // 2}: Stock").text(520, 40, str(page))
+
+    assert book(tmp_path, decorate) == BODIES

@@ -75,3 +75,8 @@ def test_chinese_in_columns_is_read_downwards_from_the_right(tmp_path):
     for n, character in enumerate(BODY):
         pdf.text(400 - 16 * (n // 20), 300 + 10 * (n % 20), character, font=SONG)
     assert pdf.texts() == [BODY]
+
+
+def test_bullets_from_a_symbol_font_make_no_formula(tmp_path):
+    pdf = Pdf(tmp_path).text(60, 200, "•", "•", font="Symbol").text(68, 200, "GET", "PUT")
+    assert render_markdown(pdf.blocks()) == "- GET\n- PUT"

@@ -79,7 +79,7 @@ def random_paragraph(chance, chinese):
     return ("" if chinese else " ").join(sentence() for _ in range(chance.randint(2, 6)))
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", [*range(24), 92, 103])
 def test_typeset_text_comes_back_whole_and_in_order(tmp_path, seed):
     chance = random.Random(seed)
     chinese, columns, size = seed % 2, seed % 3 + 1, chance.choice([9, 10, 11])

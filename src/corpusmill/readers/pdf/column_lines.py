@@ -13,7 +13,8 @@ def read_column(sheet: Sheet, region: list[Run]) -> Column:
     notes = _take_margin_notes(rows)
     lines = lines_and_tables(rows)
     for line in lines:
-        if line.face != "mono" and LEADER.search(line.text):
+        if LEADER.search(line.text) and (line.face != "mono" or line.text[-1].isdigit()):
+            line.face = "text"
             line.text = " … ".join(part.strip() for part in LEADER.split(line.text))
     _spread_formulas(lines)
     prose = [line for line in lines if not line.cells] or lines

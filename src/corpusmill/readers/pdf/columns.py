@@ -3,6 +3,7 @@
 from itertools import chain, pairwise
 
 from corpusmill.readers.pdf.geometry import Run, covered_spans, group_rows, main_style
+from corpusmill.readers.pdf.labels import ends_sentence
 
 Spans = list[tuple[float, float]]
 
@@ -107,6 +108,8 @@ def _find_gutter(runs: list[Run], spans: Spans, em: float) -> float | None:
         prose = _prose_lines(left, left_span), _prose_lines(right, right_span)
         if narrower > _MIN_PROSE_WIDTH and min(prose) >= 1 and max(prose) >= 3:
             return gutter
+        if prose[0] > 8 and len(right) == 1 and right[0].top < left[0].bottom and ends_sentence(right[0].text):
+            return gutter  # a text's last line, alone in its column
         if narrower > _MIN_BOX_WIDTH and _drawn_in_turn(left, right):
             return gutter
     return None

@@ -84,6 +84,8 @@ def _holds_page_number(row: MarginRow, page_count: int) -> bool:
 
 def _is_section_title(row: MarginRow, body_weight: int) -> bool:
     """Where each page opens a section, the sections' numbers keep step with the pages'."""
+    if len(row.runs) > 1 and row.runs[-1].text.isdigit():
+        return False
     rank = section_rank(row.runs[0].text)
     bold = rank is not None and row.runs[0].weight > body_weight
     return row.place > 0 and (bold or (rank is not None and rank < NAMED_RANKS) or row.text.startswith("第"))

@@ -8,7 +8,7 @@ _NUMERAL = "[〇零一二三四五六七八九十百千]{1,6}"
 _COUNT = rf"(?:{_NUMERAL}| ?\d{{1,4}}(?:\.\d{{1,3}})? ?)"
 DIVISION = f"第{_COUNT}(?:[编篇章节節条條]|部分)"
 
-BULLET = re.compile(r"(?:[•●○◦▪■◆◇►▶▸➢➤‣⁃∙]|[·\-–*](?= ))\s*")
+BULLET = re.compile(rf"(?:[•●○◦▪■◆◇►▶▸➢➤‣⁃∙]|[·\-–*](?= )|[·\-](?=[{HAN}]))\s*")
 ORDINAL = re.compile(r"(\d{1,3}[.)])(?: +|(?=[^\x00-\x7f]))")
 ENUMERATOR = re.compile(
     rf"{DIVISION}(?: |$)|{_NUMERAL}、|[（(](?:{_COUNT}|[a-z]|[ivx]{{1,4}})[)）]|\d{{1,3}}[、）．]|[a-h][.)] |[a-z]）"

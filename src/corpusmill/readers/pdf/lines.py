@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from corpusmill.core.text import UNSPACED
 from corpusmill.readers.pdf.geometry import Face, Run, group_rows, share_a_line
-from corpusmill.readers.pdf.labels import DIVISION, WORDING
+from corpusmill.readers.pdf.labels import DIVISION, ORDINAL, WORDING
 
 _WIDE_GAP = 0.85  # ems; wider than a space, and narrower than the gutter between columns
 _SUPERSCRIPTS = str.maketrans("0123456789+-−()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾ⁿ")
@@ -61,9 +61,10 @@ def join_runs(runs: list[Run]) -> Run:
         if _has_space(before, run) or (run.left - before.right > 0.2 * model.size and _ends_division(parts)):
             parts.append(" ")
         parts.append(run.text)
-    right = max(run.right for run in runs)
-    style = model.size, _weight(runs), _face(runs)
-    return Run("".join(parts), first.left, model.top, right, model.bottom, *style, first.spaced, first.order)
+    text, right = "".join(parts), max(run.right for run in runs)
+    face: Face = "text" if text.startswith("•") or ORDINAL.match(text) else _face(runs)
+    style = model.size, _weight(runs), face
+    return Run(text, first.left, model.top, right, model.bottom, *style, first.spaced, first.order)
 
 
 def _model(runs: list[Run]) -> Run:
@@ -90,7 +91,7 @@ def _has_space(before: Run, run: Run) -> bool:
     gap = (run.left - before.right) / max(before.size, run.size)
     ends = before.text[-1], run.text[0]
     if before.face == run.face == "mono":
-        return gap > 0.4
+        return gap > (0.25 if run.spaced else 0.4)
     if (pair := ends[0] + ends[1]).isascii():
         return run.spaced or gap > (0.22 if pair.isalnum() and not pair.isdigit() else 0.45)
     match sum(_UNSPACED.match(end) is not None for end in ends):

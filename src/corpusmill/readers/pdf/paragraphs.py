@@ -83,7 +83,8 @@ def _is_prose(stack: list[Run]) -> bool:
 
 
 def _alike(one: Run, other: Run) -> bool:
-    return not (one.cells or other.cells) and abs(one.size - other.size) < 0.09 * one.size
+    slack = 0.04 if one.weight and other.weight else 0.09  # levels of headings may differ by little
+    return not (one.cells or other.cells) and abs(one.size - other.size) < slack * one.size
 
 
 def _is_aside(paragraph: Paragraph, body_size: float) -> bool:
@@ -114,7 +115,8 @@ def _continues(paragraph: Paragraph, line: Line) -> bool:
         return False
     if above.face == run.face == "mono":
         return True
-    if above.face != run.face and not (_fills(last, line) and _is_flush(line) and not line.spaced):
+    in_running_text = (_fills(last, line) or above.text.endswith(",")) and _is_flush(line) and not line.spaced
+    if above.face != run.face and not in_running_text:
         return False
     if BULLET.match(run.text) or TICK_BOX.match(run.text) or CONTENTS_ENTRY.search(above.text):
         return False
@@ -176,7 +178,7 @@ def _fills(last: Line, following: Line) -> bool:
 
 def _first_word_width(run: Run) -> float:
     word = _FIRST_WORD.match(run.text)
-    return run.size * (1.6 + 0.5 * len(word[0] if word else ""))
+    return run.size * (1.6 + (0.6 if run.face == "mono" else 0.5) * len(word[0] if word else ""))
 
 
 def _is_short_title(line: Line) -> bool:
