@@ -10,7 +10,11 @@ from corpusmill import __version__
 
 # Only the command that is called gets imported, so `--help` answers at once.
 COMMANDS = {
+    "init": "make a new project, with git and DVC set up",
     "preview": "show what `clean` makes of files or folders",
+    "summary": "say what has been built, and where it is",
+    "check": "judge all gates on the committed metrics",
+    "upgrade": "bring a project up to the installed version",
 }
 
 

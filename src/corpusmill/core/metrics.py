@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from corpusmill.core.cache import write_by_rename
+from corpusmill.core.errors import CorpusmillError
+from corpusmill.core.project import METRICS
 
 _DIGITS = 4  # beyond this, floats differ between processors
 _TOP_REASONS = 3
@@ -46,6 +48,24 @@ def _rounded(value: Any) -> Any:
 def write_metrics(path: Path, metrics: Mapping[str, Any]) -> None:
     text = json.dumps(_rounded(dict(metrics)), ensure_ascii=False, indent=2, sort_keys=True, allow_nan=False)
     write_by_rename(path, f"{text}\n".encode())
+
+
+def metrics_prefix(path: Path) -> str:
+    """`evaluate.small.` for metrics/evaluate/small.json."""
+    return ".".join(path.relative_to(METRICS).with_suffix("").parts) + "."
+
+
+def read_metrics(project: Path = Path()) -> dict[str, Any]:
+    """Every metric of a project, under a dotted name that starts with its stage."""
+    metrics: dict[str, Any] = {}
+    for path in sorted((project / METRICS).rglob("*.json")):
+        try:
+            values = json.loads(path.read_bytes())
+        except ValueError:
+            raise CorpusmillError(f"{path} is not JSON, perhaps after a merge: run `dvc repro`") from None
+        if isinstance(values, dict):
+            metrics |= flatten(values, metrics_prefix(path.relative_to(project)))
+    return metrics
 
 
 def summarise(counts: Mapping[str, int]) -> str:

@@ -3,11 +3,27 @@
 import os
 from pathlib import Path
 
+from corpusmill.core.errors import UsageError
+
 PARAMS_FILE = Path("params.yaml")
 RAW = Path("data/raw")
 LEDGER = Path("data/ledger")
 METRICS = Path("metrics")
 FINGERPRINTS = Path(".corpusmill/code")
+
+DATA_STAGES = (
+    "collect",
+    "clean",
+    "filter",
+    "dedup",
+    "chunk",
+    "checker",
+    "score",
+    "profile",
+    "wiki",
+    "samples",
+    "dataset",
+)
 
 _NO_CALLS_HOME = {
     "DVC_NO_ANALYTICS": "1",
@@ -41,3 +57,9 @@ def find_project(start: Path) -> Path | None:
         if (folder / PARAMS_FILE).is_file() and (folder / "stages" / "clean.py").is_file():
             return folder
     return None
+
+
+def require_project() -> Path:
+    if (project := find_project(Path())) is None:
+        raise UsageError("this folder is not in a project: go to one, or make one with `corpusmill init DIR`")
+    return project

@@ -85,10 +85,7 @@ class Stage(Generic[StageParams]):
             require_fresh_fingerprints()
             self.params = load_params(self._section, self._params_type)
             yield
-            totals = nest(self.counts)
-            if "in" in totals:
-                totals["kept_share"] = share(self.counts["kept"], self.counts["in"])
-            write_metrics(METRICS / f"{self.name}.json", totals | self.metrics)
+            write_metrics(METRICS / f"{self.name}.json", self.all_metrics())
             self.executor.cache.prune()
             say(f"{self.name}: {self.summary or summarise(self.counts)}")
 
@@ -107,6 +104,12 @@ class Stage(Generic[StageParams]):
             yield
         finally:
             lock.release()
+
+    def all_metrics(self) -> dict[str, Any]:
+        totals = nest(self.counts)
+        if "in" in totals:
+            totals["kept_share"] = share(self.counts["kept"], self.counts["in"])
+        return totals | self.metrics
 
     def map(
         self,

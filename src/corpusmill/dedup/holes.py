@@ -7,29 +7,41 @@ from corpusmill.core.text import ARTICLE_START
 from corpusmill.dedup.params import ParagraphParams
 
 _EXPLAINED = ("code", "table", "formula")
-_MAX_EDGE_SHARE = 0.5
+_EXCERPT_SHARE = 0.5  # past this a document is an excerpt of others, and what is left of it would be scraps
 
 
 def removable(blocks: list[Block], repeats: dict[int, bool], is_regulation: bool, params: ParagraphParams) -> set[int]:
     """The blocks to remove. `repeats` says of each repeated paragraph whether it is repeated exactly.
 
-    Notices at the top or the bottom go. Paragraphs in between go only if they are few, and never
-    from a regulation: each of its articles is law, whoever else prints the same words.
+    A notice at the top or the bottom goes. Paragraphs in between go only if the document repeats little,
+    and never from a regulation: each of its articles is law, whoever else prints the same words.
     """
-    loose = {index for index, exact in repeats.items() if (exact or not is_regulation) and _stands_alone(blocks, index)}
     content = [index for index, block in enumerate(blocks) if block.kind != "heading"]
-    runs = [list(run) for repeated, run in groupby(content, loose.__contains__) if repeated]
-    edges = {index for run in runs if run[0] == content[0] or run[-1] == content[-1] for index in run}
-    gaps = [run for run in runs if run[0] not in edges]
-
-    def share(indexes: set[int]) -> float:
-        return sum(len(blocks[index].text) for index in indexes) / sum(len(blocks[index].text) for index in content)
-
+    prose = sum(len(blocks[index].text) for index in content if blocks[index].kind not in _EXPLAINED)
+    repeated_share = sum(len(blocks[index].text) for index in repeats) / prose
+    if repeated_share > max(_EXCERPT_SHARE, params.max_share):
+        return set()
+    loose = {index for index, exact in repeats.items() if (exact or not is_regulation) and _stands_alone(blocks, index)}
     if is_regulation:
-        edges -= _inside_articles(blocks)
-    elif len(gaps) <= params.max_gaps and share(loose) <= params.max_share:
-        return _with_emptied_headings(blocks, loose)
-    return _with_emptied_headings(blocks, edges) if share(edges) <= _MAX_EDGE_SHARE else set()
+        loose -= _inside_articles(blocks)
+
+    runs = [list(run) for repeated, run in groupby(content, repeats.__contains__) if repeated]
+    edges = [run for run in runs if run[0] == content[0] or run[-1] == content[-1]]
+    removed = {index for run in edges if loose.issuperset(run) for index in run}
+    if not is_regulation and len(runs) - len(edges) <= params.max_gaps and repeated_share <= params.max_share:
+        removed |= loose - _needed_by_their_sections(blocks, loose)
+    return _with_emptied_headings(blocks, removed)
+
+
+def _needed_by_their_sections(blocks: list[Block], loose: set[int]) -> set[int]:
+    """Paragraphs that are all their section says, or that stand with its code or table."""
+    sections = (list(run) for _, run in groupby(range(len(blocks)), lambda index: blocks[index].kind == "heading"))
+    return {
+        index
+        for section in sections
+        if loose.issuperset(section) or any(blocks[index].kind in _EXPLAINED for index in section)
+        for index in section
+    }
 
 
 def _stands_alone(blocks: list[Block], index: int) -> bool:

@@ -13,6 +13,7 @@ import yaml
 from mistune.plugins.math import math, math_in_list, math_in_quote
 
 from corpusmill.core import Block, table_block
+from corpusmill.core.text import join_wrapped
 from corpusmill.readers.base import Parsed, Raw, ReadParams
 from corpusmill.readers.decoding import decode_text
 from corpusmill.readers.markdown_inline import Inline
@@ -28,6 +29,7 @@ _DIRECTIVE = re.compile(
     re.MULTILINE,
 )
 _INCLUDE = re.compile(r"^[ \t]*\{\{ ?#\w*include .*\}\}[ \t]*\n?", re.MULTILINE)
+_CALL_OUT = re.compile(r"\w{1,10}[:：]")
 _LANGUAGE = re.compile(r"[\w+#.-]{0,30}")
 _HTML_STRUCTURE = re.compile(r"<(?:table|ul|ol|dl|pre|h[1-6]|script|style|svg|figure)\b", re.IGNORECASE)
 
@@ -41,8 +43,15 @@ def parse_markdown(text: str) -> Parsed:
     fields, body = _split_front_matter(text)
     blocks = _blocks(body, {"ref_links": {}})
     title = fields.pop("title") if isinstance(fields.get("title"), str) else ""
-    first_heading = next((block.text for block in blocks if block.kind == "heading" and block.level == 1), "")
-    return Parsed(blocks, title or first_heading, fields)
+    return Parsed(blocks, title or _title(blocks), fields)
+
+
+def _title(blocks: list[Block]) -> str:
+    """The first h1, or an opening heading that everything else stands under."""
+    headings = [block for block in blocks if block.kind == "heading"]
+    if headings and headings[0] is blocks[0] and all(other.level > blocks[0].level for other in headings[1:]):
+        return blocks[0].text
+    return next((heading.text for heading in headings if heading.level == 1), "")
 
 
 def _split_front_matter(text: str) -> tuple[dict[str, Any], str]:
@@ -91,7 +100,7 @@ class _Walker:
                 case "block_math":
                     yield Block("formula", token["raw"].strip())
                 case "block_quote":
-                    yield from self.walk(token["children"], depth)
+                    yield from _with_label_joined(list(self.walk(token["children"], depth)))
                 case "list":
                     yield from self._items(token, depth)
                 case "table":
@@ -135,6 +144,14 @@ class _Walker:
             yield from self._paragraphs(html)
         else:  # a wrapper such as <div> or <details>, whose content is Markdown again
             yield from _blocks(without_wrappers(html), self._env, inside_html=True)
+
+
+def _with_label_joined(quote: list[Block]) -> list[Block]:
+    """A call-out's label, such as 注意：, belongs to its first paragraph."""
+    if len(quote) > 1 and quote[0].kind == quote[1].kind == "paragraph" and _CALL_OUT.fullmatch(quote[0].text):
+        quote[1].text = join_wrapped((quote[0].text, quote[1].text))
+        return quote[1:]
+    return quote
 
 
 def _code(token: Token) -> Iterator[Block]:

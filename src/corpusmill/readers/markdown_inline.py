@@ -11,7 +11,7 @@ from mistune.plugins.math import math
 
 from corpusmill.core.text import UNSPACED, join_wrapped
 
-_SYNTAX = re.compile(r"[*_\[<\\&$`]|  \n")
+_SYNTAX = re.compile(r"[*_\[<\\&$`{]|  \n")
 _LINE_BREAK = "\ue000"
 _TAG = re.compile(r"</?([A-Za-z][\w:-]*)")
 # Any other name in angle brackets, as in List<String>, is text unless it has attributes or a closing tag.
@@ -21,6 +21,7 @@ _ELEMENTS = frozenset(
 )
 _UNREAD = frozenset(("rt", "rp", "script", "style"))
 _FOOTNOTE_MARK = re.compile(r"\[\^[\w-]{1,40}\]:? ?")
+_SITE_VARIABLE = re.compile(r"\{\{\{? ?\.([\w.-]{1,60}) ?\}\}\}?")  # its name is the nearest thing to its value
 _ENTITY = re.compile(r"&(?:[A-Za-z]\w{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
 # CommonMark sees no emphasis in **注意：**正文, because the closing stars follow punctuation.
 _CHINESE_STRONG = rf"\*\*(?P<chinese_strong_text>(?=[^*\n]{{0,200}}[{UNSPACED}])[^*\s][^*\n]{{0,400}})\*\*"
@@ -69,7 +70,8 @@ class Inline:
     def _token_text(self, token: dict[str, Any]) -> str:
         match token["type"]:
             case "text":
-                return _ENTITY.sub(lambda entity: unescape(entity[0]), _FOOTNOTE_MARK.sub("", token["raw"]))
+                text = _SITE_VARIABLE.sub(r"\1", _FOOTNOTE_MARK.sub("", token["raw"]))
+                return _ENTITY.sub(lambda entity: unescape(entity[0]), text)
             case "codespan":
                 code = token["raw"]
                 return f"`` {code} ``" if "`" in code else f"`{code}`"

@@ -1,0 +1,297 @@
+vars:
+  - code: src/corpusmill
+
+stages:
+  collect:
+    cmd: python -P stages/collect.py
+    deps:
+      - stages/collect.py
+      - ${code}/core
+      - ${code}/readers
+      - ${code}/clean
+      - ${code}/collect
+      - data/lists/urls.txt
+    params:
+      - collect
+      - clean.mask
+    outs:
+      - data/collected:
+          push: false
+      - data/ledger/collect
+    metrics:
+      - metrics/collect.json:
+          cache: false
+
+  clean:
+    cmd: python -P stages/clean.py
+    deps:
+      - stages/clean.py
+      - ${code}/core
+      - ${code}/readers
+      - ${code}/clean
+      - data/raw
+      - data/collected
+      - data/lists/glossary.csv
+    params:
+      - clean
+    outs:
+      - data/cleaned
+      - data/ledger/clean
+    metrics:
+      - metrics/clean.json:
+          cache: false
+
+  filter:
+    cmd: python -P stages/filter.py
+    deps:
+      - stages/filter.py
+      - ${code}/core
+      - ${code}/readers
+      - ${code}/filter
+      - data/lists/filter
+      - data/cleaned
+    params:
+      - filter
+    outs:
+      - data/filtered
+      - data/ledger/filter
+    metrics:
+      - metrics/filter.json:
+          cache: false
+
+  dedup:
+    cmd: python -P stages/dedup.py
+    deps:
+      - stages/dedup.py
+      - ${code}/core
+      - ${code}/readers
+      - ${code}/clean
+      - ${code}/dedup
+      - data/filtered
+      - data/exclude
+    params:
+      - sources
+      - clean
+      - dedup
+    outs:
+      - data/deduped
+      - data/ledger/dedup
+    metrics:
+      - metrics/dedup.json:
+          cache: false
+
+  chunk:
+    cmd: python -P stages/chunk.py
+    deps:
+      - stages/chunk.py
+      - ${code}/core
+      - ${code}/chunk
+      - data/deduped
+    params:
+      - markers
+      - chunk
+    outs:
+      - data/chunks
+    metrics:
+      - metrics/chunk.json:
+          cache: false
+
+  checker:
+    cmd: python -P stages/checker.py
+    deps:
+      - stages/checker.py
+      - ${code}/core
+      - ${code}/readers
+      - ${code}/quality
+      - data/labels
+    params:
+      - checker
+      - markers
+    outs:
+      - models/checker
+    metrics:
+      - metrics/checker.json:
+          cache: false
+
+  score:
+    cmd: python -P stages/score.py
+    deps:
+      - stages/score.py
+      - ${code}/core
+      - ${code}/readers
+      - ${code}/quality
+      - data/chunks
+      - data/lists/keywords.txt
+      - models/checker
+    params:
+      - score
+      - sources
+      - markers
+    outs:
+      - data/scored
+      - data/ledger/score
+    metrics:
+      - metrics/score.json:
+          cache: false
+
+  profile:
+    cmd: python -P stages/profile.py
+    deps:
+      - stages/profile.py
+      - ${code}/core
+      - ${code}/readers
+      - ${code}/filter
+      - ${code}/profile
+      - data/lists/profile
+      - data/deduped
+      - data/ledger/dedup
+    params:
+      - profile
+    outs:
+      - data/profile
+    metrics:
+      - metrics/profile.json:
+          cache: false
+
+  wiki:
+    cmd: python -P stages/wiki.py
+    deps:
+      - stages/wiki.py
+      - ${code}/core
+      - ${code}/generate
+      - data/deduped
+      - data/reviews
+      - prompts/wiki.zh.md
+      - prompts/wiki.en.md
+      - prompts/retry.zh.md
+      - prompts/retry.en.md
+    params:
+      - llm
+      - wiki
+    outs:
+      - data/wiki
+      - data/ledger/wiki
+      - data/replies/wiki
+    metrics:
+      - metrics/wiki.json:
+          cache: false
+
+  samples:
+    cmd: python -P stages/samples.py
+    deps:
+      - stages/samples.py
+      - ${code}/core
+      - ${code}/generate
+      - data/scored
+      - data/reviews
+      - prompts/samples
+      - prompts/retry.zh.md
+      - prompts/retry.en.md
+    params:
+      - markers
+      - llm
+      - samples
+    outs:
+      - data/samples
+      - data/ledger/samples
+      - data/replies/samples
+      - data/unreviewed
+    metrics:
+      - metrics/samples.json:
+          cache: false
+
+  validate:
+    cmd: python -P stages/validate.py
+    deps:
+      - stages/validate.py
+      - ${code}/core
+      - ${code}/readers
+      - ${code}/clean
+      - ${code}/validate
+      - ${code}/gates
+      - data/dataset
+      - data/deduped
+      - data/chunks
+      - metrics/collect.json
+      - metrics/clean.json
+      - metrics/filter.json
+      - metrics/dedup.json
+      - metrics/chunk.json
+      - metrics/checker.json
+      - metrics/score.json
+      - metrics/profile.json
+      - metrics/wiki.json
+      - metrics/samples.json
+      - metrics/dataset.json
+    params:
+      - clean.mask
+      - markers
+      - validate
+      - gates
+    metrics:
+      - metrics/validate.json:
+          cache: false
+
+  track:
+    cmd: python -P stages/track.py
+    deps:
+      - stages/track.py
+      - ${code}/core
+      - ${code}/tracking
+      - data/cleaned
+      - data/filtered
+      - data/deduped
+      - data/chunks
+      - models/checker
+      - data/scored
+      - data/wiki
+      - data/samples
+      - data/dataset
+      - metrics/collect.json
+      - metrics/clean.json
+      - metrics/filter.json
+      - metrics/dedup.json
+      - metrics/chunk.json
+      - metrics/checker.json
+      - metrics/score.json
+      - metrics/profile.json
+      - metrics/wiki.json
+      - metrics/samples.json
+      - metrics/dataset.json
+      - metrics/validate.json
+    params:
+      - sources
+      - collect
+      - clean
+      - filter
+      - dedup
+      - markers
+      - chunk
+      - checker
+      - score
+      - profile
+      - llm
+      - wiki
+      - samples
+      - dataset
+      - validate
+      - gates
+    outs:
+      - .corpusmill/stamps/track
+    metrics:
+      - metrics/track.json:
+          cache: false
+
+  gate:
+    cmd: python -P stages/gate.py
+    deps:
+      - stages/gate.py
+      - ${code}/core
+      - ${code}/gates
+      - metrics/validate.json
+      - .corpusmill/stamps/track
+    outs:
+      - .corpusmill/stamps/gate
+    metrics:
+      - metrics/gate.json:
+          cache: false

@@ -1,0 +1,210 @@
+# Each stage reruns when a section that it reads changes. docs/params.md explains how to set them.
+
+sources: # what each folder or file below data/raw is
+  default_trust: 0.6 # where no rule gives one
+  rules: # the first match counts; each has match, and any of trust, domain and scenario
+    - {match: policies, trust: 0.95}
+    - {match: manuals, trust: 0.95}
+    - {match: support, trust: 0.75}
+    - {match: web, trust: 0.45}
+
+collect: # fetch the pages listed in data/lists/urls.txt
+  enabled: false # while false, no request is made
+  allowed_domains: [] # such as [example.com]; subdomains count, and redirects are held to it too
+  delay_seconds: 1.0 # between requests to one host; a longer Crawl-delay in robots.txt wins
+  max_seconds: 30.0 # for one request, from connecting to its last byte
+  max_page_mb: 20 # a larger page goes to the ledger
+  user_agent: corpusmill # sent with each request, and looked up in robots.txt
+
+clean:
+  read: # how files are opened
+    text_fields: [text, content, utterances, body, messages, conversations, conversation, dialogue, dialog, 内容, 正文, 文本, 对话, 对话内容, 消息内容] # a record's text is the first of these that is filled
+    question_fields: [question, instruction, prompt, query, input, 问题, 问题描述, 提问] # with no text field, the user's turn
+    answer_fields: [answer, output, response, completion, 答案, 回答, 回复, 解决方案] # and the assistant's turn
+    ocr: true # read images, and PDF pages that have no text
+    max_file_mb: 500 # for formats that are opened whole; record files and dumps stream
+    max_document_mb: 50 # for one document or record
+    max_unpacked_mb: 20000 # for one archive or compressed file, once unpacked
+    max_nesting: 3 # archives and attachments inside each other
+    max_seconds: 3600 # for reading one file
+  normalise: # prose only; terms are unified by data/lists/glossary.csv
+    characters: true # zero-width characters, full-width letters and digits, radical look-alikes
+    ruby: true # remove pinyin and zhuyin annotations
+    simplify: true # convert documents in traditional characters
+    dates: false # write dates as 2024-03-05
+    money: false # write yuan as 100元
+    units: false # write metric units as 5 kg
+    urls: false # replace URLs with [URL]
+  mask: # personal data becomes [PHONE_MASKED] and the like
+    types: [phone, id_card, bank_card, email, passport, secret, account, name, address] # what is masked
+    patterns: {} # your own, such as {staff_id: 'EMP-\d{6}'}
+    allow: [] # values that stay, such as ["400-555-0100", "@example.com"]
+    model: "" # for names and addresses in running text: a CRF file, or a Hugging Face name or folder
+
+filter: # each rule's name is also its ledger reason and its metric; word lists are in data/lists/filter
+  min_chars: 30 # the limit of too_short
+  too_short:
+    enabled: true # drop documents under min_chars
+  too_long:
+    enabled: true # drop documents over max_chars
+    max_chars: 50000000 # far above a book
+  blocked_words:
+    enabled: true # drop documents that hold a word of blocked_words.txt
+  sensitive_words:
+    enabled: true # drop documents that often use words of sensitive_words.txt
+    max_per_1000_chars: 1.0 # 0 drops on the first use
+  boilerplate:
+    enabled: true # remove disclaimers, sign-offs and the lines of boilerplate_lines.txt
+  garbled:
+    enabled: true # drop mojibake and undecoded escapes
+    max_share: 0.2 # of the characters
+  symbols:
+    enabled: true # drop prose that is largely punctuation or emoji
+    max_share: 0.4 # of the characters
+  advert:
+    enabled: true # drop sales pitches
+    max_share: 0.4 # of the prose, in sentences that sell
+  menu:
+    enabled: true # drop pages that are only navigation
+    max_share: 0.3 # of the entries, that name a part of a site
+  repetition:
+    enabled: true # drop loops
+    max_share: 0.6 # of the phrases, that were said shortly before
+  keyword_stuffing:
+    enabled: true # drop strings of search keywords
+    max_share: 0.45 # of the words, that are much-used keywords
+  language:
+    enabled: true # drop other languages; documents are tagged either way
+    keep: [zh, en] # ISO 639 codes
+    min_share: 0.3 # of the prose, in those languages
+    remove_paragraphs: true # remove other languages' paragraphs from a mixed document
+  few_sentences:
+    enabled: true # drop web pages with next to no prose
+    min_sentences: 3 # unless the page has a table or code
+    formats: [html, htm, warc, wet] # what counts as the web; [] is every format
+  machine_text:
+    enabled: false # drop machine-written text; learns from your machine_text.jsonl
+    max_probability: 0.8 # that a machine wrote it
+  by_source: # overrides of anything above, by folder, file or glob below data/raw
+    collected: {min_chars: 500, too_long: {max_chars: 500000}} # pages fetched by collect
+
+dedup:
+  method: minhash # how near copies are found: minhash, simhash, or exact for none
+  similarity: 0.85 # share of character 5-grams in common from which a document is a near copy
+  short: # records too short for 5-grams are compared by edit distance
+    max_chars: 200 # up to this length; 0 is off
+    similarity: 0.9 # 1 less the share of characters edited
+  paragraphs: # paragraphs that another document has too
+    enabled: true # remove them
+    min_chars: 40 # shorter ones always stay
+    similarity: 0.9 # by edit distance; 1 for exact repeats only
+    max_share: 0.3 # a document that would lose more of its text keeps its inner paragraphs
+    max_gaps: 3 # and so does one that would be left with more gaps
+  evaluation: # against the sets in data/exclude/evaluation
+    ngram: 13 # tokens in a row; a token is a Han character or a word
+    overlap: 0.5 # a document that holds this share of one passage's n-grams is dropped
+
+markers: # structure in chunks and pre-training text
+  heading_start: "<h{level}>" # opens a heading
+  heading_end: "</h{level}>" # closes a heading
+  list_item: "[LIST]" # follows an item's bullet or number
+  code_start: "<CODE_START>" # opens code; the language follows it
+  code_end: "<CODE_END>" # closes code
+  section: "[SECTION: {}]" # opens each chunk, with its document and section
+  subsection: "[SUBSECTION: {}]" # follows it, with the headings below
+  id: "[ID: {}]" # on a chunk that is cited
+  ref: "[REF: {}]" # on a chunk that cites it
+
+chunk:
+  strategy: headings # or paragraphs, window, document, embeddings
+  max_chars: 1200 # with markers; window and document have no such limit
+  small_chars: 400 # an h2 section shorter than this shares a chunk with a neighbour
+  references: true # stamp cross references
+  paragraph_chars: 512 # the size that the paragraphs strategy packs to
+  window: # the window strategy
+    tokenizer: HuggingFaceTB/SmolLM2-135M-Instruct # the trained model's hub name or folder
+    tokens: 2048 # in a window
+    overlap: 0.15 # share of a window that the next repeats
+  embedding_model: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 # for the embeddings strategy
+  by_source: {} # overrides, such as {books: {strategy: window}}
+
+checker: # the quality checker, trained on data/labels
+  folds: 5 # each part of the labels is held out in turn, to measure accuracy
+  corruptions: 3 # examples of each kind of junk made from each good passage
+  seed: 0 # for the corruptions and the folds
+
+score: # a new limit here measures nothing again
+  min_score: 0.7 # drop a chunk whose quality, from 0 to 1, is lower
+  min_density: 0.3 # drop a chunk with a lower share of nouns, verbs and adjectives
+  grade_a: 4.0 # the lowest rating, from 0 to 5, that is an A
+  grade_b: 3.0 # the lowest that is a B; the rest are C
+  easy_below: 8.0 # difficulty, as a school grade
+  hard_above: 12.0 # between the two is medium
+  classifier: # gives the score in the checker's place; needs the train extra
+    model: "" # a Hugging Face text classifier's name or folder; "" is off
+    label: "" # its label for good text
+  perplexity: # needs the train extra
+    model: "" # a causal language model's name or folder; "" is off
+    min: 3.0 # drop below this: loops
+    max: 80.0 # drop above this: gibberish
+  by_source: {} # other limits for some sources, such as {poems: {min_score: 0.3}}
+
+profile: # stop words and adopted words are in data/lists/profile
+  top_words: 100 # commonest words and characters listed for each source
+  keywords: 30 # listed for each source
+  new_words:
+    max_words: 300 # in data/profile/new_words.txt
+    min_count: 5 # uses in the corpus
+    min_pmi: 5.0 # bits; higher asks that the parts cling together more
+    min_entropy: 1.5 # bits, on each side; higher asks for more varied neighbours
+
+llm: # the model behind wiki and samples; see docs/models.md
+  backend: none # none arranges the source's own sentences; openai is any compatible server; vllm runs here
+  model: Qwen/Qwen2.5-7B-Instruct # a hub name or a local folder; for openai, the server's name for it
+  revision: "" # a commit or tag of a hub model
+  limit: 0 # a trial: only this many records of each stage go to the model; 0 is all
+  context_length: 8192 # tokens, of prompt and reply together
+  max_new_tokens: 2048 # a reply that reaches this counts as cut off
+  temperature: 0.2 # a retry is 0.4 warmer
+  top_p: 0.9 # nucleus sampling
+  repetition_penalty: 1.05 # 1 is off
+  batch_size: 200 # prompts handed over at once
+  base_url: http://127.0.0.1:8000/v1 # openai: the server; its key comes from OPENAI_API_KEY
+  concurrency: 8 # openai: requests under way at once
+  timeout_seconds: 300 # openai: for one reply
+  retries: 4 # openai: after a time-out, a 429 or a 5xx, with growing pauses
+  tensor_parallel_size: 1 # vllm: GPUs that share the model
+  engine_args: {} # vllm: more arguments of vllm.LLM, such as gpu_memory_utilization
+
+wiki:
+  kinds: [dialogue, log, minutes] # documents of these kinds get a page
+  sources: [notes] # and so does all in these folders, files or globs below data/raw
+  title: "" # of wiki.md; empty gives 知识库 or Wiki
+  part_chars: 1500 # a longer record goes to the model in parts
+  max_file_chars: 200000 # past this, wiki.md is an index of one file a topic
+
+samples:
+  text_grades: [A, B, C] # chunks of these grades give pre-training text
+  qa_grades: [A] # these also give questions and answers
+  continuation_grades: [B] # these, a prefix and its continuation
+  dialogue_grades: [A, B] # dialogues of these grades give multi-turn samples
+  max_answer_chars: 1200 # a longer answer gives no pair
+  question_similarity: 0.9 # of two questions that share this much of their words, the first stays
+  approved_only: false # admit an instruction sample only once `corpusmill review` has accepted it
+  min_model_grade: 0 # with a model: it grades each chunk from 1 to 5, and one below this gives nothing; 0 is off
+  augment: [] # with a model: any of back_translation, synonyms, reshape and style
+
+gates: # limits on any metric: min and max, or max_drop and max_rise against a base; level is fail, warn or off
+  personal_data: {metric: validate.personal_data, max: 0} # left unmasked in the dataset
+  leaks: {metric: validate.leaks, max: 0} # between training and validation
+  bad_rows: {metric: validate.bad_rows, max: 0} # that LLaMA-Factory could not load
+  markers: {metric: validate.unbalanced_markers, max: 0, level: warn} # opened and never closed
+  checker_accuracy: {metric: checker.accuracy, min: 0.85} # on held-out labels
+  readable: {metric: clean.kept_share, min: 0.8, max_drop: 0.05, level: warn} # share of the input that gave text
+  mostly_junk: {metric: filter.kept_share, min: 0.5, level: warn} # share that passed the filters
+  new_junk: {metric: filter.kept_share, max_drop: 0.05} # the same, against the base
+  new_low_quality: {metric: score.kept_share, max_drop: 0.05} # share of chunks that passed the checker
+  duplicates: {metric: dedup.duplicate_share, max: 0.5, max_rise: 0.1, level: warn} # share of documents
+  short_chunks: {metric: chunk.short_share, max: 0.3, max_rise: 0.05, level: warn} # under 200 characters
+  wiki_failures: {metric: wiki.failed_share, max: 0.3, max_rise: 0.05, level: warn} # replies that failed the check
+  drift: {metric: "drift.*", max: 0.5, level: warn} # KL divergence from the base, in nats

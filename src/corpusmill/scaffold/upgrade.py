@@ -1,0 +1,61 @@
+"""`corpusmill upgrade`."""
+
+from pathlib import Path
+
+from corpusmill.core import UsageError
+from corpusmill.core.cache import write_by_rename
+from corpusmill.core.ids import digest_bytes, digest_file
+from corpusmill.core.params import read_params_file
+from corpusmill.core.project import PARAMS_FILE
+from corpusmill.scaffold.params_file import sections, without_training
+from corpusmill.scaffold.template import (
+    MANIFEST,
+    PIPELINE,
+    ROOT,
+    read_manifest,
+    shipped_files,
+    write_fingerprints,
+    write_manifest,
+)
+
+
+def upgrade_project(project: Path) -> list[str]:
+    """Renew what the user has not edited, and overwrite nothing else. Returns a line for each change."""
+    if not (project / MANIFEST).is_file():
+        raise UsageError("this project was not made by `corpusmill init`, so it has nothing to upgrade")
+    digests, shipped = read_manifest(project), shipped_files()
+    changes = _add_sections(project / PARAMS_FILE)
+    changes += filter(None, (_renew(project, name, content, digests.get(name)) for name, content in shipped.items()))
+    if packages := write_fingerprints(project):
+        changes.append(f"new code or libraries in {', '.join(packages)}: the stages that use them will run again")
+    write_manifest(project, shipped)
+    return changes
+
+
+def _renew(project: Path, name: str, content: bytes, old_digest: str | None) -> str:
+    path, is_pipeline = project / name, name.startswith(PIPELINE)
+    if not path.exists():
+        if old_digest and not is_pipeline:
+            return ""  # deleted on purpose
+        write_by_rename(path, content)
+        return f"added {name}"
+    if digest_bytes(content) in (old_digest, digest_file(path)):
+        return ""
+    if digest_file(path) == old_digest:
+        write_by_rename(path, content)
+        return f"updated {name}"
+    if not is_pipeline:
+        return f"kept your {name}"
+    write_by_rename(project / f"{name}.new", content)
+    return f"kept your {name}: merge {name}.new into it"
+
+
+def _add_sections(path: Path) -> list[str]:
+    """DVC refuses a missing section. Inside one, a missing param takes its default."""
+    present = read_params_file(path)
+    defaults = sections(without_training((ROOT / PARAMS_FILE).read_text("utf-8")))
+    missing = [name for name in defaults if name not in present]
+    if missing:
+        added = "\n".join(defaults[name] for name in missing)
+        write_by_rename(path, path.read_bytes().rstrip() + b"\n\n" + added.encode())
+    return [f"added the section `{name}` to {PARAMS_FILE}" for name in missing]
