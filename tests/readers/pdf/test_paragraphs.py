@@ -106,3 +106,12 @@ def test_typeset_text_comes_back_whole_and_in_order(tmp_path, seed):
     document.build([Paragraph(text, style) for text in paragraphs])
     (read,) = read_file(path, ReadParams())
     assert [block.text for block in read.blocks] == paragraphs
+
+
+def test_a_signature_and_its_date_stay_apart(tmp_path):
+    pdf = (
+        Pdf(tmp_path)
+        .text(60, 200, *textwrap.wrap(CHINESE, 40))
+        .text(360, 260, "远山仓储有限公司董事会", "2024年3月1日")
+    )
+    assert pdf.texts()[1:] == ["远山仓储有限公司董事会", "2024年3月1日"]

@@ -67,6 +67,8 @@ def _margin_rows(index: int, sheet: Sheet) -> Iterator[MarginRow]:
                 break
             if far < _EDGE * sheet.height or n == len(rows) or depths[n][0] - far > 0.9 * (far - near):
                 count = n
+            elif n == 1 and len(row) == 1 and row[0].text.isdigit() and row[0].size < ordered[1][0].size:
+                count = n  # a page number under a crowded page
         for n in range(count):
             yield MarginRow(index, sheet.page, side * depths[n][1], n == 0, ordered[n])
 

@@ -13,6 +13,7 @@ from corpusmill.readers.pdf.labels import BULLET, CAPTION, CONTENTS_ENTRY, TICK_
 
 _MAX_PITCH = 3.2  # ems from one line to the next, as are the widths below
 _MIN_MEASURE = 14  # narrower lines are a list of names or an address, not wrapped text
+_MAX_INDENT = 5
 _MAX_ASIDES = 12  # footnotes, captions and tables that may lie between the halves of a paragraph
 _FIRST_WORD = re.compile(f"[^ {UNSPACED}]*")
 _PUNCTUATION = re.compile(r"[，。；！？]|[a-z][,.](?: |$)")
@@ -143,6 +144,7 @@ def _follows_stop(paragraph: Paragraph, line: Line) -> bool:
         in_line = shift > 0 if hanging else abs(shift) < 0.6 * run.size
     else:
         in_line = shift < -run.size or (shift < 0.6 * run.size and run.text.isascii() and _is_flush(line))
+        in_line = in_line and (shift < -run.size or last.column is line.column)
     return (in_line or run.text[0].islower()) and _fills(last, line)
 
 
@@ -151,13 +153,15 @@ def _finishes_sentence(last: Line, line: Line) -> bool:
     fills = _fills(last, line)
     if is_numbered(run.text) and not (fills and _is_flush(line) and not is_numbered(above.text)):
         return False
-    if above.weight != run.weight and (line.spaced or not fills):
+    if above.weight != run.weight and (line.spaced or not fills or not _is_prose([above, run])):
         return False
     if line.spaced:
         long = above.width > 0.7 * (last.column.right - last.column.left) and "，" in above.text
         return (fills and _is_flush(line)) or (long and run.left < above.left + run.size)
     if last.column is not line.column:
         return fills or _reads_on(above, run)
+    if above.left - run.left > _MAX_INDENT * run.size and not fills:  # a centred title
+        return False
     wide = last.measure - above.left > _MIN_MEASURE * above.size
     nearly_fills = wide and last.measure - above.right < max(0.15 * above.width, _first_word_width(run))
     if _FIELD.match(run.text):
@@ -173,7 +177,8 @@ def _fills(last: Line, following: Line) -> bool:
     """Whether the next line's first word had no room in this line's column."""
     run = last.run
     room = last.column.right - run.right
-    return room < _first_word_width(following.run) and _is_long(run)
+    at_the_right = run.left - last.column.left > run.width  # a signature or a date
+    return room < _first_word_width(following.run) and _is_long(run) and not at_the_right
 
 
 def _first_word_width(run: Run) -> float:
