@@ -1,8 +1,8 @@
 """A source, indexed for the questions that the checks ask of it."""
 
 import re
-from collections import Counter
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 
 from corpusmill.generate.check.facts import folded, spelling
@@ -43,11 +43,11 @@ class Evidence:
         self.text = folded(source)
         self.spelling = spelling(source)
         self.clauses = read_clauses(source)
+        self.sentences = [list(run) for _, run in groupby(self.clauses, key=lambda clause: clause.sentence)]
         self.quantities: list[tuple[Quantity, Clause]] = [
             (quantity, clause) for clause in self.clauses for quantity in clause.facts.quantities
         ]
         self.urls = {url for clause in self.clauses for url in clause.facts.urls}
-        self.frequency = Counter(word for clause in self.clauses for word in clause.subject)
         words = content_words(self.text)
         self._stems = {word[:_STEM] for word in words if word.isascii()}
         self._names = {spelling(name) for name in (*_LATIN.findall(self.text), *_LATIN_PART.findall(self.text))}

@@ -12,7 +12,7 @@ def check_grounding(text: str, source: str, *, whole: bool = False) -> list[Prob
     """With `whole`, the text must also cover the source's main facts."""
     written, evidence = Evidence(text), Evidence(source)
     problems = [problem for clause in written.clauses for problem in invented_facts(clause, evidence)]
-    problems += unsupported(written.clauses, evidence)
+    problems += unsupported(written, evidence)
     if whole:
         problems += left_out(written, evidence)
     return list(dict.fromkeys(Problem(reason, detail[:_DETAIL_CHARS]) for reason, detail in problems))

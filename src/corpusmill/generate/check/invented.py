@@ -66,18 +66,32 @@ def _is_new_name(name: str, evidence: Evidence) -> bool:
 
 
 def _belongs_elsewhere(quantity: Quantity, clause: Clause, evidence: Evidence) -> bool:
-    """Whether a clause of the source with another figure of this kind is a far better match than any with this one."""
-    own = rival = 0.0
+    """Whether the source gives another figure of this kind for what the clause is about.
+
+    Some rival must match the clause in words that no holder of this figure has, and in all the words that they have.
+    """
+    subject = clause.subject - editorial_words()
     stated = [other for other in clause.facts.quantities if other.certain]
+    own = [
+        _about(subject, holder, known, evidence) for known, holder in evidence.quantities if quantity.agrees_with(known)
+    ]
+    margin = 1 if clause.place == "cell" else 2
     for known, holder in evidence.quantities:
-        if quantity.agrees_with(known):
-            neighbours = (
-                c.subject for c in evidence.clauses if c.sentence == holder.sentence and not _rivals(c, known)
-            )
-            own = max(own, _likeness(clause.subject, holder.subject.union(*neighbours), evidence))
-        elif known.certain and known.measure == quantity.measure and not any(map(known.agrees_with, stated)):
-            rival = max(rival, _likeness(clause.subject, holder.subject, evidence))
-    return rival >= own + 1 and rival >= 1.5
+        if known.certain and known.measure == quantity.measure and not any(map(known.agrees_with, stated)):
+            close = _shared(subject, holder.subject)
+            if all(len(close - held) >= margin and held <= _about(subject, holder, known, evidence) for held in own):
+                return True
+    return False
+
+
+def _about(subject: set[str], holder: Clause, quantity: Quantity, evidence: Evidence) -> set[str]:
+    """The words of `subject` that stand with a figure: in its clause, its heading, or the rest of its sentence."""
+    around = (c.subject for c in evidence.clauses if c.sentence == holder.sentence and not _rivals(c, quantity))
+    return _shared(subject, holder.subject.union(content_words(holder.heading), *around))
+
+
+def _shared(words: set[str], others: set[str]) -> set[str]:
+    return {word for word in words if same_word(word, others)}
 
 
 def _rivals(clause: Clause, quantity: Quantity) -> bool:
@@ -85,8 +99,3 @@ def _rivals(clause: Clause, quantity: Quantity) -> bool:
         other.certain and other.measure == quantity.measure and not other.agrees_with(quantity)
         for other in clause.facts.quantities
     )
-
-
-def _likeness(words: set[str], others: set[str], evidence: Evidence) -> float:
-    """Shared words, of which those that the source uses everywhere count for less."""
-    return sum(1 / max(1, evidence.frequency[word]) ** 0.5 for word in sorted(words) if same_word(word, others))

@@ -70,7 +70,7 @@ _CLOCK = re.compile(
     r"(?P<late>下午|晚上|傍晚)?(?<![\d:])(?:(?P<hour>[012]?\d):(?P<minute>[0-5]\d)(?::[0-5]\d)?(?!\d)"
     r"|(?P<hours>[012]?\d) ?[点时](?!位)(?:(?P<minutes>[0-5]?\d) ?分|(?P<half>半))?)(?P<pm> ?pm\b)?"
 )
-_WEEKDAY = re.compile(r"(?:(?<![\d一两二三四五六七八九十每])周|每周|星期|礼拜)([一二三四五六日天])(?![次到个般])")
+_WEEKDAY = re.compile(r"(?:(?<![\d一两二三四五六七八九十每])周|每周|星期|礼拜)([一二三四五六日天])(?![次到个般天日小])")
 _RANGE_GAP = re.compile(r" ?(?:[-~～–—到至]|to|and) ?")
 _MEASURE_WORD = re.compile("[台条次人名位块张份路件只套家间层级行页折]")
 

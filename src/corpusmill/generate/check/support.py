@@ -1,8 +1,8 @@
 """Whether clauses say what the source says, judged by their words; and whether its main facts are all there."""
 
+import heapq
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from corpusmill.generate.check.evidence import Evidence, editorial_words, same_word
 from corpusmill.generate.check.problem import Problem
@@ -11,38 +11,61 @@ from corpusmill.generate.words import content_words
 
 _GAP = re.compile(r"有待补充|to be added", re.IGNORECASE)
 _NEGATION = re.compile(
-    r"不(?![同过少足到断仅但论管错久然止])[会能得可再要应必予用需是]?|无(?![论线])[法需须]?|没有?|未(?!来)|禁止|严禁|切勿"
-    r"|\b(?:not|no|never|cannot|without|neither|nor)\b|n't\b"
+    r"不(?![同过少足到断仅但论管错久然止])[会能得可再要应必予用需是]?|无(?![论线])[法需须]?|没有?|未(?!来)|[而并]非|禁止|严禁|切勿"
+    r"|\b(?:not|no|never|cannot|without|neither|nor)\b|n['’]t\b|rather than|instead of"
 )
 _CONDITION = re.compile(r"如果|若|否则|除非|只要|只有|才|前提|的话|[时后]$|\b(?:if|unless|until|only|when|otherwise)\b")
+_LINK = re.compile(r"^(?:受|属于|计入|算作?|在|作为)(?=..)")
+_NEGATIVE_SENSE = re.compile(r"失[败效]|错误|异常|故障|免|缺|停|拒|忽略|fail|free|lack|stop|refus|ignor|avoid|prevent")
 _NEW_WORDS = 2.0  # a clause fails with this much that is new, if that is also
-_NEW_SHARE = 0.6  # this share of it
+_NEW_SHARE = 0.5  # this share of it
+_NEW_IN_CELL = 0.7
+_NEAREST = 4  # sentences of the source
 _COVERED = 0.5
 
 
-def _novelty(word: str, evidence: Evidence) -> float:
-    """1 for a word that the source lacks, and less for a Chinese word that is made of its characters."""
+def unsupported(written: Evidence, evidence: Evidence) -> Iterator[Problem]:
+    for sentence in written.sentences:
+        nearby = _nearest_text(sentence, evidence)
+        for clause in sentence:
+            if clause.place == "code" or _GAP.search(clause.text):
+                continue
+            words = [word for word in clause.words if word not in editorial_words()]
+            new = sum(_novelty(word, nearby, evidence) for word in words)
+            size = len(words) + len(clause.facts.identifiers) + sum(q.certain for q in clause.facts.quantities)
+            least = _NEW_WORDS + (clause.place == "heading")
+            if clause.place == "cell":
+                if clause.context[0] and new >= _NEW_IN_CELL * max(1, size):
+                    yield Problem("invented_cell", clause.text)
+            elif new >= max(least, _NEW_SHARE * size) and new - _replaced(words, written, evidence) >= least:
+                yield Problem("unsupported", clause.text)
+            if clause.place != "heading" and _is_reversed(clause, evidence):
+                yield Problem("contradicted", clause.text)
+
+
+def _nearest_text(sentence: Sequence[Clause], evidence: Evidence) -> str:
+    words = {word for clause in sentence for word in clause.subject} - editorial_words()
+    texts = (" ".join(clause.text for clause in other) for other in evidence.sentences)
+    return " ".join(heapq.nlargest(_NEAREST, texts, key=lambda text: sum(word in text for word in words)))
+
+
+def _novelty(word: str, nearby: str, evidence: Evidence) -> float:
+    """1 for a word that the source lacks, and less for a Chinese word that is made of characters found `nearby`."""
     if evidence.has_word(word):
         return 0
     if word.isascii():
-        return 0.7
-    return 0.5 if len(word) == 1 else max(0.3, sum(char not in evidence.text for char in word) / len(word))
+        return 0.8
+    return 0.5 if len(word) == 1 else max(0.3, sum(char not in nearby for char in word) / len(word))
 
 
-def unsupported(clauses: Sequence[Clause], evidence: Evidence) -> Iterator[Problem]:
-    for clause in clauses:
-        if clause.place == "code":
-            continue
-        words = [word for word in content_words(_GAP.sub(" ", clause.facts.rest)) if word not in editorial_words()]
-        new = sum(_novelty(word, evidence) for word in words)
-        size = len(words) + len(clause.facts.identifiers) + sum(q.certain for q in clause.facts.quantities)
-        if clause.place == "cell":
-            if new >= 0.7 and new >= 0.7 * size and clause.context[0]:
-                yield Problem("invented_cell", clause.text)
-        elif new >= max(_NEW_WORDS + (clause.place == "heading"), _NEW_SHARE * size) and not _GAP.search(clause.text):
-            yield Problem("unsupported", clause.text)
-        if clause.place != "heading" and _is_reversed(clause, evidence):
-            yield Problem("contradicted", clause.text)
+def _replaced(words: list[str], written: Evidence, evidence: Evidence) -> float:
+    """An allowance for paraphrase, whose new words take the place of old ones. An invention's come on top."""
+    closest = max(
+        evidence.clauses, key=lambda other: sum(same_word(word, other.subject) for word in words), default=None
+    )
+    if closest is None or not any(same_word(word, closest.subject) for word in words):
+        return 0
+    return min(1, 0.5 * sum(not written.has_word(word) for word in closest.words))
 
 
 def _is_reversed(clause: Clause, evidence: Evidence) -> bool:
@@ -50,7 +73,7 @@ def _is_reversed(clause: Clause, evidence: Evidence) -> bool:
     words = _asserted(clause)
     if len(words) < 2 or clause.asks or _CONDITION.search(clause.facts.rest):
         return False
-    shared = [(sum(same_word(word, _asserted(other)) for word in words), other) for other in evidence.clauses]
+    shared = [(sum(same_word(word, other.subject) for word in words), other) for other in evidence.clauses]
     best = max((count for count, _ in shared), default=0)
     closest = [other for count, other in shared if count == best]
     return best >= max(2, 0.6 * len(words)) and all(_opposes(clause, other) for other in closest)
@@ -63,32 +86,38 @@ def _asserted(clause: Clause) -> set[str]:
 
 
 def _denied(clause: Clause) -> set[str]:
-    """The first word after each negation."""
-    return {word for part in _NEGATION.split(clause.facts.rest)[1:] for word in content_words(part)[:1]}
+    """The first word after each negation, passing over one that only links: 影响 in 不受影响."""
+    parts = _NEGATION.split(clause.facts.rest)[1:]
+    return {word for part in parts for word in content_words(_LINK.sub("", part))[:1]}
 
 
 def _opposes(clause: Clause, other: Clause) -> bool:
     ours, theirs = _denied(clause), _denied(other)
     if other.asks or bool(ours) == bool(theirs) or _CONDITION.search(other.facts.rest):
         return False
-    return any(same_word(word, _asserted(other if ours else clause)) for word in ours or theirs)
+    plain = other if ours else clause
+    hidden = _NEGATIVE_SENSE.search(plain.facts.rest)  # 解析失败 says the same as 无法解析
+    return not hidden and any(same_word(word, _asserted(plain)) for word in ours or theirs)
+
+
+def _states(clause: Clause) -> bool:
+    return not clause.asks and clause.place != "code"
 
 
 def left_out(article: Evidence, source: Evidence) -> Iterator[Problem]:
     """An article may be shorter, but must keep half of the source's figures and touch half of its statements."""
-    stated = [clause for clause in source.clauses if not clause.asks and clause.place != "code"]
+    stated = [clause for clause in source.clauses if _states(clause)]
     figures = {
         quantity.text: any(quantity.agrees_with(kept) for kept, _ in article.quantities)
         for clause in stated
         for quantity in clause.facts.quantities
-        if quantity.certain and not quantity.measure.startswith("date")
+        if (quantity.text[0].isdigit() or quantity.measure) and quantity.certain and "date" not in quantity.measure
     } | {name: article.has_name(name) for clause in stated for name in clause.facts.identifiers if "masked" not in name}
     statements = {}
-    for _, run in groupby(stated, key=lambda clause: clause.sentence):
-        sentence = list(run)
-        words = {word for clause in sentence for word in clause.words} - editorial_words()
+    for sentence in source.sentences:
+        words = {word for clause in sentence if _states(clause) for word in clause.words} - editorial_words()
         if len(words) >= 5:
-            statements[sentence[0].text] = sum(map(article.has_word, words)) >= len(words) / 3
-    for found, least in ((figures, 3), (statements, 2)):
+            statements[sentence[0].text] = sum(map(article.has_word, words)) >= len(words) / 4
+    for found, least in ((figures, 3), (statements, 3)):
         if len(found) >= least and sum(found.values()) < _COVERED * len(found):
             yield Problem("incomplete", " / ".join([text for text, kept in found.items() if not kept][:5]))

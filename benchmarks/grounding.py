@@ -1,0 +1,64 @@
+"""How many faithful rewrites the grounding check passes, and how many planted inventions it catches.
+
+    python benchmarks/grounding.py benchmarks/grounding/held-out.jsonl [--pad 1500] [--show]
+
+A row holds a `source`, a faithful `rewrite`, and one edit of it, from `true` to `planted`, with the edit's `kind`.
+"""
+
+import argparse
+import json
+import time
+from collections import Counter
+from pathlib import Path
+
+from corpusmill.core.text import is_chinese
+from corpusmill.generate.check import check_grounding
+
+
+def padded(rows, place, size):
+    """A row's source among those that follow it, since a long source offers more words to match by chance."""
+    source = text = rows[place]["source"]
+    for row in rows[place + 1 :] + rows[:place]:
+        if len(text) < size and is_chinese(row["source"]) == is_chinese(source):
+            text += "\n\n" + row["source"]
+    return text
+
+
+def copied_share(row, length=5):
+    runs = [row["rewrite"][start : start + length] for start in range(len(row["rewrite"]) - length)]
+    return sum(run in row["source"] for run in runs) / len(runs)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--pad", type=int, default=0, help="lengthen each source to this many characters")
+    parser.add_argument("--show", action="store_true", help="print each mistake")
+    arguments = parser.parse_args()
+    rows = [json.loads(line) for line in arguments.file.read_text("utf-8").splitlines()]
+    passed, caught, planted, started = 0, Counter(), Counter(), time.process_time()
+    for place, row in enumerate(rows):
+        source, whole = padded(rows, place, arguments.pad), not arguments.pad
+        faithful = check_grounding(row["rewrite"], source, whole=whole)
+        invented = check_grounding(row["rewrite"].replace(row["true"], row["planted"], 1), source, whole=whole)
+        # A catch counts only if the edit brings a kind of problem, or a number of them, that the rewrite had not.
+        found = bool(Counter(reason for reason, _ in invented) - Counter(reason for reason, _ in faithful))
+        passed += not faithful
+        planted[row["kind"]] += 1
+        caught[row["kind"]] += found
+        if arguments.show and faithful:
+            print(f"row {place + 1}: rejected for", *(f"{reason} {detail!r}" for reason, detail in faithful))
+        if arguments.show and not found:
+            print(f"row {place + 1}: missed {row['kind']} {row['true']!r} -> {row['planted']!r}")
+    print(f"faithful rewrites passed: {passed} of {len(rows)} ({passed / len(rows):.1%})")
+    print(f"inventions caught: {caught.total()} of {len(rows)} ({caught.total() / len(rows):.1%})")
+    for kind, count in sorted(planted.items()):
+        print(f"  {kind}: {caught[kind]} of {count}")
+    chinese = [row for row in rows if is_chinese(row["source"])]
+    copied = sum(map(copied_share, chinese)) / max(1, len(chinese))
+    print(f"5-character runs of the {len(chinese)} Chinese rewrites that are also in the source: {copied:.0%}")
+    print(f"CPU time for one check: {500 * (time.process_time() - started) / len(rows):.1f} ms")
+
+
+if __name__ == "__main__":
+    main()
