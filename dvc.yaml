@@ -40,6 +40,7 @@ stages:
     metrics:
       - metrics/clean.json:
           cache: false
+          persist: true # turns DVC's run cache off, so that a deleted source always leaves the read cache too
 
   filter:
     cmd: python -P stages/filter.py

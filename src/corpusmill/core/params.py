@@ -93,8 +93,10 @@ def _explain(message: str, name: str, values: Any, model: type) -> str:
     assert parsed is not None
     problem, path = parsed["problem"], parsed["path"] or ""
     if unknown := _UNKNOWN.fullmatch(problem):
-        close = difflib.get_close_matches(unknown[1], _field_names(model), 1)
+        close = difflib.get_close_matches(unknown[1], _fields(model), 1)
         return f"{name}{path}.{unknown[1]} is not a param" + (f"; did you mean {close[0]}?" if close else "")
+    if problem.startswith("Invalid enum") and (choices := _fields(model).get(path.rpartition(".")[2], {}).get("enum")):
+        problem = f"choose one of {', '.join(map(str, choices))}"
     problem = problem[0].lower() + problem[1:].replace("`", "")
     if "[...]" not in path:
         for field, index in _STEP.findall(path):
@@ -104,6 +106,7 @@ def _explain(message: str, name: str, values: Any, model: type) -> str:
     return f"{name}{path}: {problem}"
 
 
-def _field_names(model: type) -> list[str]:
+def _fields(model: type) -> dict[str, Any]:
+    """The schema of each field at any depth, by its own name."""
     definitions = msgspec.json.schema_components([model])[1]
-    return [field for definition in definitions.values() for field in definition.get("properties", ())]
+    return {name: schema for one in definitions.values() for name, schema in one.get("properties", {}).items()}

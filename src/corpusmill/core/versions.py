@@ -41,7 +41,7 @@ def stated_date(record: Record) -> int:
 def stated_version(record: Record) -> int:
     """A number that orders versions: 1.10 comes after 1.9."""
     for text in _places(record, _VERSION_FIELDS, "v"):
-        text = _ORDINAL_EDITION.sub(lambda edition: f"v{'一二三四五六七八九十'.index(edition[1]) + 1}", text)
+        text = _ORDINAL_EDITION.sub(lambda edition: f" v{'一二三四五六七八九十'.index(edition[1]) + 1}", text)
         if found := _VERSION.search(text.replace("vv", "v")):
             parts = (found[1] or found[2]).split(".")
             return sum(int(part) * 10_000 ** (3 - place) for place, part in enumerate(parts))

@@ -67,7 +67,7 @@ def repeated_paragraphs(
     originals = np.flatnonzero(firsts == np.arange(len(firsts)))
     keys, owners = [], []
     for band in range(PARAGRAPH_BANDS):  # one band at a time, to hold little more than the table
-        band_keys = table["keys"][present[originals], band]
+        band_keys = table["keys"][present[originals], band] + np.uint64(band << 32)
         shared = are_shared(band_keys)
         keys.append(band_keys[shared])
         owners.append(originals[shared])

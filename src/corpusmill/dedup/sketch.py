@@ -19,8 +19,8 @@ Table = NDArray[Any]
 KEEPER_ORDER = ("distrust", "age", "version_age", "brevity", "name_length", "tie")
 DOCUMENT = np.dtype([("content", "<u8"), ("distrust", "<f8"), *((name, "<i8") for name in KEEPER_ORDER[1:])])
 KEY = np.dtype([("key", "<u8"), ("owner", "<u4")])
-PARAGRAPH_BANDS, _PARAGRAPH_ROWS = 8, 8
-PARAGRAPH = np.dtype([("content", "<u8"), ("document", "<u4"), ("block", "<u4"), ("keys", "<u8", PARAGRAPH_BANDS)])
+PARAGRAPH_BANDS, _PARAGRAPH_ROWS = 16, 6
+PARAGRAPH = np.dtype([("content", "<u8"), ("document", "<u4"), ("block", "<u4"), ("keys", "<u4", PARAGRAPH_BANDS)])
 
 _SHORT_WIDTH, _SHORT_ROWS = 3, 4  # three edits in thirty characters leave half of the trigrams
 

@@ -29,6 +29,7 @@ _DIRECTIVE = re.compile(
     re.MULTILINE,
 )
 _INCLUDE = re.compile(r"^[ \t]*\{\{ ?#\w*include .*\}\}[ \t]*\n?", re.MULTILINE)
+_FOOTNOTE = r"^ {0,3}\[\^[\w-]{1,40}\]:(?P<footnote_text>.*)$"
 _CALL_OUT = re.compile(r"\w{1,10}[:：]")
 _LANGUAGE = re.compile(r"[\w+#.-]{0,30}")
 _HTML_STRUCTURE = re.compile(r"<(?:table|ul|ol|dl|pre|h[1-6]|script|style|svg|figure)\b", re.IGNORECASE)
@@ -71,7 +72,15 @@ def _split_front_matter(text: str) -> tuple[dict[str, Any], str]:
 
 @cache
 def _parser() -> mistune.Markdown:
-    return mistune.Markdown(plugins=[lenient_tables, math, math_in_list, math_in_quote])
+    markdown = mistune.Markdown(plugins=[lenient_tables, math, math_in_list, math_in_quote])
+    markdown.block.register("footnote", _FOOTNOTE, _parse_footnote, before="ref_link")
+    return markdown
+
+
+def _parse_footnote(parser: mistune.BlockParser, found: re.Match[str], state: mistune.BlockState) -> int:
+    """A note without a space in it, as Chinese ones are, would pass for a link's definition and vanish."""
+    state.append_token({"type": "paragraph", "text": found["footnote_text"] + "\n"})
+    return found.end() + 1
 
 
 def _blocks(text: str, env: dict[str, Any], inside_html: bool = False) -> list[Block]:

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 
 import mistune
-from mistune.plugins.math import math
+from mistune.plugins.math import INLINE_MATH_PATTERN, parse_inline_math
 
 from corpusmill.core.text import UNSPACED, join_wrapped
 
@@ -23,6 +23,12 @@ _UNREAD = frozenset(("rt", "rp", "script", "style"))
 _FOOTNOTE_MARK = re.compile(r"\[\^[\w-]{1,40}\]:? ?")
 _SITE_VARIABLE = re.compile(r"\{\{\{? ?\.([\w.-]{1,60}) ?\}\}\}?")  # its name is the nearest thing to its value
 _ENTITY = re.compile(r"&(?:[A-Za-z]\w{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
+# Most paragraphs hold no syntax but these two, and mistune takes ten times as long over them.
+_CODE_OR_LINK = re.compile(
+    r"(?<!`)`(?! )[^`\n]+`(?!`)"
+    r"|(?<!!)\[(?P<words>(?:[^][*_<\\&$`{^\n]|`(?! )[^`\n]+`)+)\]\((?!data:)(?P<target>[^\s()<>\\&`]*)\)"
+)
+_TIMES = r"(?:(?<=[0-9A-Za-z)])\*|(?<=[0-9])\*\*)(?=[0-9A-Za-z(])"  # CommonMark would make 234 of 2*3*4
 # CommonMark sees no emphasis in **注意：**正文, because the closing stars follow punctuation.
 _CHINESE_STRONG = rf"\*\*(?P<chinese_strong_text>(?=[^*\n]{{0,200}}[{UNSPACED}])[^*\s][^*\n]{{0,400}})\*\*"
 
@@ -34,10 +40,17 @@ def _parse_strong(parser: mistune.InlineParser, found: re.Match[str], state: mis
     return found.end()
 
 
+def _parse_times(parser: mistune.InlineParser, found: re.Match[str], state: mistune.InlineState) -> int:
+    state.append_token({"type": "literal", "raw": found[0]})
+    return found.end()
+
+
 @cache
 def _parser() -> mistune.InlineParser:
-    parser = mistune.Markdown(plugins=[math]).inline
-    parser.register("chinese_strong", _CHINESE_STRONG, _parse_strong, before="emphasis")
+    parser = mistune.InlineParser()
+    parser.register("inline_math", INLINE_MATH_PATTERN, parse_inline_math, before="codespan", start_chars="$")
+    parser.register("times", _TIMES, _parse_times, before="emphasis", start_chars="*")
+    parser.register("chinese_strong", _CHINESE_STRONG, _parse_strong, before="emphasis", start_chars="*")
     return parser
 
 
@@ -54,9 +67,17 @@ class Inline:
         if not _SYNTAX.search(source):
             return join_wrapped(source.split("\n")), ()
         self._source, self._links = source, []
+        if not _SYNTAX.search(_CODE_OR_LINK.sub("x", source)):
+            return join_wrapped(_CODE_OR_LINK.sub(self._simple_text, source).split("\n")), tuple(self._links)
         text = self._text(_parser()(source.strip(), self._env))
         lines = (join_wrapped(line.split("\n")) for line in text.split(_LINE_BREAK))
         return "\n".join(filter(None, lines)), tuple(self._links)
+
+    def _simple_text(self, found: re.Match[str]) -> str:
+        if found["words"] is None:
+            return found[0]
+        self._links.append(f"[{found['words'].strip()}]({unquote(found['target'])})")
+        return found["words"]
 
     def _text(self, tokens: list[dict[str, Any]]) -> str:
         parts, unread = [], False
@@ -72,6 +93,8 @@ class Inline:
             case "text":
                 text = _SITE_VARIABLE.sub(r"\1", _FOOTNOTE_MARK.sub("", token["raw"]))
                 return _ENTITY.sub(lambda entity: unescape(entity[0]), text)
+            case "literal":
+                return str(token["raw"])
             case "codespan":
                 code = token["raw"]
                 return f"`` {code} ``" if "`" in code else f"`{code}`"

@@ -1,0 +1,66 @@
+import pytest
+from support.jobs import crash_once, misbehave, shout
+
+from corpusmill.core import CorpusmillError, Executor, Failure, UsageError
+
+
+@pytest.fixture(params=["1", "2"], autouse=True)
+def workers(request, monkeypatch):
+    monkeypatch.setenv("CORPUSMILL_WORKERS", request.param)
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Shouts three files, and gives the results with the files that were really worked on."""
+    files = [tmp_path / name for name in "abc"]
+    for file in files:
+        file.write_text(file.name)
+
+    def once():
+        log = tmp_path / "log"
+        log.write_text("")
+        executor = Executor(tmp_path / "cache", "test")
+        results = list(executor.run(shout, [(file, str(log)) for file in files]))
+        executor.cache.prune()
+        return results, sorted(log.read_text().split())
+
+    return once
+
+
+def test_only_a_changed_input_is_worked_on_again(run, tmp_path):
+    assert run() == (["A", "B", "C"], ["a", "b", "c"])
+    assert run() == (["A", "B", "C"], [])
+    (tmp_path / "b").write_text("new")
+    assert run() == (["A", "NEW", "C"], ["b"])
+    assert len(list((tmp_path / "cache").iterdir())) == 3
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: b"", lambda data: data[:-3], lambda data: data[:-5] + b"?" + data[-4:]]
+)
+def test_a_damaged_entry_is_made_again(run, tmp_path, damage):
+    run()
+    entry = next((tmp_path / "cache").iterdir())
+    entry.write_bytes(damage(entry.read_bytes()))
+    results, redone = run()
+    assert (results, len(redone)) == (["A", "B", "C"], 1)
+
+
+def test_a_crash_or_a_hang_costs_its_own_job(tmp_path):
+    results = Executor(tmp_path, "test").attempt(misbehave, [("a",), ("crash",), ("hang",), ("b",)], seconds=1.5)
+    assert list(results) == ["a", Failure("crashed"), Failure("timeout"), "b"]
+
+
+def test_a_worker_that_dies_once_is_replaced(tmp_path):
+    assert list(Executor(tmp_path, "test").attempt(crash_once, [(str(tmp_path / "flag"),)], 60)) == ["done"]
+
+
+def test_a_users_error_reaches_the_stage(tmp_path):
+    with pytest.raises(CorpusmillError, match=r"^refused"):
+        list(Executor(tmp_path, "test").run(misbehave, [("a",), ("refuse",)]))
+
+
+def test_a_wrong_worker_count_is_named(run, monkeypatch):
+    monkeypatch.setenv("CORPUSMILL_WORKERS", "many")
+    with pytest.raises(UsageError, match="CORPUSMILL_WORKERS"):
+        run()

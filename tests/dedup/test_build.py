@@ -1,0 +1,159 @@
+import json
+import random
+from pathlib import Path
+
+import pytest
+from support.documents import document, heading, ledger, metrics, paragraph, sentence, write_params, write_shards
+
+from corpusmill.core import Block, Record, Stage, read_folder
+from corpusmill.dedup import DedupParams, deduplicate
+
+NOTICE = Block(
+    "paragraph",
+    "本手册的内容仅供参考，公司保留随时修改的权利，修改以后恕不另行通知，请以官方网站上发布的最新文本为准。",
+)
+
+
+@pytest.fixture
+def dedup(workspace):
+    def run(records, **sections):
+        write_params(**sections)
+        write_shards("in", records, target=20_000)
+        with Stage("dedup", DedupParams) as stage:
+            deduplicate(stage, "in", "out", "reference", "evaluation")
+        kept = {record.source: record for record in read_folder("out", Record)}
+        assert sorted([*kept, *ledger("dedup")]) == sorted(record.source for record in records)
+        return kept
+
+    return run
+
+
+def body(seed, paragraphs=10):
+    rng = random.Random(seed)
+    return [paragraph(rng) for _ in range(paragraphs)]
+
+
+@pytest.mark.parametrize("method", ["minhash", "simhash"])
+def test_copies_go_and_related_documents_stay(dedup, method):
+    records = []
+    for seed in range(30):
+        original, other = body(seed, 20), body(seed + 100, 20)
+        edited = [*original[:-1], Block("paragraph", original[-1].text[:-20])]
+        forms = {"a": original, "copy": original, "edit": edited, "related": original[:10] + other[:10]}
+        records += (document(f"{seed}/{name}", blocks) for name, blocks in forms.items())
+    kept = dedup(records, dedup={"method": method})
+    assert {source.partition("/")[2] for source in kept} == {"a", "related"}
+    assert len(kept) == 60
+    assert (ledger("dedup")["3/copy"].reason, ledger("dedup")["3/edit"].reason) == ("duplicate", "near_duplicate")
+    assert ledger("dedup")["3/edit"].detail["twin"] == kept["3/a"].id
+
+
+def test_nothing_is_dropped_along_a_chain(dedup):
+    blocks = body(0, 60)
+    records = [document(f"v{9 - step}", blocks[2 * step : 2 * step + 40]) for step in range(6)]
+    kept = dedup([*records, document("copy-of-second", records[1].blocks())], dedup={"paragraphs": {"enabled": False}})
+    assert set(kept) == {"v9", "v7", "v5"}
+    assert all(row.detail["twin_source"] in kept for row in ledger("dedup").values())
+
+
+def test_the_newer_policy_stays_and_its_numbers_are_flagged(dedup):
+    editions = {"差旅-2025-06.md": 600, "差旅-2024-03.md": 500}
+    records = [
+        document(name, [*body(0), Block("paragraph", f"住宿每晚{limit}元。")]) for name, limit in editions.items()
+    ]
+    assert set(dedup(records)) == {"差旅-2025-06.md"}
+    detail = ledger("dedup")["差旅-2024-03.md"].detail
+    assert (detail["numbers_differ"], detail["numbers"], detail["twin_numbers"]) == (True, ["500"], ["600"])
+    assert set(dedup(records, sources={"rules": [{"match": "*2024*", "trust": 1}]})) == {"差旅-2024-03.md"}
+
+
+def test_pages_from_one_template_both_stay(dedup):
+    def page(verb, title):
+        return document(verb, [heading(title, 1), Block("code", f"{verb} admin;"), *body(0)], title=title)
+
+    assert len(dedup([page("GRANT", "GRANT ROLE"), page("REVOKE", "REVOKE ROLE")])) == 2
+    untitled = [
+        document(name, [Block("paragraph", f"The {name} is small. A {name} is cheap. Buy a {name}."), *body(0)])
+        for name in ("router", "switch")
+    ]
+    assert len(dedup(untitled)) == 2
+
+
+def test_a_repost_under_another_headline_goes(dedup):
+    posts = [document(title, [heading(title, 1), *body(0)], title=title) for title in ("新品发布", "行业快讯")]
+    assert len(dedup(posts)) == 1
+
+
+def test_short_records_go_by_edit_distance_unless_a_fact_differs(dedup):
+    text = "网关断电以后，请等待30秒再重新上电，指示灯变成绿色就说明设备已经恢复，可以继续使用。"
+    forms = {
+        "a": text,
+        "typo": text.replace("已经", "已"),
+        "number": text.replace("30", "90"),
+        "not": text.replace("可以", "不可"),
+    }
+    assert set(dedup([document(name, form) for name, form in forms.items()])) == {"a", "number", "not"}
+
+
+def test_thousands_of_copies_leave_one(dedup):
+    assert len(dedup([document(f"{number:04}", [NOTICE]) for number in range(3000)])) == 1
+    assert metrics("dedup")["reasons"] == {"duplicate": 2999}
+
+
+def test_a_repeated_notice_stays_in_one_document(dedup):
+    reworded = Block("paragraph", NOTICE.text.replace("为准。", "为准吧。"))
+    notices = [NOTICE, NOTICE, reworded]
+    kept = dedup([document(str(n), [*body(n, 5 - n), heading("声明"), notice]) for n, notice in enumerate(notices)])
+    assert ["声明" in record.text for record in kept.values()].count(True) == 1
+    assert kept["0"].blocks()[-1] == NOTICE
+    assert kept["2"].blocks() == body(2, 3)
+    assert kept["2"].metadata["removed_paragraphs"] == 1
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        pytest.param([*body(1), NOTICE, Block("code", "make")], id="explains code"),
+        pytest.param([*body(1), heading("-u"), NOTICE, heading("-v"), *body(2)], id="is a whole section"),
+        pytest.param([*body(1), Block("turn", NOTICE.text, label="客服")], id="is a turn"),
+        pytest.param([*body(1), Block("paragraph", NOTICE.text.replace("恕不", "将会"))], id="says the opposite"),
+        pytest.param([b for pair in zip(body(0, 30)[:8], body(1, 8), strict=True) for b in pair][1:], id="holes"),
+    ],
+)
+def test_a_repeated_paragraph_stays_where_it_is_needed(dedup, blocks):
+    kept = dedup([document("first", [*body(0, 30), NOTICE]), document("second", blocks)])
+    assert kept["second"].blocks() == blocks
+
+
+def test_both_editions_of_an_amended_law_stay_whole(dedup):
+    def law(year):
+        articles = [*body(0, 3), *body(year, 12)]
+        blocks = [Block("paragraph", f"第{number}条 {block.text}") for number, block in enumerate(articles, 1)]
+        return document(f"法({year})", blocks, kind="regulation")
+
+    laws = [law(2018), law(2023)]
+    assert dedup(laws) == {record.source: record for record in laws}
+
+
+def test_only_our_own_copy_of_a_reference_document_goes(dedup):
+    known = document("known", body(0))
+    Path("reference").mkdir()
+    Path("reference/public.md").write_text(known.text + "另有一句。")
+    assert set(dedup([known, document("new", body(1))])) == {"new"}
+    row = ledger("dedup")["known"]
+    assert (row.reason, row.detail["twin_source"]) == ("in_reference", "reference/public.md")
+
+
+def test_a_document_that_holds_a_test_question_goes(dedup):
+    question = sentence(random.Random(9), 30)
+    Path("evaluation").mkdir()
+    rows = [{"question": question, "answer": "是"}, {"text": "太短"}]
+    Path("evaluation/test.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    leaking = document("leak", [*body(0), Block("paragraph", f"请问，{question}")])
+    assert set(dedup([leaking, document("clean", body(0))])) == {"clean"}
+    assert ledger("dedup")["leak"].reason == "in_evaluation"
+    assert metrics("dedup")["evaluation_too_short"] == 1
+
+
+def test_no_documents(dedup):
+    assert dedup([]) == {}

@@ -1,0 +1,93 @@
+import random
+
+import pytest
+
+from corpusmill.core import render_markdown
+from corpusmill.readers.markdown import parse_markdown
+from corpusmill.readers.markdown_inline import Inline
+
+
+@pytest.mark.parametrize(
+    ("source", "canonical"),
+    [
+        ("标题\n===\n\n* 甲\n    + 乙\n\n3) 丙\n4) 丁", "# 标题\n\n- 甲\n    - 乙\n3. 丙\n4. 丁"),
+        ("**注意：**先*断电*，再 __拆__ 机", "注意：先断电，再 拆 机"),
+        ("自动\n迁移 and\nso on  \n下一行", "自动迁移 and so on\n下一行"),
+        ("> **警告：**\n>\n> 不要带电插拔。", "警告：不要带电插拔。"),
+        ("见[手册][m]![图](data:image/png;base64,AAAA)。\n\n[m]: a.md", "见手册。"),
+        ("甲<!-- 旧 -->乙\n\n<!--\n\n草稿\n\n-->\n丙", "甲乙\n\n丙"),
+        ("返回 List<String>，若 a<b 且 c>d &amp; e", "返回 List<String>，若 a<b 且 c>d & e"),
+        ('按 <kbd>Tab</kbd><Badge text="新"/>，得 2<sup>32</sup>', "按 Tab，得 2^32"),
+        ("<ruby>路<rt>lù</rt></ruby>由器", "路由器"),
+        ("损失 $a_i * b_i * c_i$，`a  *b*` 与 x_1", "损失 $a_i * b_i * c_i$，`a  *b*` 与 x_1"),
+        ("**bold**text 与 un*believ*able", "boldtext 与 un*believ*able"),
+        ("2*3*4 与 2 * 3，通配符 *.txt 和 *.md", "2*3*4 与 2 * 3，通配符 *.txt 和 *.md"),
+        ("$$\na_1 *b*\n$$", "$$\na_1 *b*\n$$"),
+        ("~~~rust,ignore\nlet  a = **b;\n~~~", "```rust\nlet  a = **b;\n```"),
+        (
+            "a | b\n--|--\n1 |\n`x \\| y` | 2 | 3",
+            "| a | b |  |\n| --- | --- | --- |\n| 1 |  |  |\n| `x \\| y` | 2 | 3 |",
+        ),
+        ("1. 表：\n\n   |a|\n   |-|\n   |1|", "1. 表：\n\n| a |\n| --- |\n| 1 |"),
+        ("<details>\n<summary>更多</summary>\n\n**内容**\n\n</details>\n\n<script>x()</script>", "更多\n\n内容"),
+        ("<table><tr><th>a<th>b<tr><td>1<td>2</table>", "| a | b |\n| --- | --- |\n| 1 | 2 |"),
+        (
+            '::: tip 提示\n正文\n:::\n\n{{< copyable "sql" >}}\n\n适用于 {{{ .starter }}}',
+            "提示\n\n正文\n\n适用于 starter",
+        ),
+        ("## 安装 {#install}\n\n见注[^1]。\n\n[^1]: 仅限室内", "## 安装\n\n见注。\n\n仅限室内"),
+        ("原价~~100元~~80元，3~5天或7~9天", "原价~~100元~~80元，3~5天或7~9天"),
+    ],
+)
+def test_canonical_form(source, canonical):
+    assert render_markdown(parse_markdown(source).blocks) == canonical
+
+
+@pytest.mark.parametrize(
+    "front", ["---\ntitle: 指南\nversion: 1.10\n---", '+++\ntitle = "指南"\nversion = "1.10"\n+++']
+)
+def test_front_matter_becomes_fields(front):
+    parsed = parse_markdown(f"{front}\n正文".replace("\n", "\r\n"))
+    assert (parsed.title, parsed.fields, render_markdown(parsed.blocks)) == ("指南", {"version": "1.10"}, "正文")
+
+
+def test_text_between_two_rules_is_not_front_matter():
+    assert "第一段" in render_markdown(parse_markdown("---\n第一段\n\n---\n第二段").blocks)
+
+
+def test_links_and_anchors_travel_with_their_block():
+    (title, text) = parse_markdown("## 安装 {#setup}\n\n见[**手册**](a.md#b)。").blocks
+    assert (title.label, text.links) == ("setup", ("[手册](a.md#b)",))
+
+
+def test_no_mix_of_syntax_loses_plain_text():
+    rng = random.Random(0)
+    marks = ["# ", "\n", "\n\n", "- ", "1. ", "> ", "*", "**", "_", "`", "|", "|-|\n", "$", "\\", "&", "    ", "---"]
+    for _ in range(2000):
+        source = "文" + "".join(rng.choice(marks) + "文" * rng.randint(0, 1) for _ in range(12))
+        assert render_markdown(parse_markdown(source).blocks).count("文") == source.count("文"), source
+
+
+def test_the_quick_path_agrees_with_mistune():
+    rng = random.Random(0)
+    parts = [
+        "`a_b`",
+        "`",
+        "``",
+        "[文](a.md#x)",
+        "[`c`](b)",
+        "![图](c.png)",
+        "[",
+        "]",
+        "(",
+        ")",
+        " ",
+        "\n",
+        "文",
+        "word",
+        "!",
+    ]
+    for _ in range(3000):
+        source = "起" + "".join(rng.choices(parts, k=6)) + "止"
+        text, links = Inline({}).plain(f"{source} &amp;")  # the entity is for mistune alone
+        assert Inline({}).plain(source) == (text.removesuffix(" &"), links), source

@@ -1,0 +1,40 @@
+"""Functions for the executor to run. Workers must be able to import them."""
+
+import os
+import time
+from pathlib import Path
+
+from corpusmill.core import CorpusmillError, Output
+
+
+def shout(file: Path, log: str) -> str:
+    with open(log, "a") as calls:
+        calls.write(f"{file.name}\n")
+    return file.read_text().upper()
+
+
+def misbehave(how: str) -> str:
+    if how == "crash":
+        os._exit(3)
+    if how == "hang":
+        time.sleep(60)
+    if how == "refuse":
+        raise CorpusmillError("refused")
+    return how
+
+
+def crash_once(flag: str) -> str:
+    if not os.path.exists(flag):
+        Path(flag).touch()
+        os._exit(3)
+    return "done"
+
+
+def drop_short(records, limit) -> Output:
+    output = Output()
+    for record in records:
+        if len(record.text) < limit:
+            output.drop(record, "too_short", value=len(record.text))
+        else:
+            output.rows.append(record)
+    return output
