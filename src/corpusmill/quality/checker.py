@@ -20,7 +20,7 @@ DEFECTS: dict[str, tuple[str, ...]] = {
     "garbled": ("debris", "some_debris", "rare_han", "lone_han"),
     "stuffed": ("overused_words", "few_function_words", "word_heaps", "few_stops", "disorder"),
     "looped": ("repeated_phrases", "looped_phrases", "overused_words", "stutter", "repeated_lines"),
-    "shuffled": ("disorder", "no_order", "few_stops", "lone_han"),
+    "shuffled": ("disorder", "no_order", "lone_han"),
     "menu": ("fragments", "navigation", "bars", "few_stops"),
     "empty": ("courtesy", "few_terms", "personal", "no_facts", "thin"),
 }

@@ -24,6 +24,9 @@ class Sentences:
         self.owner = prose.owner[counted]
         self.size = prose.size
         self.words = prose.total(counted & word & ~foreign)
+        size = len(CLASSES)
+        counts = np.bincount(self.owner * size + self.classes, minlength=self.size * size).reshape(-1, size)
+        self.bags = [(used := row.nonzero()[0], row[used]) for row in counts]
 
 
 def count_pairs(sentences: Sentences, chosen: Array) -> Array:
@@ -53,11 +56,12 @@ def order_gain(sentences: Sentences, affinities: Array) -> Array:
 
     A passage is held against a shuffle of its own words, so an unfamiliar style costs it nothing.
     """
-    classes, owner, size = sentences.classes, sentences.owner, len(CLASSES)
+    classes, owner = sentences.classes, sentences.owner
     within = owner[1:] == owner[:-1]
     found = np.bincount(owner[1:], affinities[classes[:-1], classes[1:]] * within, sentences.size)
-    bags = np.bincount(owner * size + classes, minlength=sentences.size * size).reshape(-1, size).astype(float)
-    lengths = bags.sum(1)
-    by_chance = ((bags @ affinities.astype(float) - affinities.diagonal()) * bags).sum(1)  # whole numbers, so exact
+    lengths = np.bincount(owner, minlength=sentences.size)
+    # Bag by bag, in integers: as one product of matrices it wakes BLAS, whose idle threads cost more than the work.
+    all_pairs = [times @ affinities.take(used, 0).take(used, 1) @ times for used, times in sentences.bags]
+    by_chance = np.array(all_pairs) - np.bincount(owner, affinities.diagonal()[classes], sentences.size)
     gain: Array = (ratio(found, lengths - 1) - ratio(by_chance, lengths * (lengths - 1))) / SCALE
     return gain

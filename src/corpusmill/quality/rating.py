@@ -12,8 +12,8 @@ def rating(batch: Batch) -> Array:
     boilerplate = ratio(batch.total("navigation") + batch.total("courtesy"), words)
     repeated = ratio(repeat_counts(prose, prose.flag("word"), 5)[0], words)
     points = [
-        np.interp(words, (20, 150), (0, 1.5)),
-        np.interp(ratio(batch.total("term"), words), (0.1, 0.35), (0, 1.5)),
+        np.interp(words, (20, 220), (0, 1.5)),
+        np.interp(ratio(batch.total("term"), words), (0.12, 0.42), (0, 1.5)),
         np.interp(boilerplate, (0.03, 0.15), (1, 0)),
         np.interp(repeated, (0.1, 0.4), (1, 0)),
     ]

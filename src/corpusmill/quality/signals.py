@@ -68,8 +68,8 @@ def _grammar(batch: Batch) -> Signals:
     prose, word = batch.prose, batch.prose.flag("word")
     plain = word & ~prose.flag("literal")
     words = prose.total(plain)
-    sure = _ramp(words, 0, _SURE_WORDS / 2)
-    breaks = prose.flag("function") | prose.is_class("stop", "colon", "line")
+    sure = _ramp(words, 0, _SURE_WORDS)
+    breaks = prose.flag("function") | prose.is_class("stop", "colon", "line", "number", "zh-d", "zh-q")
     run = np.cumsum(breaks)
     in_long_run = plain & ~breaks & (np.bincount(run, plain & ~breaks, 1)[run] > _RUN_WORDS)
     return {

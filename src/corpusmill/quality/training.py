@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from corpusmill.core import CorpusmillError, Count, Params, id_fraction, make_id
+from corpusmill.core.text import split_words
 from corpusmill.quality.checker import BAD, DEFECTS, LANGUAGES, Checker, Judge, overall
 from corpusmill.quality.corrupt import CORRUPTIONS, excerpt
 from corpusmill.quality.labels import GOOD, Label
@@ -19,10 +20,11 @@ from corpusmill.quality.tokens import Array, Batch, Passage
 from corpusmill.quality.wording import learn_wording, wording_signal
 
 _LEAST_GOOD = 20
-_SHORTEST_PROSE = 80  # characters that are worth corrupting
+_SHORTEST_PROSE = 30  # words that are worth corrupting
 _PASS_MARK = 0.7
 _PENALTY = 0.0005  # keeps the weights finite, though corruptions are easy to tell
 _JUNK_WEIGHT = 0.3  # losing good text is the worse mistake
+_ENOUGH_JUNK = 40  # examples; fewer weigh less, so that one odd verdict cannot drop a corpus
 _DIGITS = 2
 
 
@@ -63,7 +65,7 @@ def _examples(label: Label, params: CheckerParams) -> list[_Example]:
     passage = label.passage
     random = Random(make_id(passage.text, params.seed))
     made = [label._replace(passage=excerpt(passage, random)) for _ in range(params.corruptions)]
-    if label.verdict == GOOD and len(passage.prose) >= _SHORTEST_PROSE:
+    if label.verdict == GOOD and len(split_words(passage.prose)) >= _SHORTEST_PROSE:
         for defect, corrupt in CORRUPTIONS.items():
             for _ in range(params.corruptions):
                 junk = Passage.from_parts(corrupt(passage, random))
@@ -118,7 +120,9 @@ class _Trainer:
             junk, good = usable & (self.verdicts == defect), usable & (self.verdicts == GOOD)
             if junk.any() and (good & in_language).any():
                 rows = junk | good
-                weights = (_JUNK_WEIGHT * junk / junk.sum() + good / good.sum())[rows]
+                # What is only "bad" may look like any other text, and its share then comes off every score.
+                junk_weight = _JUNK_WEIGHT / (2 if defect == BAD else 1) / max(junk.sum(), _ENOUGH_JUNK)
+                weights = (junk_weight * junk + good / good.sum())[rows]
                 targets = self._badness[rows] if defect == BAD else junk[rows]
                 judges[defect] = fit_judge({name: signals[name][rows] for name in names}, targets, weights)
         return judges
