@@ -194,6 +194,9 @@ samples:
   min_model_grade: 0 # with a model: it grades each chunk from 1 to 5, and one below this gives nothing; 0 is off
   augment: [] # with a model: any of back_translation, synonyms, reshape and style
 
+train:
+  runs: {}
+
 gates: # limits on any metric: min and max, or max_drop and max_rise against a base; level is fail, warn or off
   personal_data: {metric: validate.personal_data, max: 0} # left unmasked in the dataset
   leaks: {metric: validate.leaks, max: 0} # between training and validation

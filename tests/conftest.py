@@ -1,4 +1,8 @@
+import os
+
 import pytest
+from filelock import FileLock
+from support.projects import Project
 
 from corpusmill.core.project import stop_calls_home
 
@@ -28,3 +32,23 @@ def clean_file(tmp_path_factory):
         return [row for row in rows if not isinstance(row, Drop)], [row for row in rows if isinstance(row, Drop)]
 
     return run
+
+
+@pytest.fixture(scope="session")
+def built_sample(tmp_path_factory):
+    """The sample project, built without training and committed on main. It is shared: change only a copy."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    with FileLock(shared / "sample.lock"):
+        if not (shared / "sample").exists():
+            project = Project.create(tmp_path_factory.mktemp("building") / "sample", "--sample")
+            project.repro()
+            project.commit("Build the sample")
+            project.copy(shared / "sample")
+    return Project(shared / "sample")
+
+
+@pytest.fixture
+def project(built_sample, tmp_path):
+    """A copy of the built sample, for one test to change."""
+    return built_sample.copy(tmp_path / "project")

@@ -13,7 +13,13 @@ COMMANDS = {
     "init": "make a new project, with git and DVC set up",
     "preview": "show what `clean` makes of files or folders",
     "summary": "say what has been built, and where it is",
+    "why": "trace a file, an id or a piece of text through the stages",
+    "diff": "compare two versions of the data, with the cause of each change",
     "check": "judge all gates on the committed metrics",
+    "report": "write the report, with training results, as reports/full.html",
+    "stream": "write the mixed dataset to standard output",
+    "review": "export sheets for people to judge, and import their verdicts",
+    "names": "train the model that finds names and addresses in running text",
     "upgrade": "bring a project up to the installed version",
 }
 
