@@ -89,7 +89,10 @@ def test_english_difficulty_is_coleman_liau(measure):
 
 
 def test_chinese_difficulty_rises_with_rare_words_and_long_sentences(measure):
-    hard = "抵押权人与抵押人未就抵押权实现方式达成协议的，抵押权人可以请求仲裁机构参照市场价格裁定折价、拍卖或者变卖抵押财产并优先清偿债权。"
+    hard = (
+        "抵押权人与抵押人未就抵押权实现方式达成协议的，"
+        "抵押权人可以请求仲裁机构参照市场价格裁定折价、拍卖或者变卖抵押财产并优先清偿债权。"
+    )
     found = measure(chunk("今天天气很好。我们去公园玩。妈妈给我买了一个球。"), chunk(BEES), chunk(hard))
     assert found[0].difficulty < found[1].difficulty < 12 < found[2].difficulty
 

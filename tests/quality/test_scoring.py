@@ -67,7 +67,7 @@ def test_an_option_without_torch_names_the_extra(score, monkeypatch, capsys):
 
 @pytest.fixture
 def tiny_model(workspace):
-    """Saves a real, untrained model with a window of 32 tokens, whose last layer is zero so that its answer is known."""
+    """Saves a real model with a window of 32 tokens. Its last layer is zero, so its answer is known."""
     transformers, tokenizers = pytest.importorskip("transformers"), pytest.importorskip("tokenizers")
 
     def save(kind, **config):

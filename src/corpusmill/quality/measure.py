@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from corpusmill.core import Markers, Record
-from corpusmill.quality.checker import NOISE, Checker, overall
+from corpusmill.quality.checker import BAD, NOISE, Checker, overall
 from corpusmill.quality.difficulty import difficulty
 from corpusmill.quality.rating import rating
 from corpusmill.quality.signals import density
@@ -16,6 +16,9 @@ from corpusmill.quality.tokens import Batch, Passage
 
 _INLINE_CODE = re.compile(r"`[^`\n]*`")
 _STRAY_MARKER_NOISE = 0.25  # one may be a mention; two drop the chunk
+# Causes before their effects: mojibake and loops have no grammar either, so several judges may be sure at once.
+_NAMING_ORDER = ("garbled", "looped", "stuffed", "menu", "empty", "shuffled", "unbalanced", BAD)
+_SURE = 0.9
 
 
 class Measures(msgspec.Struct, array_like=True):
@@ -48,7 +51,7 @@ def measure_chunks(chunks: list[Record], checker_file: Path, markers: Markers) -
         difficulty(batch).round(1),
         rating(batch).round(1),
         batch.words,
-        np.array(list(defects))[np.argmax(np.round(list(defects.values()), 3), axis=0)],
+        np.array(_NAMING_ORDER)[np.argmax([defects[name].round(3).clip(max=_SURE) for name in _NAMING_ORDER], axis=0)],
     )
     return [Measures(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
 
