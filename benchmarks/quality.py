@@ -1,6 +1,6 @@
 """How much junk `filter` and the checker drop, and how they agree with people's labels.
 
-    python benchmarks/quality.py PROJECT [--junk tuning|final] [--labelled FILE.jsonl ...] [--keep FOLDER]
+    python benchmarks/quality.py PROJECT [--junk first|second] [--labelled FILE.jsonl ...] [--keep FOLDER]
 
 PROJECT has been built as far as `checker` and `chunk`. Junk is made from its chunks. A labelled file has rows
 {"text", "label"}. Each text goes through the real stages, less `dedup`, and counts as kept if any part of it is.
@@ -68,7 +68,7 @@ def survivors(project: Path, cases: list[Case], folder: Path) -> tuple[set[int],
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("project", type=Path)
-    parser.add_argument("--junk", choices=("tuning", "final"))
+    parser.add_argument("--junk", choices=("first", "second"))
     parser.add_argument("--labelled", type=Path, nargs="+", default=[])
     parser.add_argument("--keep", type=Path, help="a new folder to leave the run in, for reading")
     options = parser.parse_args()
