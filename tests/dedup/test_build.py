@@ -79,6 +79,11 @@ def test_pages_from_one_template_both_stay(dedup):
     assert len(dedup(untitled)) == 2
 
 
+def test_one_changed_sentence_is_no_new_subject(dedup):
+    sentences = ["The lock of the lock box needs a lock key.", "A pipe joins the pipe bend to the pipe end."]
+    assert len(dedup([document(text[:3], [Block("paragraph", text), *body(0)]) for text in sentences])) == 1
+
+
 def test_a_repost_under_another_headline_goes(dedup):
     posts = [document(title, [heading(title, 1), *body(0)], title=title) for title in ("新品发布", "行业快讯")]
     assert len(dedup(posts)) == 1
@@ -117,12 +122,23 @@ def test_a_repeated_notice_stays_in_one_document(dedup):
         pytest.param([*body(1), heading("-u"), NOTICE, heading("-v"), *body(2)], id="is a whole section"),
         pytest.param([*body(1), Block("turn", NOTICE.text, label="客服")], id="is a turn"),
         pytest.param([*body(1), Block("paragraph", NOTICE.text.replace("恕不", "将会"))], id="says the opposite"),
+        pytest.param([*body(1), Block("paragraph", "注意"), NOTICE, *body(2)], id="has a label"),
+        pytest.param([*body(1), NOTICE, Block("paragraph", "例如，价格会变。"), *body(2)], id="is referred to"),
+        pytest.param([heading("修改手册", 1), NOTICE, *body(1)], id="explains its heading"),
         pytest.param([b for pair in zip(body(0, 30)[:8], body(1, 8), strict=True) for b in pair][1:], id="holes"),
     ],
 )
 def test_a_repeated_paragraph_stays_where_it_is_needed(dedup, blocks):
     kept = dedup([document("first", [*body(0, 30), NOTICE]), document("second", blocks)])
     assert kept["second"].blocks() == blocks
+
+
+def test_a_warning_stays_on_every_page_but_a_notice_goes_from_anywhere(dedup):
+    warning = Block("paragraph", "警告：" + sentence(random.Random(0), 50))
+    pages = [[*body(n, 9 - n)[:n], NOTICE, *body(n, 9 - n)[n:], warning] for n in range(3)]
+    kept = dedup([document(str(n), blocks) for n, blocks in enumerate(pages)])
+    assert all(warning in record.blocks() for record in kept.values())
+    assert [source for source, record in kept.items() if NOTICE in record.blocks()] == ["0"]
 
 
 def test_both_editions_of_an_amended_law_stay_whole(dedup):

@@ -1,13 +1,24 @@
 """Which repeated paragraphs a document can lose and still read as a whole."""
 
+import re
 from itertools import groupby
 
 from corpusmill.core import Block
-from corpusmill.core.text import ARTICLE_START
+from corpusmill.core.text import ARTICLE_START, split_words
 from corpusmill.dedup.params import ParagraphParams
 
 _EXPLAINED = ("code", "table", "formula")
 _EXCERPT_SHARE = 0.5  # past this a document is an excerpt of others, and what is left of it would be scraps
+_WARNING = re.compile(r"(?:警告|危险|warning|caution|danger)\s*[:：!！]", re.IGNORECASE)
+_REMARK = re.compile(r"(?:注意?|提示|说明|note|tip)\s*[:：]", re.IGNORECASE)
+_LEANS_BACK = re.compile(
+    r"例如|比如|因此|所以|于是|但|然而|不过|否则|除此|此外|另外|同时|其中|其他|上述|以上|这|那|该|此|它|对此|为此|也就是"
+    r"|(?:for example|for instance|however|therefore|thus|hence|so|but|also|otherwise|instead|in other words"
+    r"|this|that|these|those|such|it|they)\b",
+    re.IGNORECASE,
+)
+_LABEL_CHARS = 12
+_SUBJECT_LETTERS = 4  # shorter Latin words are mostly grammar
 
 
 def removable(blocks: list[Block], repeats: dict[int, bool], is_regulation: bool, params: ParagraphParams) -> set[int]:
@@ -29,7 +40,11 @@ def removable(blocks: list[Block], repeats: dict[int, bool], is_regulation: bool
     edges = [run for run in runs if run[0] == content[0] or run[-1] == content[-1]]
     removed = {index for run in edges if loose.issuperset(run) for index in run}
     if not is_regulation and len(runs) - len(edges) <= params.max_gaps and repeated_share <= params.max_share:
-        removed |= loose - _needed_by_their_sections(blocks, loose)
+        remarks = {index for index in loose if _REMARK.match(blocks[index].text)}  # on the paragraph before them
+        removed |= loose - remarks - _needed_by_their_sections(blocks, loose)
+    for index in sorted(removed, reverse=True):
+        if index + 1 not in removed and _is_leant_on(blocks, index):
+            removed.remove(index)
     return _with_emptied_headings(blocks, removed)
 
 
@@ -49,11 +64,30 @@ def _stands_alone(blocks: list[Block], index: int) -> bool:
     after = blocks[index + 1] if index + 1 < len(blocks) else None
     return not (
         blocks[index].text.endswith((":", "："))
+        or _WARNING.match(blocks[index].text)
+        or (before is not None and _is_introduced_by(before, blocks[index], is_last=after is None))
         or (after is not None and after.kind in (*_EXPLAINED, "item"))
         or (
             before is not None
             and (before.kind in (*_EXPLAINED, "item", "turn") or before.text.endswith((":", "：", "?", "？")))
         )
+    )
+
+
+def _is_introduced_by(before: Block, paragraph: Block, is_last: bool) -> bool:
+    """By a label such as 注意, which would be left over, or by a heading whose subject the paragraph explains."""
+    if before.kind != "heading":
+        return len(before.text) <= _LABEL_CHARS and before.text[-1:].isalnum()
+    words = split_words(before.text.lower())
+    subjects = {word for word in words if len(word) >= (_SUBJECT_LETTERS if word.isascii() else 2)}
+    return not is_last and not subjects.isdisjoint(split_words(paragraph.text.lower()))
+
+
+def _is_leant_on(blocks: list[Block], index: int) -> bool:
+    """Whether the next paragraph carries on from this one."""
+    return any(
+        after.kind == "paragraph" and (_LEANS_BACK.match(after.text) or _REMARK.match(after.text))
+        for after in blocks[index + 1 : index + 2]
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from rapidfuzz.distance import Levenshtein
 
 from corpusmill.core import Record
-from corpusmill.core.text import is_chinese, split_words
+from corpusmill.core.text import is_chinese, split_sentences, split_words
 from corpusmill.core.versions import stated_date, stated_version
 from corpusmill.dedup.hashing import jaccard
 from corpusmill.dedup.params import DedupParams
@@ -88,7 +88,7 @@ def _differ_in_subject(first: Record, second: Record, first_only: str, second_on
     `first_only` and `second_only` are the blocks that the other lacks.
     """
     titles = [_words(str(record.metadata.get("title", ""))) for record in (first, second)]
-    bodies = [_words(first_only) - titles[0], _words(second_only) - titles[1]]
+    bodies = [_mentions(first_only) - titles[0], _mentions(second_only) - titles[1]]
     named, recurring = [], []
     for own, other, other_record in ((0, 1, second), (1, 0, first)):
         named.append(any(bodies[own][word] > bodies[other][word] for word in titles[own] if word not in titles[other]))
@@ -96,6 +96,11 @@ def _differ_in_subject(first: Record, second: Record, first_only: str, second_on
         other_text = other_record.text.lower()
         recurring.append(any(word not in other_text for word in frequent if word not in bodies[other]))
     return any(named) or all(recurring)
+
+
+def _mentions(text: str) -> Counter[str]:
+    """How many sentences hold each word. A word that one sentence repeats is no page's subject."""
+    return Counter(word for sentence in split_sentences(text) for word in _words(sentence))
 
 
 def _words(text: str) -> Counter[str]:
