@@ -5,4 +5,4 @@ from corpusmill.core import Stage
 
 if __name__ == "__main__":
     with Stage("chunk", ChunkParams) as stage:
-        chunk_documents(stage, source="data/deduped", target="data/chunks")
+        chunk_documents(stage, source="data/deduped", target="data/chunks", dropped="data/ledger/dedup")

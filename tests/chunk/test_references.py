@@ -5,8 +5,8 @@ import pytest
 from support.documents import document, heading, metrics, paragraph, write_params, write_shards
 
 from corpusmill.chunk import ChunkParams, chunk_documents
-from corpusmill.chunk.citations import article_number, citations
-from corpusmill.core import Block, Record, Stage, read_folder
+from corpusmill.chunk.citations import article_number, citations, count_citations
+from corpusmill.core import Block, Drop, Record, Stage, read_folder
 from corpusmill.readers.markdown import parse_markdown
 
 
@@ -25,17 +25,21 @@ LIBRARY = [
     document("law/人格权.md", sections("第一千零三十四条 个人信息"), title="中华人民共和国民法典"),
     document("隐私政策-2023.md", sections("3.2 旧的期限"), title="隐私政策"),
     document("隐私政策-2025.md", sections("3.1 范围", "3.2 新的期限"), title="隐私政策"),
+    document("解释一.md", sections("第一条 头一部"), title="关于适用《民法典》的解释（一）"),
+    document("解释二.md", sections("第一条 第二部"), title="关于适用《民法典》的解释（二）"),
+    document("保险法.md", sections("第十条 保险合同")),
     document("docs/安装.md", sections("开箱", "### 接线 Step\n\n接好电源")),
 ]
 
 
 @pytest.fixture
 def chunk(workspace):
-    def run(records, **params):
+    def run(records, dropped=(), **params):
         write_params(chunk=params)
         write_shards("in", records, target=3000)
+        write_shards("ledger", dropped)
         with Stage("chunk", ChunkParams) as stage:
-            chunk_documents(stage, "in", "out")
+            chunk_documents(stage, "in", "out", "ledger")
         return list(read_folder("out", Record))
 
     return run
@@ -48,6 +52,12 @@ def chunk(workspace):
         ("依照民法典第一千零三十四条处理。", ["个人信息"]),
         ("依照《中华人民共和国民法典》第10条第二款、第十一条。", ["处理纠纷", "特别规定"]),
         ("违反本法第十条的，予以警告。", ["自己的条文"]),
+        ("参照民法典第十条第二款的规定和第十一条的规定。", ["处理纠纷", "特别规定"]),
+        ("民法典第十一条另有规定的，依照本法第十条。", ["特别规定", "自己的条文"]),
+        ("见民法典第十一条。其余依照第十条。", ["特别规定", "自己的条文"]),
+        ("依照民法典 第 10 条处理。", ["处理纠纷"]),
+        ("依照《关于适用〈民法典〉的解释（一）》第一条。", ["头一部"]),
+        ("依照《关于适用《民法典》的解释（二）》第一条。", ["第二部"]),
         ("参见《隐私政策》。", ["范围"]),
         ("先看[接线](../安装.md#接线-step)。", ["接好电源"]),
         ("先看[安装](/docs/%E5%AE%89%E8%A3%85.html)。", ["开箱"]),
@@ -69,7 +79,31 @@ def test_references_that_lead_nowhere_are_counted(chunk):
     )
     chunks = chunk([*LIBRARY, document("a.md", sections(text, "第十条 自己的条文"))])
     assert not any("[REF" in one.text for one in chunks)
-    assert metrics("chunk")["references"] == {"resolved": 0, "dangling": 4, "no_room": 0}
+    assert metrics("chunk")["references"] == {"resolved": 0, "dangling": 4, "dangling_links": 1, "no_room": 0}
+
+
+@pytest.mark.parametrize("law", ["农业保险法", "香港基本法", "日本民法", "该法"])
+def test_a_law_that_is_missing_is_not_taken_for_one_with_a_like_name(chunk, law):
+    chunk([*LIBRARY, document("a.md", sections(f"依照{law}第十条处理。", "第十条 自己的条文"))])
+    assert [metrics("chunk")["references"][name] for name in ("resolved", "dangling")] == [0, 1]
+
+
+def test_an_ordinal_is_no_citation(chunk):
+    chunk([document("a.md", [*sections("先执行第 2 条语句。"), heading("2. 备份"), *sections("备份")])])
+    assert set(metrics("chunk")["references"].values()) == {0}
+
+
+@pytest.mark.parametrize(("date", "cited"), [("2011", []), ("2018", [2018]), ("2020-12-29", [2018]), ("2024", [2023])])
+def test_a_statute_cites_the_edition_of_its_own_day(chunk, date, cited):
+    editions = [document(f"公司法({year}-10-26).md", f"第五条 {year}", title="公司法") for year in (2018, 2023)]
+    chunks = chunk([*editions, document(f"解释({date}).md", "第一条 依照公司法第五条处理。")])
+    assert [int(one.blocks()[0].text[-4:]) for one in chunks if "[ID: " in one.text] == cited
+
+
+def test_a_link_to_a_dropped_copy_leads_to_its_twin(chunk):
+    kept, citing = document("new/a.md", "正文"), document("b.md", parse_markdown("见[这里](old/a.md)。").blocks)
+    first, second = chunk([kept, citing], [Drop("0" * 20, "old/a.md", "duplicate", {"twin": kept.id})])
+    assert f"[REF: {first.id[:10]}]" in second.text
 
 
 def test_a_citation_moves_nothing_in_the_cited_document(chunk):
@@ -94,9 +128,60 @@ def test_chinese_numerals(numeral, number):
     assert article_number(numeral) == number
 
 
-def test_any_text_can_be_searched_for_citations():
+def chinese(number):
+    digits = zip(f"{number:04}", ("千", "百", "十", ""), strict=True)
+    text = "".join("零一二三四五六七八九"[int(digit)] + unit * (digit != "0") for digit, unit in digits)
+    return re.sub("^一十", "十", re.sub("零+", "零", text).strip("零"))
+
+
+def test_every_article_number_is_read_back():
+    assert [article_number(chinese(number)) for number in range(1, 10_000)] == list(map(str, range(1, 10_000)))
+
+
+def test_random_lists_of_citations_are_read_back():
     rng = random.Random(0)
-    parts = ["第", "条", "《", "》", "十", "3", ".", "本法", "、", "款", "（", "）", "之一", " ", "节", "３"]
-    for _ in range(3000):
-        text = "".join(rng.choices(parts, k=12))
-        assert len(list(citations(Block("paragraph", text)))) <= text.count("第") + text.count("《")
+    for _ in range(1000):
+        text, expected = "依照", []
+        for name in rng.sample(["公司法", "隐私政策", "员工手册"], rng.randint(1, 3)):
+            text += f"《{name}》" + rng.choice(["", "（2020年修正）", "中", "第三章"])
+            for number in rng.sample(range(1, 1300), rng.randint(1, 3)):
+                text += f"第{rng.choice([chinese(number), number, f' {number} '])}条"
+                text += rng.choice(["", "第二款", "第一款第（三）项", "的规定"]) + rng.choice(
+                    ["、", "和", "或者", "，"]
+                )
+                expected.append((name, str(number)))
+        assert [(one.name, one.anchor) for one in citations(Block("paragraph", text))] == expected
+
+
+TEXT_PARTS = [
+    *"第条《》〈〉十零千3.、款（） 节３。见\n",
+    "本法",
+    "之一",
+    "民法典",
+    "第十条",
+    "第3.2条",
+    "《隐私政策》",
+    "²",
+    "٣",
+]
+LINK_PARTS = [*"/.#?%()[]: \\\0", "..", "../", "docs", "安装", ".md", ".html", "%E5", "http", "//"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_is_cited_every_ref_has_its_id_and_every_chunk_fits(chunk, seed):
+    rng = random.Random(seed)
+
+    def noise(parts, most):
+        return "".join(rng.choices(parts, k=rng.randint(1, most)))
+
+    blocks = [
+        Block("paragraph", "文" + noise(TEXT_PARTS, 30), links=(f"[文]({noise(LINK_PARTS, 6)})",)) for _ in range(1000)
+    ]
+    for block in blocks:
+        assert len(list(citations(block))) <= count_citations(block.text) + 1
+    documents = [document(f"docs/{n}.md", blocks[n::20], title=noise(TEXT_PARTS, 3)) for n in range(20)]
+    chunks = chunk([*LIBRARY, *documents], max_chars=400)
+    refs, ids = (re.findall(rf"\[{name}: (\w+)\]", "".join(one.text for one in chunks)) for name in ("REF", "ID"))
+    assert refs
+    assert sorted(set(refs)) == sorted(ids)
+    assert max(len(one.text) for one in chunks) <= 400

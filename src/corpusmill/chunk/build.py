@@ -10,8 +10,9 @@ from msgspec import Struct
 from corpusmill.chunk.atoms import Budget
 from corpusmill.chunk.document import budget_for, cut_document
 from corpusmill.chunk.params import ChunkParams
-from corpusmill.chunk.references import Outline, Resolver, Stamps, outline, stamp_chunks
-from corpusmill.core import Markers, Record, Stage, load_params
+from corpusmill.chunk.references import Outline, Stamps, outline, stamp_chunks
+from corpusmill.chunk.resolver import Resolver
+from corpusmill.core import Drop, Markers, Record, Stage, load_params, read_folder
 from corpusmill.core.metrics import share
 from corpusmill.core.project import cache_root
 from corpusmill.core.shards import encode_rows
@@ -47,16 +48,18 @@ def _room_for_refs(budget: Budget, chunk: Record) -> int:
     return min(max(budget.limit - budget.measure(chunk.text) - budget.id_stamp, 0) // budget.ref_stamp, 1000)
 
 
-def chunk_documents(stage: Stage[ChunkParams], source: str, target: str) -> None:
+def chunk_documents(stage: Stage[ChunkParams], source: str, target: str, dropped: str) -> None:
+    """`dropped` is the ledger of `dedup`: a link to a copy leads to the document that was kept."""
     markers = load_params("markers", Markers)
-    counts = Counter({f"references/{name}": 0 for name in ("resolved", "dangling", "no_room")})
+    counts = Counter({f"references/{name}": 0 for name in ("resolved", "dangling", "dangling_links", "no_room")})
     with TemporaryDirectory(dir=cache_root()) as unstamped:
         outlines = {}
         for name, cut in stage.measure(cut_shard, source, stage.params, markers):
             Path(unstamped, name).write_bytes(cut.lines)
             outlines[name] = cut.outlines
             counts.update(cut.counts)
-        stamps = _resolve(outlines, counts)
+        twins = {row.source: row.detail["twin"] for row in read_folder(dropped, Drop) if "twin" in row.detail}
+        stamps = _resolve(outlines, twins, counts)
         stage.map(stamp_chunks, unstamped, target, arguments=(markers,), slices=stamps, ledger=False)
     stage.counts = counts
     stage.metrics["short_share"] = share(counts["short"], counts["chunks"])
@@ -67,8 +70,8 @@ def chunk_documents(stage: Stage[ChunkParams], source: str, target: str) -> None
     )
 
 
-def _resolve(outlines: dict[str, list[Outline]], counts: Counter[str]) -> dict[str, Stamps]:
-    resolver = Resolver([one for own in outlines.values() for one in own])
+def _resolve(outlines: dict[str, list[Outline]], twins: dict[str, str], counts: Counter[str]) -> dict[str, Stamps]:
+    resolver = Resolver([one for own in outlines.values() for one in own], twins)
     stamps = {name: Stamps() for name in outlines}
     cited = set()
     for name, own in outlines.items():

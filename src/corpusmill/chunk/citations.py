@@ -12,19 +12,21 @@ from corpusmill.core.text import ARTICLE_START, HAN, NUMERAL
 
 _NUMBER = rf"(?:[{NUMERAL}]{{1,12}}|\d{{1,5}}(?:\.\d{{1,3}}){{0,3}})"
 _ARTICLE = re.compile(rf"第 ?({_NUMBER}) ?(?:条(之[一二三四五六七八九十]{{1,2}})?|(?<=\d)节|(?<=\d )节)")
-_BOOK_TITLE = re.compile(r"《([^《》\n]{1,80})》")
+_BOOK_TITLE = re.compile(r"《((?:[^《》\n]|《[^《》\n]{1,40}》){1,80})》")
 # What may stand between a name and its article, or between two articles of one document.
 _AFTER_TITLE = re.compile(rf"(?:[（(][^()（）\n]{{0,40}}[)）])?(?:中的?|的)? ?(?:第{_NUMBER}[编章节])*")
 _NEXT_ARTICLE = re.compile(rf"(?:[、和]?第[（(]?{_NUMBER}[)）]?[款项])* ?(?:[、，和及与至到或]|以及|或者) ?")
+# Later in the same sentence, an article that follows one of these is of the document named last.
+_NO_NEW_NAME = re.compile("(?:^|[和及与或有在]|或者|依照|按照|根据|依据|参照|适用|违反|符合|上述|[该同]法)$")
 _WORDS_BEFORE = re.compile(rf"[{HAN}]{{0,30}}$")
-_SEE = ("见", "参阅", "参照", "参考")
+SEE = ("见", "参阅", "参照", "参考")
 _NUMBERED_START = re.compile(r"(\d{1,3}(?:\.\d{1,3}){1,3})(?![\d.%])|(\d{1,3})[.、 ]")
 _LINK = re.compile(r"\[(.*)\]\((.*)\)", re.DOTALL)
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _PAGE_SUFFIXES = ("", ".md", ".markdown", ".mdx", ".html", ".htm")
 _DIGITS = dict(zip("零〇一二两三四五六七八九", (0, 0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
 _UNITS = {"十": 10, "百": 100, "千": 1000}
-_NAME_NOISE = re.compile(r"中华人民共和国|[（(][^()（）]{0,40}[)）]|[\W_]+")
+_NAME_NOISE = re.compile(rf"中华人民共和国|[（(](?![{NUMERAL}]{{1,3}}[)）])[^()（）]{{0,40}}[)）]|[\W_]")
 
 
 class Citation(Struct, frozen=True, array_like=True):
@@ -37,7 +39,7 @@ class Citation(Struct, frozen=True, array_like=True):
 
 
 def plain_name(title: str) -> str:
-    """A name as others cite it: 中华人民共和国公司法（2023修订） is 公司法."""
+    """A name as others cite it: 中华人民共和国公司法（2023修订） is 公司法. A series keeps its （二）."""
     return _NAME_NOISE.sub("", title).lower()
 
 
@@ -94,14 +96,15 @@ def _cited_in(text: str) -> Iterator[Citation]:
     previous, previous_end = None, 0
     for article in _ARTICLE.finditer(text, 1):  # at 0 an article is defined, not cited
         anchor = article_number(article[1]) + (article[2] or "")
+        before = _WORDS_BEFORE.search(text[max(article.start() - 30, 0) : article.start()].removesuffix(" "))
+        words, between = before[0] if before else "", text[previous_end : article.start()]
         if title := leading_to.pop(article.start(), None):
             previous = Citation("title", plain_name(title[1]), anchor)
-        elif previous and _NEXT_ARTICLE.fullmatch(text, previous_end, article.start()):
+        elif previous and (_NEXT_ARTICLE.fullmatch(between) or ("。" not in between and _NO_NEW_NAME.search(words))):
             previous = Citation(previous.by, previous.name, anchor)
         else:
-            words = _WORDS_BEFORE.search(text[max(article.start() - 30, 0) : article.start()])
-            previous = Citation("words", words[0] if words else "", anchor)
+            previous = Citation("words", words, anchor)
         previous_end = article.end()
         yield previous
     for title in leading_to.values():
-        yield Citation("title" if text.endswith(_SEE, 0, title.start()) else "mention", plain_name(title[1]))
+        yield Citation("title" if text.endswith(SEE, 0, title.start()) else "mention", plain_name(title[1]))
