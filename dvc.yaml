@@ -88,6 +88,7 @@ stages:
       - ${code}/core
       - ${code}/chunk
       - data/deduped
+      - data/ledger/dedup
     params:
       - markers
       - chunk
