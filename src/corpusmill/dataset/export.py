@@ -1,0 +1,71 @@
+"""The files that a trainer reads."""
+
+import json
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from corpusmill.core import make_id
+from corpusmill.dataset.mix import Lines
+from corpusmill.dataset.params import DatasetParams
+from corpusmill.dataset.rows import COLUMNS, INFO_FILE, ROW_TYPES, form_of
+from corpusmill.dataset.spool import Spool
+
+_ID_START = len(b'{"id":"')
+_ROW_GROUP = 5000
+
+
+def write_lines(path: Path, lines: Lines, spool: Spool) -> None:
+    with path.open("wb", buffering=1 << 20) as file:
+        for row, copy in zip(lines.rows.tolist(), lines.copies.tolist(), strict=True):
+            file.write(_renamed(spool.line(row), copy) if copy else spool.line(row))
+
+
+def _renamed(line: bytes, copy: int) -> bytes:
+    end = line.index(b'"', _ID_START)
+    return line[:_ID_START] + make_id(line[_ID_START:end].decode(), "copy", copy).encode() + line[end:]
+
+
+def history_first(lines: Lines, spool: Spool) -> Lines:
+    """`datasets` takes each column's type from the first 10 MB, and an empty `history` shows none."""
+    first = int(np.argmax(spool.index["turns"][lines.rows] > 2)) if len(lines.rows) else 0
+    return Lines(*(np.concatenate([part[first : first + 1], part[:first], part[first + 1 :]]) for part in lines))
+
+
+def write_parquet(source: Path, form: str) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    schema = pa.schema(_arrow_type(msgspec.inspect.type_info(ROW_TYPES[form])))
+    with source.open("rb") as file, pq.ParquetWriter(source.with_suffix(".parquet"), schema) as writer:
+        while rows := [msgspec.json.decode(line) for line in islice(file, _ROW_GROUP)]:
+            writer.write_table(pa.Table.from_pylist(rows, schema))
+
+
+def _arrow_type(declared: msgspec.inspect.Type) -> Any:
+    import pyarrow as pa
+
+    match declared:
+        case msgspec.inspect.StructType(fields=fields):
+            return pa.struct([(field.encode_name, _arrow_type(field.type)) for field in fields])
+        case msgspec.inspect.ListType(item_type=item) | msgspec.inspect.TupleType(item_types=(item, *_)):
+            return pa.list_(_arrow_type(item))
+        case msgspec.inspect.FloatType():
+            return pa.float64()
+    return pa.string()
+
+
+def write_info(folder: Path, names: Iterable[str], params: DatasetParams) -> None:
+    """`names` are the files that have rows: LLaMA-Factory fails on an empty one."""
+    info = {}
+    for name in names:
+        form = form_of(name, params.format)
+        layout = {"formatting": "sharegpt" if form == "sharegpt" else "alpaca", "columns": COLUMNS[form]}
+        info[name] = {"file_name": f"{name}.jsonl", **layout}
+        if params.parquet:
+            info[f"{name}_parquet"] = {"file_name": f"{name}.parquet", **layout}
+    (folder / INFO_FILE).write_bytes(f"{json.dumps(info, indent=2)}\n".encode())

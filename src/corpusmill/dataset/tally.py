@@ -1,0 +1,40 @@
+"""What the export holds, for its metrics and its card."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from corpusmill.core.sources import Sources
+from corpusmill.dataset.mix import Lines, Numbers
+from corpusmill.dataset.params import Coverage
+from corpusmill.dataset.spool import Spool
+
+
+def count_by(facet: str, rows: Numbers, spool: Spool) -> Counter[str]:
+    totals: Counter[str] = Counter()
+    for number, count in enumerate(np.bincount(spool.index["label"][rows]).tolist()):
+        totals[getattr(spool.labels[number], facet)] += count
+    return +totals
+
+
+def measure_files(files: dict[str, Lines], spool: Spool) -> dict[str, Any]:
+    index, every = spool.index, np.concatenate([lines.rows for lines in files.values()])
+    sides = {side: np.concatenate([files[f"{s}_{side}"].rows for s in ("pt", "sft")]) for side in ("train", "val")}
+    return {
+        "rows": {name: len(lines.rows) for name, lines in files.items()},
+        "chars": {name: int(index["chars"][lines.rows].sum()) for name, lines in files.items()},
+        "documents": {side: len(np.unique(index["draw"][rows])) for side, rows in sides.items()},
+        "repeated_rows": sum(int(np.count_nonzero(lines.copies)) for lines in files.values()),
+        "kinds": dict(count_by("kind", every, spool)),
+        "domains": dict(count_by("domain", every, spool)),
+    }
+
+
+def measure_coverage(kept: Numbers, spool: Spool, sources: Sources, params: Coverage) -> dict[str, Any]:
+    """A scenario that a rule names and no document fills is the thinnest of all, so it is listed too."""
+    good = np.array([label.grade in params.grades for label in spool.labels])
+    counts = count_by("scenario", kept[good[spool.index["label"][kept]]], spool)
+    named = {rule.scenario for rule in sources.rules if rule.scenario}
+    coverage = {name: counts[name] for name in sorted(named | {label.scenario for label in spool.labels})}
+    return {"coverage": coverage, "thin_scenarios": sum(count < params.min_samples for count in coverage.values())}

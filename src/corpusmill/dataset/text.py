@@ -1,0 +1,33 @@
+"""Text as a trainer may be given it, and the key by which two rows count as the same."""
+
+import re
+from collections.abc import Iterable
+
+import xxhash
+
+# Python's `splitlines` takes the last three for line ends, and would cut a JSON line in two.
+CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
+_LINE_BREAK = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_BARRED_TOKEN = r"<[|｜][\w▁]{1,40}[|｜]>"  # the control tokens of Qwen, Llama 3, GPT, DeepSeek and others
+
+
+def without_controls(text: str) -> str:
+    return CONTROL.sub("", _LINE_BREAK.sub("\n", text)) if CONTROL.search(text) else text
+
+
+def end_token_pattern(end_tokens: Iterable[str]) -> re.Pattern[str]:
+    return re.compile("|".join([_BARRED_TOKEN, *map(re.escape, end_tokens)]))
+
+
+def escape_end_tokens(text: str, pattern: re.Pattern[str]) -> tuple[str, int]:
+    """A tokenizer would end the document at a literal `</s>`, but reads `<\\/s>` as text."""
+    return pattern.subn(lambda token: f"{token[0][0]}\\{token[0][1:]}", text)
+
+
+def hash_text(text: str) -> int:
+    return xxhash.xxh3_64_intdigest(text.encode())
+
+
+def content_key(texts: list[str], marker: re.Pattern[str]) -> int:
+    """Markers name a row's place in its own document, so copies in two documents differ in them."""
+    return hash_text("".join(marker.sub("", "\0".join(texts)).split()))
