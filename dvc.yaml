@@ -202,6 +202,28 @@ stages:
       - metrics/samples.json:
           cache: false
 
+  dataset:
+    cmd: python -P stages/dataset.py
+    deps:
+      - stages/dataset.py
+      - ${code}/core
+      - ${code}/readers
+      - ${code}/chunk
+      - ${code}/dataset
+      - data/samples
+      - data/wiki
+    params:
+      - sources
+      - markers
+      - chunk
+      - dataset
+    outs:
+      - data/dataset
+      - data/ledger/dataset
+    metrics:
+      - metrics/dataset.json:
+          cache: false
+
   validate:
     cmd: python -P stages/validate.py
     deps:
@@ -209,6 +231,8 @@ stages:
       - ${code}/core
       - ${code}/readers
       - ${code}/clean
+      - ${code}/chunk
+      - ${code}/dataset
       - ${code}/validate
       - ${code}/gates
       - data/dataset
@@ -228,6 +252,8 @@ stages:
     params:
       - clean.mask
       - markers
+      - dataset.format
+      - dataset.end_tokens
       - validate
       - gates
     metrics:

@@ -194,6 +194,44 @@ samples:
   min_model_grade: 0 # with a model: it grades each chunk from 1 to 5, and one below this gives nothing; 0 is off
   augment: [] # with a model: any of back_translation, synonyms, reshape and style
 
+dataset:
+  format: sharegpt # of the instruction files; or alpaca
+  parquet: false # write each file as Parquet too
+  system: "" # the system prompt of every instruction row
+  wiki: true # the wiki's pages are pre-training text too
+  exclude_kinds: [minutes] # documents of these kinds stay out
+  exclude_sources: [] # and so does all in these folders, files or globs below data/raw
+  end_tokens: ["</s>", "<eos>", "<end_of_turn>"] # escaped where a text holds one, as is any <|name|>
+  split: # by a hash of the document's id
+    val_share: 0.05 # of the documents; 0 holds none out
+    seed: 0 # another one holds other documents out
+  mix: # of the training files
+    method: all # each record once; or weights, strata, temperature, proportions
+    seed: 0 # for the choice and the order
+    by: [domain] # the groups of the last three; also scenario, folder, language, kind, document_kind, difficulty_band, grade
+    unit: rows # what a group's size and share are measured in; or chars
+    max_repeats: 4 # no record appears more often
+    weights: # a record's copies average scale × trust_score^trust × (1 + domain × domain_weight) × difficulty
+      scale: 1.0 # 2 doubles the file
+      trust: 1.0 # 0 ignores trust
+      domain: 1.0 # 0 ignores data/lists/keywords.txt
+      difficulty: {easy: 0.8, medium: 1.0, hard: 1.2} # a factor for each band
+    strata: # a sample of each group, with no repeats
+      share: 0.5 # of each group
+      min_rows: 50 # but this many, if it has them
+      max_rows: 0 # and no more than this; 0 is no limit
+    temperature: 0.75 # a group's share is its size to this power: 1 changes nothing, 0 makes them equal
+    proportions: {} # such as {manuals: 0.7, support: 0.3}; other groups stay out
+  coverage:
+    min_samples: 50 # a scenario with fewer good samples is thin
+    grades: [A, B] # what counts as good
+
+validate:
+  short_chars: 50 # a row under this counts as short
+  long_chars: 4000 # and one over this as long
+  near_leak_share: 0.8 # a validation row with this share of its sentences in training is a near leak
+  examples: 20 # faults whose file and line are listed in the metrics
+
 train:
   runs: {}
 
