@@ -42,6 +42,7 @@ def compare_documents(document: Record, keeper: Record, params: DedupParams) -> 
     own_text, kept_text = _only_in(ours, set(theirs)), _only_in(theirs, set(ours))
     if _differ_in_subject(document, keeper, own_text, kept_text):
         return None
+    own_text, kept_text = own_text.lower(), kept_text.lower()
     if is_short and _facts(own_text) != _facts(kept_text) and not _are_editions(document, keeper):
         return None
     own_numbers, kept_numbers = Counter(_NUMBER.findall(own_text)), Counter(_NUMBER.findall(kept_text))
@@ -66,7 +67,7 @@ def same_paragraph(first: str, second: str, limit: float) -> bool:
 
 
 def _only_in(texts: list[str], others: set[str]) -> str:
-    return "\n".join(text for text in texts if text not in others).lower()
+    return "\n".join(text for text in texts if text not in others)
 
 
 def _squeezed(text: str) -> str:
