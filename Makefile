@@ -32,7 +32,7 @@ data: .venv/light.stamp dvc-mode
 install: .venv/full.stamp
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: install
 	$(BIN)/ruff check .

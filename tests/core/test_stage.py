@@ -30,3 +30,11 @@ def test_stale_fingerprints_stop_a_stage(workspace, capsys):
     with pytest.raises(SystemExit), Stage("trim", Params):
         pass
     assert "corpusmill upgrade" in capsys.readouterr().err
+
+
+def test_no_output_is_left_empty_for_dvc_to_warn_of(workspace):
+    write_shards("in", [document("a", "long enough")])
+    with Stage("trim", Params) as stage:
+        stage.map(drop_short, "in", "out", arguments=(6,))
+    assert [path.name for path in (workspace / "data/ledger/trim").iterdir()] == [".keep"]
+    assert not (workspace / "out/.keep").exists()

@@ -2,38 +2,25 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Future, as_completed
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 from types import FunctionType
-from typing import Any, Literal, TypeVar, get_type_hints
+from typing import TypeVar, get_type_hints
 
 import msgspec
 
-from corpusmill.core.cache import Cache, load_entry, pack, write_by_rename
+from corpusmill.core.cache import Cache, load_entry
+from corpusmill.core.cluster import run_on_ray
 from corpusmill.core.errors import CorpusmillError, UsageError
 from corpusmill.core.fingerprint import code_digest
 from corpusmill.core.ids import digest_bytes, digest_file
-from corpusmill.core.progress import progress
+from corpusmill.core.workers import Batch, Failure, Job, run_locally, worker_count
+
+__all__ = ["Executor", "Failure", "Job", "worker_count"]
 
 Result = TypeVar("Result")
-Job = tuple[Any, ...]
 
-
-@dataclass(frozen=True)
-class Failure:
-    """A job whose process died or ran out of time."""
-
-    cause: Literal["crashed", "timeout"]
-
-
-def worker_count() -> int:
-    setting = os.environ.get("CORPUSMILL_WORKERS", "")
-    if not setting:
-        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if not setting.isdecimal() or int(setting) < 1:
-        raise UsageError(f"CORPUSMILL_WORKERS must be a whole number of 1 or more, not {setting!r}")
-    return int(setting)
+_RUNNERS = {"local": run_locally, "ray": run_on_ray}
 
 
 def _key_part(value: object) -> object:
@@ -42,11 +29,6 @@ def _key_part(value: object) -> object:
     if isinstance(value, FunctionType):
         return value.__module__, value.__qualname__, code_digest(value.__module__)
     raise TypeError(f"a job's argument must be data, a file's Path or a function, not {type(value).__name__}")
-
-
-def _run_job(function: Callable[..., object], job: Job, entry: Path) -> None:
-    # The worker stores its own result, so finished work survives the death of the stage's process.
-    write_by_rename(entry, pack(msgspec.msgpack.encode(function(*job))))
 
 
 class Executor:
@@ -104,38 +86,12 @@ class Executor:
     def _execute(
         self, function: Callable[..., object], jobs: Mapping[Path, Job], seconds: float | None
     ) -> dict[Path, Failure]:
-        workers = min(worker_count(), len(jobs))
-        if not jobs or (workers == 1 and seconds is None):
-            for entry in progress(jobs, self._label, len(jobs)):
-                _run_job(function, jobs[entry], entry)
-            return {}
-        failures = self._execute_in_pool(function, jobs, workers, seconds)
-        # A worker may have been killed for its neighbours' memory, so its job gets a second try alone.
+        where = os.environ.get("CORPUSMILL_EXECUTOR") or "local"
+        if where not in _RUNNERS:
+            raise UsageError(f"CORPUSMILL_EXECUTOR must be {' or '.join(_RUNNERS)}, not {where!r}")
+        batch = Batch(self._label, function, jobs, seconds)
+        failures = _RUNNERS[where](batch, is_retry=False) if jobs else {}
         if crashed := {entry: jobs[entry] for entry in failures if failures[entry].cause == "crashed"}:
             failures = {entry: failure for entry, failure in failures.items() if entry not in crashed}
-            failures |= self._execute_in_pool(function, crashed, 1, seconds)
-        return failures
-
-    def _execute_in_pool(
-        self, function: Callable[..., object], jobs: Mapping[Path, Job], workers: int, seconds: float | None
-    ) -> dict[Path, Failure]:
-        from pebble import CONSTS, ProcessExpired, ProcessPool
-
-        CONSTS.sleep_unit = 0.02  # the default of 0.1 s is paid several times by each pool that closes
-        failures = {}
-        pool = ProcessPool(workers)
-        try:
-            futures: dict[Future[None], Path] = {
-                pool.schedule(_run_job, (function, job, entry), timeout=seconds): entry for entry, job in jobs.items()
-            }
-            for future in progress(as_completed(futures), self._label, len(jobs)):
-                try:
-                    future.result()
-                except ProcessExpired:
-                    failures[futures[future]] = Failure("crashed")
-                except TimeoutError:
-                    failures[futures[future]] = Failure("timeout")
-        finally:
-            pool.stop()  # type: ignore[no-untyped-call]
-            pool.join()
+            failures |= _RUNNERS[where](replace(batch, jobs=crashed), is_retry=True)
         return failures

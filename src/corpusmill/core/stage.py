@@ -23,6 +23,8 @@ from corpusmill.core.shards import encode_rows, list_shards, read_rows
 StageParams = TypeVar("StageParams", bound=Params)
 Result = TypeVar("Result")
 
+_output_folders: list[Path] = []
+
 
 class _Encoded(msgspec.Struct):
     rows: bytes
@@ -48,7 +50,16 @@ def fresh_folder(path: Path | str) -> Path:
     folder = Path(path)
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
+    _output_folders.append(folder.resolve())
     return folder
+
+
+def _fill_empty_outputs() -> None:
+    """DVC warns of an empty output, though an empty ledger is good news."""
+    folders = set(_output_folders)
+    for folder in folders:
+        if folders.isdisjoint(folder.parents) and folder.is_dir() and not any(folder.iterdir()):
+            (folder / ".keep").touch()
 
 
 class Stage(Generic[StageParams]):
@@ -84,7 +95,9 @@ class Stage(Generic[StageParams]):
             stop_calls_home()
             require_fresh_fingerprints()
             self.params = load_params(self._section, self._params_type)
+            _output_folders.clear()
             yield
+            _fill_empty_outputs()
             write_metrics(METRICS / f"{self.name}.json", self.all_metrics())
             self.executor.cache.prune()
             say(f"{self.name}: {self.summary or summarise(self.counts)}")

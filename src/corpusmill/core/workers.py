@@ -1,0 +1,81 @@
+"""Running jobs on this machine: in this process, or in a pool of others."""
+
+import os
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future, as_completed
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from corpusmill.core.cache import pack, write_by_rename
+from corpusmill.core.errors import UsageError
+from corpusmill.core.progress import progress
+
+Job = tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A job whose process died or ran out of time."""
+
+    cause: Literal["crashed", "timeout"]
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Jobs of one function, each under the cache entry that its result goes to."""
+
+    label: str
+    function: Callable[..., object]
+    jobs: Mapping[Path, Job]
+    seconds: float | None  # for each job
+
+
+def worker_count() -> int:
+    setting = os.environ.get("CORPUSMILL_WORKERS", "")
+    if not setting:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if not setting.isdecimal() or int(setting) < 1:
+        raise UsageError(f"CORPUSMILL_WORKERS must be a whole number of 1 or more, not {setting!r}")
+    return int(setting)
+
+
+def run_job(function: Callable[..., object], job: Job, entry: Path) -> None:
+    # The worker stores its own result, so finished work survives the death of the stage's process.
+    write_by_rename(entry, pack(msgspec.msgpack.encode(function(*job))))
+
+
+def run_locally(batch: Batch, is_retry: bool) -> dict[Path, Failure]:
+    # A worker may have been killed for its neighbours' memory, so its job gets its second try alone.
+    workers = 1 if is_retry else min(worker_count(), len(batch.jobs))
+    if workers > 1 or is_retry or batch.seconds is not None:
+        return _run_in_pool(batch, workers)
+    for entry in progress(batch.jobs, batch.label, len(batch.jobs)):
+        run_job(batch.function, batch.jobs[entry], entry)
+    return {}
+
+
+def _run_in_pool(batch: Batch, workers: int) -> dict[Path, Failure]:
+    from pebble import CONSTS, ProcessExpired, ProcessPool
+
+    CONSTS.sleep_unit = 0.02  # the default of 0.1 s is paid several times by each pool that closes
+    failures = {}
+    pool = ProcessPool(workers)
+    try:
+        futures: dict[Future[None], Path] = {
+            pool.schedule(run_job, (batch.function, job, entry), timeout=batch.seconds): entry
+            for entry, job in batch.jobs.items()
+        }
+        for future in progress(as_completed(futures), batch.label, len(futures)):
+            try:
+                future.result()
+            except ProcessExpired:
+                failures[futures[future]] = Failure("crashed")
+            except TimeoutError:
+                failures[futures[future]] = Failure("timeout")
+    finally:
+        pool.stop()  # type: ignore[no-untyped-call]
+        pool.join()
+    return failures
