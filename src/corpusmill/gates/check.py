@@ -1,73 +1,42 @@
 """All gates, on committed metrics alone."""
 
-import json
-import subprocess
 from pathlib import Path
-from typing import Any
 
-from corpusmill.core import UsageError
-from corpusmill.core.metrics import flatten, metrics_prefix, read_metrics
-from corpusmill.core.project import METRICS
-from corpusmill.gates.drift import drift_metrics, group
-from corpusmill.gates.judge import Metrics, Verdict, judge, load_gates
+from corpusmill.core.metrics import read_metrics
+from corpusmill.core.params import read_params_file
+from corpusmill.core.project import PARAMS_FILE
+from corpusmill.gates.base import metrics_at, params_at
+from corpusmill.gates.drift import drift_metrics
+from corpusmill.gates.judge import AFTER_THE_VERDICTS, Verdict, judge, load_gates
+from corpusmill.gates.new_drops import Comparison
 from corpusmill.gates.staleness import stale_stages
 
-_CAUSES_SHOWN = 3
+_ABOUT_DROPS = ("kept", "kept_share", "dropped", "duplicate_share")
 
 
 def check_project(project: Path, base_revision: str | None = None) -> list[Verdict]:
     metrics = read_metrics(project)
-    base = metrics_at(project, base_revision) if base_revision else None
+    base = metrics_at(project, base_revision) if base_revision else {}
+    base_params = params_at(project, base_revision) if base_revision else {}
+    comparison = Comparison(metrics, base, read_params_file(project / PARAMS_FILE), base_params)
     if base:
-        metrics |= drift_metrics(metrics, base)
-    gates = load_gates(project)
-    verdicts = [verdict for name, gate in gates.items() for verdict in judge(name, gate, metrics, base)]
+        metrics = metrics | drift_metrics(metrics, base) | comparison.new_drop_metrics()
+    verdicts = [verdict for name, gate in load_gates(project).items() for verdict in judge(name, gate, metrics, base)]
     for verdict in verdicts:
-        if verdict.status in ("failed", "warned"):
-            verdict.message += _what_was_dropped(verdict.metric.partition(".")[0], metrics, base or {})
+        first, _, rest = verdict.metric.partition(".")
+        if verdict.status in ("failed", "warned") and (first == "new_drops" or rest in _ABOUT_DROPS):
+            verdict.message += comparison.explain(rest if first == "new_drops" else first, project)
+    return verdicts + _freshness(project, verdicts)
 
-    # Training is often left to another machine, so it counts only where a gate reads a result that exists.
+
+def _freshness(project: Path, verdicts: list[Verdict]) -> list[Verdict]:
+    """Late stages are often left to another machine, so they fail only where a gate has read their results."""
     judged = {verdict.metric.partition(".")[0] for verdict in verdicts if verdict.status != "skipped"}
-    stale = [
-        Verdict(
-            "up_to_date",
-            "failed" if "@" not in name or name.partition("@")[0] in judged else "warned",
-            f"{name} is stale, since {cause}: run `dvc repro`",
-        )
-        for name, cause in stale_stages(project).items()
-    ]
-    return verdicts + (
-        stale or [Verdict("up_to_date", "passed", "dvc.lock matches the params, code, data and metrics")]
-    )
-
-
-def metrics_at(project: Path, revision: str) -> dict[str, Any]:
-    def git(*words: str) -> bytes:
-        return subprocess.run(["git", *words], cwd=project, capture_output=True, check=True).stdout
-
-    try:
-        commit = git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}").decode().strip()
-    except subprocess.CalledProcessError:
-        raise UsageError(f"git knows no revision {revision!r}; in CI, fetch the whole history") from None
-    metrics: dict[str, Any] = {}
-    for name in git("ls-tree", "-rz", "--name-only", commit, "--", f"{METRICS}/").decode().split("\0"):
-        if name.endswith(".json") and isinstance(values := json.loads(git("show", f"{commit}:./{name}")), dict):
-            metrics |= flatten(values, metrics_prefix(Path(name)))
-    return metrics
-
-
-def _what_was_dropped(stage: str, metrics: Metrics, base: Metrics) -> str:
-    """The reasons and the folders that account for most of a stage's new drops."""
-
-    def growth(prefix: str) -> dict[str, float]:
-        before = group(base, prefix)
-        return {name: count - before.get(name, 0) for name, count in group(metrics, prefix).items()}
-
-    kept = growth(f"{stage}.kept_by_folder.")
-    lost = {folder: count - kept.get(folder, 0) for folder, count in growth(f"{stage}.in_by_folder.").items()}
-    parts = []
-    for lead, counts in (("dropped as", growth(f"{stage}.reasons.")), ("from", lost)):
-        top = sorted((name for name in counts if counts[name] > 0), key=lambda name: -counts[name])[:_CAUSES_SHOWN]
-        if top:
-            parts.append(f"{lead} {', '.join(f'{name} {counts[name]:+g}' for name in top)}")
-    return f" ({'; '.join(parts)})" if parts else ""
+    stale = stale_stages(project)
+    stale.pop("gate", None)  # it only repeats the verdicts, and can't be brought up to date while one is a failure
+    results = []
+    for name, cause in stale.items():
+        stage = name.partition("@")[0]
+        optional = f"{stage}.".startswith(AFTER_THE_VERDICTS) and stage not in judged
+        results.append(Verdict("up_to_date", "warned" if optional else "failed", f"{name} is stale: {cause}", name))
+    return results or [Verdict("up_to_date", "passed", "dvc.lock matches the params, code, data and metrics")]

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
+from math import isfinite
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,14 +11,14 @@ from msgspec import Meta, Struct
 
 from corpusmill.core import Params
 from corpusmill.core.params import convert_params, load_params
-from corpusmill.core.project import PARAMS_FILE
+from corpusmill.core.project import DATA_STAGES, PARAMS_FILE
 
 Metrics = Mapping[str, Any]
 Status = Literal["passed", "warned", "failed", "skipped"]
 Change = Annotated[float, Meta(ge=0)]
 
-AGAINST_BASE = "drift."
-AFTER_THE_GATE = ("track.", "gate.", "tokenize.", "train.", "evaluate.")
+AGAINST_BASE = ("drift.", "new_drops.")
+AFTER_THE_VERDICTS = ("report.", "track.", "gate.", "tokenize.", "train.", "evaluate.")
 _ROUNDING = 1e-9
 
 
@@ -32,8 +33,11 @@ class Gate(Params, frozen=True):
     level: Literal["fail", "warn", "off"] = "fail"
 
     def __post_init__(self) -> None:
-        if (self.min, self.max, self.max_drop, self.max_rise) == (None,) * 4:
-            raise ValueError("a gate needs one of min, max, max_drop and max_rise")
+        limits = [limit for limit in (self.min, self.max, self.max_drop, self.max_rise) if limit is not None]
+        if not limits or not all(map(isfinite, limits)):
+            raise ValueError("a gate needs a number as min, max, max_drop or max_rise")
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise ValueError("min is above max, so nothing could pass")
 
 
 class Verdict(Struct):
@@ -61,13 +65,20 @@ def judge(name: str, gate: Gate, metrics: Metrics, base: Metrics | None) -> Iter
     elif _is_number(value := _value(metrics, gate.metric)):
         yield _judge_value(name, gate, gate.metric, value, base)
     else:
-        close = difflib.get_close_matches(gate.metric, [key for key in metrics if _is_number(metrics[key])], 1, 0.8)
-        hint = f"did you mean {close[0]}?" if close else "run `dvc repro` and commit metrics/"
-        yield Verdict(name, "failed", f"the metric {gate.metric} is missing: {hint}", gate.metric)
+        message = f"the metric {gate.metric} is missing: {_hint(gate.metric, metrics)}"
+        yield Verdict(name, "failed", message, gate.metric)
+
+
+def _hint(missing: str, metrics: Metrics) -> str:
+    stage = missing.partition(".")[0]
+    if stage in (*DATA_STAGES, "validate") and not any(metric.startswith(f"{stage}.") for metric in metrics):
+        return f"run `dvc repro` and commit metrics/{stage}.json"
+    close = difflib.get_close_matches(missing, [metric for metric in metrics if _is_number(metrics[metric])], 1, 0.8)
+    return f"did you mean {close[0]}?" if close else "`dvc metrics show` lists those that there are"
 
 
 def _is_number(value: object) -> bool:
-    return isinstance(value, int | float)
+    return isinstance(value, int | float) and isfinite(value)
 
 
 def _value(metrics: Metrics, metric: str) -> Any:
@@ -82,11 +93,11 @@ def _judge_value(name: str, gate: Gate, metric: str, value: float, base: Metrics
     if _is_number(before):
         measured |= {"max_drop": before - value, "max_rise": value - before}
     limits = [
-        (f"{kind} {limit:g}", amount - (-limit if kind == "min" else limit))
+        (f"{kind} {limit:.10g}", amount - (-limit if kind == "min" else limit))
         for kind, amount in measured.items()
         if (limit := getattr(gate, kind)) is not None
     ]
-    found = f"{metric} is {value:g}" + (f", was {before:g}" if _is_number(before) else "")
+    found = f"{metric} is {value:.10g}" + (f", was {before:.10g}" if _is_number(before) else "")
     if not limits:
         return Verdict(name, "skipped", f"{found}, with no base value to compare", metric)
     if broken := [limit for limit, excess in limits if excess > _ROUNDING]:

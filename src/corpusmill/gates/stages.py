@@ -10,7 +10,8 @@ from corpusmill.core import CorpusmillError, Params, Stage
 from corpusmill.core.cache import write_by_rename
 from corpusmill.core.metrics import flatten, read_metrics
 from corpusmill.core.progress import say
-from corpusmill.gates.judge import AFTER_THE_GATE, judge, load_gates
+from corpusmill.gates.judge import AFTER_THE_VERDICTS, judge, load_gates
+from corpusmill.gates.staleness import declared_stages
 
 
 class GateParams(Params, frozen=True):
@@ -18,13 +19,14 @@ class GateParams(Params, frozen=True):
 
 
 def record_verdicts(stage: Stage[Any], stages: Sequence[str]) -> None:
-    """Judge the absolute gates on the metrics of `stages` and on this stage's own."""
+    """Judge the absolute gates on the metrics of `stages` and on this stage's own. The rest are left to `check`."""
     metrics = {name: value for name, value in read_metrics().items() if name.partition(".")[0] in stages}
     metrics |= flatten(stage.all_metrics(), f"{stage.name}.")
+    later = tuple(f"{name}." for name in declared_stages(Path()) if name not in (*stages, stage.name))
     verdicts = [
         verdict
         for name, gate in load_gates().items()
-        if not gate.metric.startswith(AFTER_THE_GATE)
+        if not gate.metric.startswith(later + AFTER_THE_VERDICTS)
         for verdict in judge(name, gate, metrics, None)
         if verdict.status != "skipped"
     ]
@@ -44,7 +46,8 @@ def enforce_verdicts(stage: Stage[GateParams], verdicts: str, stamp: str) -> Non
     for line in lines["warned"]:
         say(f"gate: warning: {line}")
     if lines["failed"]:
-        raise CorpusmillError(f"failed, so nothing is trained: {'; '.join(lines['failed'])}")
+        failures = "; ".join(lines["failed"])
+        raise CorpusmillError(f"failed, so nothing is trained: {failures}. See reports/index.html")
     # The same for every pass, so that a changed limit or a new warning trains nothing again.
     write_by_rename(Path(stamp), b"passed\n")
     stage.metrics |= recorded["gates"]

@@ -1,36 +1,93 @@
-"""Whether the metrics are those of the present params, code and data, judged from dvc.lock without DVC."""
+"""Whether the metrics are those of the present params, code and data, judged from dvc.lock without any data."""
 
 import hashlib
 import json
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
+from corpusmill.core import CorpusmillError
 from corpusmill.core.params import read_params_file
-from corpusmill.core.project import METRICS, PARAMS_FILE
+from corpusmill.core.project import METRICS, PARAMS_FILE, RAW
 
-_IGNORED = {"__pycache__", ".git", ".hg", ".dvc"}
+_UNVERSIONED = "data/exclude"  # in neither git nor DVC, unless the user adds it
 _ABSENT = object()
 
 
-def _load(path: Path) -> dict[str, Any]:
-    return dict(yaml.load(path.read_bytes(), yaml.CSafeLoader) or {}) if path.is_file() else {}
-
-
 def stale_stages(project: Path) -> dict[str, str]:
-    """Each stage that would run again, with the first cause found."""
-    params = read_params_file(project / PARAMS_FILE)
-    locked = _load(project / "dvc.lock").get("stages", {})
-    expected = list(_stage_names(_load(project / "dvc.yaml").get("stages", {}), params))
-    made = {out["path"]: out.get("md5") for name in expected for out in locked.get(name, {}).get("outs", ())}
-    stale = {}
-    for name in expected:
-        causes = _causes(project, locked[name], params, made) if name in locked else iter(["it has never run"])
-        if cause := next(causes, ""):
-            stale[name] = cause
-    return stale
+    """Each stage that would run again, with the first cause found and what to do."""
+    lock = _Lock(project)
+    causes = {name: next(lock.causes(name), "") for name in lock.expected}
+    return {name: f"{cause}; run `dvc repro`" for name, cause in causes.items() if cause}
+
+
+def declared_stages(project: Path) -> dict[str, Any]:
+    return dict(_load(project / "dvc.yaml").get("stages", {}))
+
+
+class _Lock:
+    def __init__(self, project: Path) -> None:
+        self._project = project
+        self._params = read_params_file(project / PARAMS_FILE)
+        self._stages = _load(project / "dvc.lock").get("stages", {})
+        self.expected = list(_stage_names(declared_stages(project), self._params))
+        outs = (out for name in self.expected for out in self._stages.get(name, {}).get("outs", ()))
+        self._made = {out["path"]: out.get("md5") for out in outs}
+        self._has_changed = cache(self._compare)
+
+    def causes(self, name: str) -> Iterator[str]:
+        if (stage := self._stages.get(name)) is None:
+            yield "it has never run"
+            return
+        for key, value in stage.get("params", {}).get(PARAMS_FILE.name, {}).items():
+            if _lookup(self._params, key) != value:
+                yield f"the params in `{key}` changed"
+        for out in stage.get("outs", ()):
+            path = self._project / out["path"]
+            if out["path"].startswith(f"{METRICS}/") and self._hash(path) != out.get("md5"):
+                yield f"{out['path']} is {'not the one that it wrote' if path.exists() else 'missing'}"
+        for dep in stage.get("deps", ()):
+            if self._has_changed(dep["path"], dep.get("md5")):
+                yield f"{dep['path']} changed"
+
+    def _compare(self, name: str, locked: str | None) -> bool:
+        if name in self._made:
+            return bool(self._made[name] != locked)
+        if any(parent.as_posix() in self._made for parent in Path(name).parents):
+            return False  # the lock has no hash of a part of an output
+        path = self._project / name
+        if not path.exists() and (pointer := _load(path.with_name(f"{path.name}.dvc"))):
+            return bool(pointer["outs"][0].get("md5") != locked)
+        if name == _UNVERSIONED and not (self._project / RAW).exists():
+            return False  # a bare clone can't know
+        return self._hash(path) != locked
+
+    def _hash(self, path: Path) -> str | None:
+        """As DVC computes it: a folder's hash is that of the list of its files' hashes."""
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "md5").hexdigest()
+        if not path.is_dir():
+            return None
+        from dvc.fs import localfs  # type: ignore[import-untyped]
+        from dvc.ignore import DvcIgnoreFilter  # type: ignore[import-untyped]
+
+        folder = path.absolute()
+        files = DvcIgnoreFilter(localfs, str(self._project.absolute())).find(localfs, str(folder))
+        names = sorted(Path(file).relative_to(folder).as_posix() for file in files)
+        listing = json.dumps([{"md5": self._hash(folder / name), "relpath": name} for name in names])
+        return hashlib.md5(listing.encode()).hexdigest() + ".dir"
+
+
+def _load(path: Path) -> dict[str, Any]:
+    try:  # YAML 1.2, as DVC writes it: `off` is a string and 2e-05 a number
+        return dict(YAML(typ="safe").load(path.read_bytes()) or {}) if path.is_file() else {}
+    except (YAMLError, ValueError, TypeError):
+        raise CorpusmillError(f"{path.name} is damaged, perhaps by a merge: restore it, then run `dvc repro`") from None
 
 
 def _stage_names(stages: dict[str, Any], params: dict[str, Any]) -> Iterator[str]:
@@ -46,36 +103,3 @@ def _lookup(values: Any, dotted: str) -> Any:
     for key in dotted.split("."):
         values = values.get(key, _ABSENT) if isinstance(values, dict) else _ABSENT
     return values
-
-
-def _causes(project: Path, stage: dict[str, Any], params: dict[str, Any], made: dict[str, str]) -> Iterator[str]:
-    for key, value in stage.get("params", {}).get(PARAMS_FILE.name, {}).items():
-        if _lookup(params, key) != value:
-            yield f"the params in `{key}` changed"
-    for out in stage.get("outs", ()):
-        if out["path"].startswith(f"{METRICS}/") and _hash(project / out["path"]) != out.get("md5"):
-            yield f"{out['path']} is {'not the one that it wrote' if (project / out['path']).exists() else 'missing'}"
-    for dep in stage.get("deps", ()):
-        path = dep["path"]
-        inside_an_output = any(parent.as_posix() in made for parent in Path(path).parents)
-        if not inside_an_output and (made.get(path) or _source_hash(project / path)) != dep.get("md5"):
-            yield f"{path} changed"
-
-
-def _source_hash(path: Path) -> str | None:
-    """A bare clone lacks data/raw, but has its pointer."""
-    pointer = _load(path.with_name(f"{path.name}.dvc"))
-    return pointer["outs"][0].get("md5") if pointer and not path.exists() else _hash(path)
-
-
-def _hash(path: Path) -> str | None:
-    """As DVC computes it: a folder's hash is that of the list of its files' hashes."""
-    if path.is_file():
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "md5").hexdigest()
-    if not path.is_dir():
-        return None
-    names = (file.relative_to(path) for file in path.rglob("*") if file.is_file())
-    kept = sorted(name.as_posix() for name in names if _IGNORED.isdisjoint(name.parts))
-    listing = json.dumps([{"md5": _hash(path / name), "relpath": name} for name in kept])
-    return hashlib.md5(listing.encode()).hexdigest() + ".dir"
