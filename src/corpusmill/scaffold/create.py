@@ -10,16 +10,17 @@ from corpusmill.core import CorpusmillError, UsageError
 from corpusmill.core.cache import write_by_rename
 from corpusmill.core.project import RAW
 from corpusmill.scaffold.params_file import with_profile, without_training
-from corpusmill.scaffold.template import ROOT, shipped_files, template_files, write_fingerprints, write_manifest
-
-_RAW_POINTER = b"""\
-# data/raw is unmasked, so it stays out of git and off the default remote.
-# To share it, put `remote: NAME` of a restricted remote in place of `push: false`.
-outs:
-- path: raw
-  hash: md5
-  push: false
-"""
+from corpusmill.scaffold.template import (
+    MANIFEST,
+    OWN_FILES,
+    RAW_POINTER,
+    ROOT,
+    add_ignore_lines,
+    shipped_files,
+    template_files,
+    write_fingerprints,
+    write_manifest,
+)
 
 
 def create_project(project: Path, sample: bool = False, profile: str = "") -> list[str]:
@@ -28,30 +29,45 @@ def create_project(project: Path, sample: bool = False, profile: str = "") -> li
         raise CorpusmillError("git is not installed, and a project needs it")
     can_train = bool(shutil.which("llamafactory-cli") or find_spec("llamafactory"))
     shipped = shipped_files()
-    files = shipped | template_files(".dvc/config", ".dvc/.gitignore") | {"data/raw.dvc": _RAW_POINTER}
-    files["params.yaml"] = _params(profile, can_train).encode()
-    if sample:
-        files |= template_files(RAW.as_posix())
-    if taken := [name for name in ("dvc.yaml", *files) if (project / name).exists()]:
-        raise UsageError(f"{project / taken[0]} exists: choose another folder, or run `corpusmill upgrade` in it")
+    files = shipped | {"params.yaml": _params(profile, can_train).encode()}
+    files[RAW_POINTER] = (OWN_FILES / "raw.dvc.txt").read_bytes()
+    documents = template_files(RAW.as_posix()) if sample else {}
+    _require_room(project, [*files, *documents])
 
-    for name, content in files.items():
+    unless_present = template_files(".dvc/config", ".dvc/.gitignore")
+    unless_present["README.md"] = (OWN_FILES / "README.md").read_bytes()
+    files |= {name: content for name, content in unless_present.items() if not (project / name).exists()}
+    for name, content in (files | documents).items():
         write_by_rename(project / name, content)
     (project / RAW).mkdir(exist_ok=True)
-    _append(project / ".gitignore", (ROOT / ".gitignore").read_bytes() + f"/{RAW.as_posix()}/\n".encode())
-    _append(project / ".gitattributes", (ROOT / ".gitattributes").read_bytes())
+    lists = add_ignore_lines(project)
     write_fingerprints(project)
     write_manifest(project, shipped)
 
-    notes = _start_git(project, [name for name in files if not name.startswith(f"{RAW.as_posix()}/")])
+    notes = _start_git(project, [*files, *lists, ".corpusmill/code", MANIFEST.as_posix()])
+    if ".dvc/config" not in files:
+        notes.append("Your DVC settings are kept. To stop its usage reports, run `dvc config core.analytics false`.")
     if not can_train:
         notes.append(
             "Training is off, because the `train` extra is not installed. To switch it on, run "
             "`pip install '.[train]'` in Corpusmill's source folder, and restore `train.runs` in params.yaml."
         )
-    if shutil.which("python") != str(Path(sys.executable).with_name("python")) and sys.prefix != sys.base_prefix:
+    if sys.prefix != sys.base_prefix and Path(shutil.which("python") or "").parent != Path(sys.executable).parent:
         notes.append(f"Stages run with the `python` on PATH, so first activate the environment in {sys.prefix}.")
     return notes
+
+
+def _require_room(project: Path, names: list[str]) -> None:
+    """Everything that could stop `init` is found before the first file is written."""
+    if (project / MANIFEST).exists():
+        raise UsageError(f"{project} is a project already: to renew its files, run `corpusmill upgrade` in it")
+    if taken := [name for name in names if (project / name).exists()]:
+        raise UsageError(f"{project / taken[0]} exists: move it away, or choose another folder")
+    folders = {folder for name in (*names, RAW / "any", MANIFEST) for folder in (project / name).parents}
+    if blocked := sorted(folder for folder in folders if folder.exists() and not folder.is_dir()):
+        raise UsageError(f"{blocked[0]} is a file, and a folder must go there: move it away, or choose another folder")
+    if (project / ".git").exists() and _git(project, "ls-files", "--", RAW.as_posix()).stdout:
+        raise UsageError(f"git tracks {RAW}, which is unmasked and must stay out of it: run `git rm -r --cached {RAW}`")
 
 
 def _params(profile: str, can_train: bool) -> str:
@@ -61,20 +77,19 @@ def _params(profile: str, can_train: bool) -> str:
     return text if can_train else without_training(text)
 
 
-def _append(path: Path, content: bytes) -> None:
-    write_by_rename(path, path.read_bytes().rstrip() + b"\n\n" + content if path.exists() else content)
+def _git(project: Path, *words: str) -> subprocess.CompletedProcess[bytes]:
+    return subprocess.run(["git", *words], cwd=project, capture_output=True, check=False)
 
 
 def _start_git(project: Path, names: list[str]) -> list[str]:
     """Commit our files, and none that were there before. A repository that exists is the user's to commit to."""
     if (project / ".git").exists():
         return ["The new files are not committed yet."]
-    own = [*names, ".gitignore", ".gitattributes", ".corpusmill"]
-    for words in (["init", "--initial-branch=main"], ["add", "--", *own]):
-        done = subprocess.run(["git", *words], cwd=project, capture_output=True, text=True, check=False)
-        if done.returncode:
-            raise CorpusmillError(f"`git {words[0]}` failed: {' '.join(done.stderr.split())}")
-    commit = ["git", "commit", "-m", "Start a Corpusmill project"]
-    if subprocess.run(commit, cwd=project, capture_output=True, check=False).returncode:
-        return ["git could not make the first commit: set user.name and user.email, then run `git commit`."]
-    return []
+    nested = not _git(project, "rev-parse", "--git-dir").returncode
+    notes = ["It is a git repository of its own, inside another one."] if nested else []
+    for words in (["init", "--initial-branch=main"], ["add", "--force", "--", *names]):
+        if (done := _git(project, *words)).returncode:
+            raise CorpusmillError(f"`git {words[0]}` failed: {' '.join(done.stderr.decode(errors='replace').split())}")
+    if _git(project, "commit", "-m", "Start a Corpusmill project").returncode:
+        notes.append("git could not make the first commit: set user.name and user.email, then run `git commit`.")
+    return notes

@@ -8,14 +8,18 @@ from corpusmill.core import CorpusmillError
 from corpusmill.core.cache import write_by_rename
 from corpusmill.core.fingerprint import SOURCE, fingerprint, package_names
 from corpusmill.core.ids import digest_bytes
-from corpusmill.core.project import FINGERPRINTS
+from corpusmill.core.project import FINGERPRINTS, RAW
 
 FORMAT = 1
 MANIFEST = Path(".corpusmill/project.json")
 ROOT = SOURCE / "template" if (SOURCE / "template").is_dir() else SOURCE.parent.parent
 
+OWN_FILES = Path(__file__).with_name("files")  # those that only a user's project has
+WORKFLOW = ".github/workflows/corpusmill.yml"
+RAW_POINTER = "data/raw.dvc"
+
 PIPELINE = ("dvc.yaml", "stages")
-_FOR_EDITING = (".dvcignore", "prompts", "data/lists", "data/labels", "data/reviews")
+_FOR_EDITING = ("prompts", "data/lists", "data/labels", "data/reviews")
 _EMPTY_FOLDERS = ("data/exclude/reference", "data/exclude/evaluation")
 
 
@@ -29,7 +33,20 @@ def shipped_files() -> dict[str, bytes]:
     """The files that `upgrade` renews for as long as the user leaves them unedited."""
     files = template_files(*PIPELINE, *_FOR_EDITING) | {f"{folder}/.gitkeep": b"" for folder in _EMPTY_FOLDERS}
     files["dvc.yaml"] = files["dvc.yaml"].replace(b"code: src/corpusmill", f"code: {FINGERPRINTS.as_posix()}".encode())
-    return files
+    return files | {WORKFLOW: (OWN_FILES / "workflow.yml").read_bytes()}
+
+
+def add_ignore_lines(project: Path) -> list[str]:
+    """Add the lines that git's and DVC's lists lack, below the user's own. Returns the files that grew."""
+    lists = template_files(".gitignore", ".gitattributes", ".dvcignore")
+    lists[".gitignore"] += f"/{RAW.as_posix()}/\n".encode()
+    grown = []
+    for name, content in lists.items():
+        present = (project / name).read_bytes().splitlines() if (project / name).exists() else []
+        if missing := [line for line in content.splitlines() if line and line not in present]:
+            write_by_rename(project / name, b"\n".join([*present, *missing, b""]))
+            grown.append(name)
+    return grown
 
 
 def write_fingerprints(project: Path) -> list[str]:
@@ -53,7 +70,7 @@ def read_manifest(project: Path) -> dict[str, str]:
     """The digest of each file as it was shipped."""
     try:
         manifest = json.loads((project / MANIFEST).read_bytes())
-        project_format, version, digests = manifest["format"], manifest["version"], dict(manifest["files"])
+        project_format, version, digests = int(manifest["format"]), manifest["version"], dict(manifest["files"])
     except (ValueError, KeyError, TypeError):
         raise CorpusmillError(f"{MANIFEST} is damaged: restore it with `git checkout -- {MANIFEST}`") from None
     if project_format > FORMAT:

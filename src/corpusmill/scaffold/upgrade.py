@@ -1,10 +1,11 @@
 """`corpusmill upgrade`."""
 
+import re
 from pathlib import Path
 
 from corpusmill.core import UsageError
 from corpusmill.core.cache import write_by_rename
-from corpusmill.core.ids import digest_bytes, digest_file
+from corpusmill.core.ids import digest_bytes
 from corpusmill.core.params import read_params_file
 from corpusmill.core.project import PARAMS_FILE
 from corpusmill.scaffold.params_file import sections, without_training
@@ -12,11 +13,15 @@ from corpusmill.scaffold.template import (
     MANIFEST,
     PIPELINE,
     ROOT,
+    add_ignore_lines,
     read_manifest,
     shipped_files,
     write_fingerprints,
     write_manifest,
 )
+
+_UNSHARED = b"push: false"
+_RESTRICTED = re.compile(rb"(?<=- data/collected:\n {10})remote: \S+")
 
 
 def upgrade_project(project: Path) -> list[str]:
@@ -26,6 +31,8 @@ def upgrade_project(project: Path) -> list[str]:
     digests, shipped = read_manifest(project), shipped_files()
     changes = _add_sections(project / PARAMS_FILE)
     changes += filter(None, (_renew(project, name, content, digests.get(name)) for name, content in shipped.items()))
+    changes += filter(None, (_retire(project, name, digests[name]) for name in digests if name not in shipped))
+    changes += (f"added lines to {name}" for name in add_ignore_lines(project))
     if packages := write_fingerprints(project):
         changes.append(f"new code or libraries in {', '.join(packages)}: the stages that use them will run again")
     write_manifest(project, shipped)
@@ -39,15 +46,27 @@ def _renew(project: Path, name: str, content: bytes, old_digest: str | None) -> 
             return ""  # deleted on purpose
         write_by_rename(path, content)
         return f"added {name}"
-    if digest_bytes(content) in (old_digest, digest_file(path)):
+    present, new_digest = path.read_bytes(), digest_bytes(content)
+    if remote := _RESTRICTED.search(present):  # a setting, which DVC takes only here, and not an edit
+        present, content = _RESTRICTED.sub(_UNSHARED, present), content.replace(_UNSHARED, remote[0], 1)
+    if new_digest in (old_digest, digest_bytes(present)):
         return ""
-    if digest_file(path) == old_digest:
+    if digest_bytes(present) == old_digest:
         write_by_rename(path, content)
         return f"updated {name}"
     if not is_pipeline:
         return f"kept your {name}"
     write_by_rename(project / f"{name}.new", content)
     return f"kept your {name}: merge {name}.new into it"
+
+
+def _retire(project: Path, name: str, old_digest: str) -> str:
+    path = project / name
+    inside = path.resolve().is_relative_to(project.resolve())
+    if not (inside and path.is_file() and digest_bytes(path.read_bytes()) == old_digest):
+        return ""
+    path.unlink()
+    return f"removed {name}"
 
 
 def _add_sections(path: Path) -> list[str]:
