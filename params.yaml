@@ -242,10 +242,13 @@ gates: # limits on any metric: min and max, or max_drop and max_rise against a b
   markers: {metric: validate.unbalanced_markers, max: 0, level: warn} # opened and never closed
   checker_accuracy: {metric: checker.accuracy, min: 0.85} # on held-out labels
   readable: {metric: clean.kept_share, min: 0.8, max_drop: 0.05, level: warn} # share of the input that gave text
-  mostly_junk: {metric: filter.kept_share, min: 0.5, level: warn} # share that passed the filters
-  new_junk: {metric: filter.kept_share, max_drop: 0.05} # the same, against the base
-  new_low_quality: {metric: score.kept_share, max_drop: 0.05} # share of chunks that passed the checker
+  new_junk: {metric: new_drops.filter, max: 0.25} # of the documents that a change added to a folder, the share dropped
+  new_low_quality: {metric: new_drops.score, max: 0.5} # the same for chunks, at the checker
+  kept_share: {metric: filter.kept_share, min: 0.5, max_drop: 0.05, level: warn} # share that passed the filters
+  documents_lost: {metric: filter.kept_share, max_drop: 0.25} # a fall so large that a limit is likely wrong
+  chunks_lost: {metric: score.kept_share, max_drop: 0.25} # the same, at the checker
   duplicates: {metric: dedup.duplicate_share, max: 0.5, max_rise: 0.1, level: warn} # share of documents
   short_chunks: {metric: chunk.short_share, max: 0.3, max_rise: 0.05, level: warn} # under 200 characters
   wiki_failures: {metric: wiki.failed_share, max: 0.3, max_rise: 0.05, level: warn} # replies that failed the check
+  thin_scenarios: {metric: dataset.thin_scenarios, max_rise: 0, level: warn} # under dataset.coverage.min_samples
   drift: {metric: "drift.*", max: 0.5, level: warn} # KL divergence from the base, in nats
