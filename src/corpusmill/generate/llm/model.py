@@ -29,7 +29,7 @@ class Model:
         self.params = params
         self.counts: Counter[str] = Counter()
         self._store, self._label = store, label
-        self._used: set[str] = set()
+        self.used: set[str] = set()
 
     def ahead(self, requests: Iterable[Request]) -> tuple[int, int]:
         """How many of these have no reply yet, and about how many tokens they hold."""
@@ -45,7 +45,7 @@ class Model:
         return [self._use(request) for request in requests]
 
     def export(self, folder: Path) -> None:
-        self._store.export(self._used, folder)
+        self._store.export(self.used, folder)
 
     def _generate(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Reply]]:
         for start in range(0, len(requests), self.params.batch_size):
@@ -78,8 +78,8 @@ class Model:
         stored = self._known(request)
         if stored is None:
             return Reply("", "error")
-        if stored.id not in self._used:
-            self._used.add(stored.id)
+        if stored.id not in self.used:
+            self.used.add(stored.id)
             tokens = {"tokens/prompt": stored.reply.prompt_tokens, "tokens/reply": stored.reply.reply_tokens}
             self.counts.update({"prompts": 1} | tokens)
         return stored.reply

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from pathlib import Path
 
 import msgspec
@@ -23,9 +23,13 @@ class Stored(msgspec.Struct):
     reply: Reply
 
 
+def store_path(stage: str) -> Path:
+    return cache_root() / "replies" / f"{stage}.sqlite"
+
+
 class ReplyStore:
     def __init__(self, stage: str) -> None:
-        path = cache_root() / "replies" / f"{stage}.sqlite"
+        path = store_path(stage)
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             self._database = _connect(path)
@@ -51,6 +55,19 @@ class ReplyStore:
         with ShardWriter(folder) as writer:
             writer.write(Stored(key, reply) for key in sorted(keys) if (reply := self.load(key)))
 
+    def note_documents(self, documents: Iterable[str]) -> None:
+        with self._database:
+            self._database.executemany("INSERT OR IGNORE INTO documents VALUES (?)", ((one,) for one in documents))
+
+    def forget_removed(self, documents: Set[str], used: Set[str]) -> None:
+        """Replies out of use are kept for a return to earlier params, until a document that they may quote goes."""
+        gone = [row for row in self._database.execute("SELECT id FROM documents") if row[0] not in documents]
+        if gone:
+            unused = [row for row in self._database.execute("SELECT key FROM replies") if row[0] not in used]
+            with self._database:
+                self._database.executemany("DELETE FROM documents WHERE id = ?", gone)
+                self._database.executemany("DELETE FROM replies WHERE key = ?", unused)
+
     def close(self) -> None:
         self._database.close()
 
@@ -61,6 +78,10 @@ def _connect(path: Path) -> sqlite3.Connection:
         database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA synchronous = NORMAL")
         database.execute("CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, reply BLOB)")
+        database.execute("PRAGMA secure_delete = ON")
+        # The first row stands for the unknown documents behind the replies that a new cache is filled with.
+        database.execute("CREATE TABLE IF NOT EXISTS documents AS SELECT '' AS id")
+        database.execute("CREATE UNIQUE INDEX IF NOT EXISTS document_ids ON documents (id)")
         if database.execute("PRAGMA quick_check").fetchone() != ("ok",):
             raise sqlite3.DatabaseError
     except sqlite3.DatabaseError:

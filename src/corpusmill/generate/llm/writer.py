@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
+from corpusmill.core import Record, read_folder
 from corpusmill.core.progress import say
 from corpusmill.core.stage import fresh_folder
 from corpusmill.generate.check import Problem
@@ -12,7 +13,7 @@ from corpusmill.generate.llm.backend import Reply, Request
 from corpusmill.generate.llm.model import Model
 from corpusmill.generate.llm.params import LlmParams
 from corpusmill.generate.llm.prompts import Prompts
-from corpusmill.generate.llm.replies import REPLIES, ReplyStore
+from corpusmill.generate.llm.replies import REPLIES, ReplyStore, store_path
 from corpusmill.generate.llm.tidy import tidy_reply
 
 _WARMER = 0.4
@@ -72,16 +73,25 @@ def _judge(task: Task, reply: Reply) -> Outcome:
 
 
 @contextmanager
-def open_writer(params: LlmParams, stage: str, counts: Counter[str]) -> Iterator[Writer | None]:
+def open_writer(params: LlmParams, stage: str, source: str, counts: Counter[str]) -> Iterator[Writer | None]:
     """A writer, or None with no back end. On success, writes the stage's replies and adds to its `counts`."""
     counts.update(dict.fromkeys(("accepted", "retried", "failed", "prompts", "tokens/prompt", "tokens/reply"), 0))
     if params.backend == "none":
         yield None
         fresh_folder(REPLIES / stage)
+        if store_path(stage).exists():
+            with closing(ReplyStore(stage)) as store:
+                store.forget_removed(_documents(source), set())
         return
     with closing(ReplyStore(stage)) as store:
+        store.note_documents(documents := _documents(source))
         model = Model(params, store, stage)
         writer = Writer(model, Prompts(), stage)
         yield writer
         model.export(fresh_folder(REPLIES / stage))
+        store.forget_removed(documents, model.used)
         counts.update(writer.counts + model.counts)
+
+
+def _documents(source: str) -> set[str]:
+    return {record.metadata.get("document", record.id) for record in read_folder(source, Record)}

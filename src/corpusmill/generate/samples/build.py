@@ -26,7 +26,7 @@ def build_samples(stage: Stage[SamplesParams], source: str, target: str) -> None
     sieve = Sieve(params, load_params("markers", Markers), Verdicts(), counts)
     folders = fresh_folder(target), fresh_folder(LEDGER / stage.name), fresh_folder(UNREVIEWED)
     counts.update(dict.fromkeys(("in", "kept", "dropped", "samples", *(f"kinds/{kind}" for kind in _KINDS)), 0))
-    with open_writer(llm, stage.name, counts) as writer:
+    with open_writer(llm, stage.name, source, counts) as writer:
         left = writer.limit or None if writer else 0
         if writer:
             chunks = (one for _, found in stage.measure(extract_samples, source, params) for one in found)

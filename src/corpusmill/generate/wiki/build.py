@@ -26,7 +26,7 @@ def build_wiki(stage: Stage[WikiParams], source: str, target: str) -> None:
     counts = stage.counts
     counts.update(dict.fromkeys(("in", "kept", "dropped", "skipped"), 0))
     with (
-        open_writer(llm, stage.name, counts) as writer,
+        open_writer(llm, stage.name, source, counts) as writer,
         TemporaryFile() as scratch,
         (folder / "failed.jsonl").open("wb") as failed,
     ):
