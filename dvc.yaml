@@ -260,6 +260,56 @@ stages:
       - metrics/validate.json:
           cache: false
 
+  report:
+    cmd: python -P stages/report.py
+    deps:
+      - stages/report.py
+      - ${code}/core
+      - ${code}/report
+      - data/cleaned
+      - data/filtered
+      - data/deduped
+      - data/chunks
+      - data/scored
+      - data/wiki
+      - data/profile
+      - data/ledger/collect
+      - data/ledger/clean
+      - data/ledger/filter
+      - data/ledger/dedup
+      - data/ledger/score
+      - data/ledger/wiki
+      - data/ledger/samples
+      - data/ledger/dataset
+      - metrics/collect.json
+      - metrics/clean.json
+      - metrics/filter.json
+      - metrics/dedup.json
+      - metrics/chunk.json
+      - metrics/checker.json
+      - metrics/score.json
+      - metrics/profile.json
+      - metrics/wiki.json
+      - metrics/samples.json
+      - metrics/dataset.json
+      - metrics/validate.json
+    params:
+      - report
+    outs:
+      - reports/index.html
+    metrics:
+      - metrics/report.json:
+          cache: false
+          persist: true # as in clean: a deleted source then leaves this stage's side cache too
+    plots:
+      - reports/plots/document_length.csv: {template: linear, x: chars, y: count, title: Documents by length}
+      - reports/plots/chunk_length.csv: {template: linear, x: chars, y: count, title: Chunks by length}
+      - reports/plots/quality.csv: {template: linear, x: score, y: count, title: Chunks by quality}
+      - reports/plots/grades.csv: {template: bar_horizontal, x: count, y: grade, title: Chunks by grade}
+      - reports/plots/languages.csv: {template: bar_horizontal, x: count, y: language, title: Documents by language}
+      - reports/plots/sources.csv: {template: bar_horizontal, x: count, y: folder, title: Documents by top folder}
+      - reports/plots/drops.csv: {template: bar_horizontal, x: count, y: reason, title: Drops by reason}
+
   track:
     cmd: python -P stages/track.py
     deps:
@@ -317,6 +367,7 @@ stages:
       - ${code}/core
       - ${code}/gates
       - metrics/validate.json
+      - reports/index.html
       - .corpusmill/stamps/track
     outs:
       - .corpusmill/stamps/gate

@@ -232,6 +232,12 @@ validate:
   near_leak_share: 0.8 # a validation row with this share of its sentences in training is a near leak
   examples: 20 # faults whose file and line are listed in the metrics
 
+report: # reports/index.html, `corpusmill report` and `corpusmill diff --html`
+  language: en # of the page's own words: en or zh
+  examples: 20 # shown for each drop reason, and of wiki pages; the page's size limit may allow fewer
+  seed: 0 # another one shows other examples
+  embedding_model: "" # for the drift picture, in place of hashed TF-IDF: a hub name or folder; needs the train extra
+
 train:
   runs: {}
 
