@@ -1,0 +1,31 @@
+"""`corpusmill diff`."""
+
+from argparse import ArgumentParser, Namespace
+
+from corpusmill.core import UsageError
+from corpusmill.core.project import require_project
+from corpusmill.review.diff import EXAMPLES, choose_versions, diff_versions
+from corpusmill.review.render import as_json, as_markdown, as_text
+from corpusmill.review.version import open_versions
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("revisions", nargs="*", metavar="REV", help="the old version, then the new one")
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print everything as JSON")
+    form.add_argument("--md", action="store_true", help="print Markdown that fits a pull-request comment")
+    parser.add_argument("--examples", type=int, default=EXAMPLES, metavar="N", help="for each cause (default: 3)")
+    parser.epilog = (
+        "A REV is a git revision, a DVC experiment or `workspace`; the defaults are HEAD and the workspace. "
+        "A...B compares B with the commit where it left A."
+    )
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.examples < 0:
+        raise UsageError("--examples must be 0 or more")
+    project = require_project()
+    with open_versions(project, *choose_versions(project, arguments.revisions)) as (old, new):
+        result = diff_versions(old, new, arguments.examples)
+    print((as_json if arguments.json else as_markdown if arguments.md else as_text)(result))
+    return 0
