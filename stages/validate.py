@@ -7,5 +7,5 @@ from corpusmill.validate import ValidateParams, check_export
 
 if __name__ == "__main__":
     with Stage("validate", ValidateParams) as stage:
-        check_export(stage, dataset="data/dataset")
+        check_export(stage, dataset="data/dataset", documents="data/deduped", chunks="data/chunks")
         record_verdicts(stage, stages=DATA_STAGES)

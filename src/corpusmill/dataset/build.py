@@ -1,15 +1,16 @@
 """The `dataset` stage: encode each shard, decide side and order on a small index, then copy the lines out."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 from tempfile import TemporaryFile
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from corpusmill.chunk import ChunkParams
-from corpusmill.core import CorpusmillError, Markers, Stage, UsageError, list_shards, load_params
+from corpusmill.core import CorpusmillError, Drop, Markers, Stage, UsageError, list_shards, load_params, read_folder
 from corpusmill.core.metrics import nest, summarise
 from corpusmill.core.project import LEDGER, cache_root
 from corpusmill.core.shards import encode_rows
@@ -17,10 +18,10 @@ from corpusmill.core.sources import Sources
 from corpusmill.core.stage import fresh_folder
 from corpusmill.dataset.card import dataset_card
 from corpusmill.dataset.encode import Encoded, encode_pages, encode_samples, ledger_row
-from corpusmill.dataset.export import history_first, write_info, write_lines, write_parquet
+from corpusmill.dataset.export import dataset_info, history_first, write_lines, write_parquet
 from corpusmill.dataset.mix import Lines, Numbers, group_of, mix_rows, shuffle
 from corpusmill.dataset.params import Coverage, DatasetParams, Mix, Split
-from corpusmill.dataset.rows import form_of
+from corpusmill.dataset.rows import INFO_FILE, form_of
 from corpusmill.dataset.split import held_out, training_twins
 from corpusmill.dataset.spool import Spool
 from corpusmill.dataset.tally import measure_coverage, measure_files
@@ -48,7 +49,8 @@ def build_dataset(stage: Stage[DatasetParams], samples: str, pages: str, target:
             write_lines(folder / f"{name}.jsonl", lines, spool)
             if params.parquet and len(lines.rows):
                 write_parquet(folder / f"{name}.jsonl", form_of(name, params.format))
-        write_info(folder, (name for name, lines in files.items() if len(lines.rows)), params)
+        info = dataset_info((name for name, lines in files.items() if len(lines.rows)), params)
+        (folder / INFO_FILE).write_bytes(f"{json.dumps(info, indent=2)}\n".encode())
         (folder / "README.md").write_bytes(dataset_card(files, spool, stage.all_metrics(), params).encode())
     rows = ", ".join(f"{count:,} {name}" for name, count in stage.metrics["rows"].items())
     stage.summary = f"{summarise(stage.counts)}; {rows}"
@@ -82,10 +84,8 @@ def _require_rows(spool: Spool) -> None:
 
 def _where_it_ran_dry() -> str:
     """The last stage that dropped anything is the one that took the last records."""
-    from corpusmill.core import Drop, read_folder
-
     for stage in ("samples", "score", "dedup", "filter"):
-        drops = read_folder(LEDGER / stage, Drop) if Path(LEDGER, stage).is_dir() else ()
+        drops = read_folder(LEDGER / stage, Drop) if (LEDGER / stage).is_dir() else ()
         if counts := Counter(drop.reason for drop in drops):
             causes = ", ".join(f"{reason} {count:,}" for reason, count in counts.most_common(3))
             return f"`{stage}` dropped all that reached it ({causes}): see {LEDGER / stage}"
@@ -100,9 +100,7 @@ def _require_groups(spool: Spool, mix: Mix) -> None:
             raise UsageError(f"dataset.mix.proportions names {name!r}, but the {'/'.join(mix.by)} groups are: {known}")
 
 
-def _arrange(
-    spool: Spool, validation: np.typing.NDArray[np.bool_], leaked: Numbers, params: DatasetParams
-) -> dict[str, Lines]:
+def _arrange(spool: Spool, validation: NDArray[np.bool_], leaked: Numbers, params: DatasetParams) -> dict[str, Lines]:
     """Validation is never mixed, so that losses compare from one mix to the next."""
     files = {}
     for stage, own in (("pt", spool.index["turns"] == 0), ("sft", spool.index["turns"] > 0)):

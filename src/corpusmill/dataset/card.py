@@ -55,6 +55,8 @@ def _yaml(values: dict[str, Any]) -> str:
     return yaml.safe_dump(values, allow_unicode=True, sort_keys=False)
 
 
-def _section(title: str, header: Sequence[str], rows: Iterable[Sequence[str | int]]) -> list[Block]:
-    cells = [[f"{cell:,}" if isinstance(cell, int) else _SYNTAX.sub(r"\\\g<0>", cell) for cell in row] for row in rows]
+def _section(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[Block]:
+    cells = [
+        [f"{cell:,}" if isinstance(cell, int) else _SYNTAX.sub(r"\\\g<0>", str(cell)) for cell in row] for row in rows
+    ]
     return [Block("heading", title, 2), table_block([header, *cells])]

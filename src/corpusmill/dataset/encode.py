@@ -1,12 +1,12 @@
 """One shard of samples or pages as finished lines, with the few numbers a row that mixing and splitting need."""
 
 from collections import Counter
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Struct, field
-from msgspec.structs import astuple
 
 from corpusmill.chunk import ChunkParams
 from corpusmill.chunk.document import cut_document
@@ -16,7 +16,14 @@ from corpusmill.core.sources import Sources, top_folder
 from corpusmill.core.text import matches_source
 from corpusmill.dataset.params import DatasetParams
 from corpusmill.dataset.rows import Metadata, Row, TextRow, conversation_row, takes_turns
-from corpusmill.dataset.text import content_key, end_token_pattern, escape_end_tokens, hash_text, without_controls
+from corpusmill.dataset.text import (
+    content_key,
+    end_token_pattern,
+    escape_end_tokens,
+    escape_line_ends,
+    hash_text,
+    without_controls,
+)
 from corpusmill.readers.markdown import parse_markdown
 
 INDEX = np.dtype(
@@ -90,7 +97,7 @@ def encode_pages(
 
 class _Encoder:
     def __init__(self, params: DatasetParams, sources: Sources, markers: Markers) -> None:
-        self._params, self._sources = params, sources
+        self._params, self._describe_source = params, cache(sources.describe)
         self._marker, self._end_token = markers.pattern(), end_token_pattern(params.end_tokens)
         self._lines: list[bytes] = []
         self._index: list[tuple[float, ...]] = []
@@ -99,8 +106,8 @@ class _Encoder:
         self._counts: Counter[str] = Counter()
 
     def describe(self, sample_id: str, kind: str, known: dict[str, Any]) -> Metadata:
-        facts = self._sources.describe(known["source"])
-        metadata = Metadata(
+        facts = self._describe_source(known["source"])
+        return Metadata(
             source=known["source"],
             document=known["document"],
             chunk=known.get("chunk", ""),
@@ -117,7 +124,6 @@ class _Encoder:
             domain_weight=float(known.get("domain_weight", 0)),
             quality_score=float(known.get("quality", {}).get("score", 0)),
         )
-        return Metadata(*(without_controls(v) if isinstance(v, str) else v for v in astuple(metadata)))  # type: ignore[arg-type]
 
     def admits(self, metadata: Metadata) -> bool:
         if metadata.document_kind in self._params.exclude_kinds:
@@ -159,7 +165,7 @@ class _Encoder:
             *(about.domain, about.scenario, top_folder(about.source), about.language),
             *(about.kind, about.document_kind, about.difficulty_band, about.grade),
         )
-        self._lines.append(encode_rows([row]))
+        self._lines.append(escape_line_ends(encode_rows([row])))
         self._index.append(
             (
                 hash_text(row.id),

@@ -1,6 +1,5 @@
 """The files that a trainer reads."""
 
-import json
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
@@ -12,7 +11,7 @@ import numpy as np
 from corpusmill.core import make_id
 from corpusmill.dataset.mix import Lines
 from corpusmill.dataset.params import DatasetParams
-from corpusmill.dataset.rows import COLUMNS, INFO_FILE, ROW_TYPES, form_of
+from corpusmill.dataset.rows import COLUMNS, ROW_TYPES, form_of
 from corpusmill.dataset.spool import Spool
 
 _ID_START = len(b'{"id":"')
@@ -37,8 +36,8 @@ def history_first(lines: Lines, spool: Spool) -> Lines:
 
 
 def write_parquet(source: Path, form: str) -> None:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
+    import pyarrow as pa  # type: ignore[import-untyped]
+    import pyarrow.parquet as pq  # type: ignore[import-untyped]
 
     schema = pa.schema(_arrow_type(msgspec.inspect.type_info(ROW_TYPES[form])))
     with source.open("rb") as file, pq.ParquetWriter(source.with_suffix(".parquet"), schema) as writer:
@@ -59,13 +58,13 @@ def _arrow_type(declared: msgspec.inspect.Type) -> Any:
     return pa.string()
 
 
-def write_info(folder: Path, names: Iterable[str], params: DatasetParams) -> None:
+def dataset_info(names: Iterable[str], params: DatasetParams) -> dict[str, dict[str, Any]]:
     """`names` are the files that have rows: LLaMA-Factory fails on an empty one."""
-    info = {}
+    info: dict[str, dict[str, Any]] = {}
     for name in names:
         form = form_of(name, params.format)
         layout = {"formatting": "sharegpt" if form == "sharegpt" else "alpaca", "columns": COLUMNS[form]}
         info[name] = {"file_name": f"{name}.jsonl", **layout}
         if params.parquet:
             info[f"{name}_parquet"] = {"file_name": f"{name}.parquet", **layout}
-    (folder / INFO_FILE).write_bytes(f"{json.dumps(info, indent=2)}\n".encode())
+    return info

@@ -15,6 +15,13 @@ def without_controls(text: str) -> str:
     return CONTROL.sub("", _LINE_BREAK.sub("\n", text)) if CONTROL.search(text) else text
 
 
+def escape_line_ends(line: bytes) -> bytes:
+    """A file's name may hold them too, and must stay as it is. JSON can spell them out."""
+    for character in "\x85\u2028\u2029":
+        line = line.replace(character.encode(), b"\\u%04x" % ord(character))
+    return line
+
+
 def end_token_pattern(end_tokens: Iterable[str]) -> re.Pattern[str]:
     return re.compile("|".join([_BARRED_TOKEN, *map(re.escape, end_tokens)]))
 

@@ -1,26 +1,25 @@
-"""Load a file with `datasets`, as LLaMA-Factory does, but as a stream that leaves no copy behind."""
+"""Load a file with `datasets`, as LLaMA-Factory does, and leave no copy behind."""
 
+import shutil
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-_BATCH_ROWS = 5000
+from corpusmill.core.project import cache_root
+from corpusmill.core.stage import fresh_folder
 
 
 def count_loaded(path: Path, builder: str) -> int:
     """The rows that `datasets` gives, or -1 if it refuses the file. Its message is dropped: it may quote the data."""
-    import datasets
-    from datasets.table import table_cast
+    import datasets  # type: ignore[import-untyped]
 
     datasets.config.HF_UPDATE_DOWNLOAD_COUNTS = False  # or each load is reported to the Hub
     datasets.logging.set_verbosity(datasets.logging.CRITICAL)
     datasets.disable_progress_bars()
-    count, schema = 0, None
-    with TemporaryDirectory() as cache:
-        try:
-            rows = datasets.load_dataset(builder, data_files=str(path), split="train", streaming=True, cache_dir=cache)
-            for table in rows.with_format("arrow").iter(_BATCH_ROWS):
-                schema = schema or table.schema
-                count += len(table_cast(table, schema))  # a full load holds every batch to the first one's types
-        except (ValueError, TypeError, NotImplementedError, KeyError, AttributeError):
-            return -1
-    return count
+    cache = fresh_folder(cache_root() / "loading")  # a fixed place, so that the next run clears a killed one's copy
+    try:
+        return len(datasets.load_dataset(builder, data_files=str(path), split="train", cache_dir=str(cache)))
+    except (datasets.exceptions.DatasetGenerationError, ValueError) as error:
+        if isinstance(error.__cause__, OSError):  # a full disk is no fault of the data
+            raise error.__cause__ from None
+        return -1
+    finally:
+        shutil.rmtree(cache)

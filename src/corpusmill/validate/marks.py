@@ -7,37 +7,41 @@ from corpusmill.core import Markers
 
 
 class Marks(NamedTuple):
+    total: int
     items: int
     code_blocks: int
     unbalanced: int
 
 
 class MarkReader:
-    """A marker counts only where `chunk` would put one: prose about HTML may well mention `<h2>`."""
-
     def __init__(self, markers: Markers) -> None:
         self._markers = markers
-        self._headings = [markers.heading(level) for level in range(1, 7)]
-        self._item = re.compile(rf"^ *\S+ {re.escape(markers.list_item)}", re.MULTILINE)
-        starts = [markers.code_start, markers.code_end, *(start for start, _ in self._headings)]
-        self._starts, self._ends = tuple(starts), tuple(end for _, end in self._headings)
+        self._pairs = {(markers.code_start, markers.code_end), *map(markers.heading, range(1, 7))}
+        valued = markers.section, markers.subsection, markers.id, markers.ref
+        self._openings = {opening for marker in valued if (opening := marker.partition("{}")[0])}
+        # An opening comes last, so it matches only where its marker is never closed.
+        self._pattern = re.compile("|".join([markers.pattern().pattern, *map(re.escape, sorted(self._openings))]))
+
+    def count(self, text: str) -> int:
+        return len(self._pattern.findall(text))
 
     def read(self, text: str) -> Marks:
-        code_start, code_end = self._markers.code_start, self._markers.code_end
-        code_blocks = unbalanced = 0
-        in_code, awaited = False, ()  # type: bool, tuple[str, ...]
-        for line in text.split("\n"):
-            if in_code:
-                in_code = line != code_end
-                unbalanced += line.startswith(code_start)
-            elif line == code_end:
-                unbalanced += 1
-            elif line.startswith(code_start):
-                in_code, code_blocks = True, code_blocks + 1
-            elif awaited or line.startswith(self._starts):
-                awaited = awaited or tuple(end for start, end in self._headings if line.startswith(start))
-                unbalanced += bool(awaited) and not line
-                awaited = () if not line or line.endswith(awaited) else awaited
-            elif line.endswith(self._ends):
-                unbalanced += not any(start in line for start, end in self._headings if line.endswith(end))
-        return Marks(len(self._item.findall(text)), code_blocks, unbalanced + in_code + bool(awaited))
+        found = self._pattern.findall(text)
+        present = set(found)
+        unbalanced = sum(map(found.count, present & self._openings))
+        unbalanced += sum(_unpaired(found, *pair) for pair in self._pairs if not present.isdisjoint(pair))
+        return Marks(
+            len(found), found.count(self._markers.list_item), found.count(self._markers.code_start), unbalanced
+        )
+
+
+def _unpaired(found: list[str], start: str, end: str) -> int:
+    depth = strays = 0
+    for marker in found:
+        if marker == end and depth:
+            depth -= 1
+        elif marker == start:
+            depth += 1
+        elif marker == end:
+            strays += 1
+    return depth + strays

@@ -1,4 +1,4 @@
-"""What each document's blocks call for, against the markers that its chunks have."""
+"""The markers that each document's blocks call for, against those in its chunks and in the export."""
 
 from collections import Counter
 from pathlib import Path
@@ -7,41 +7,51 @@ import numpy as np
 from msgspec import Struct
 
 from corpusmill.core import Markers, Record, read_rows
-from corpusmill.core.blocks import lay_out
 from corpusmill.dataset.text import hash_text
+from corpusmill.validate.findings import Findings, Table
 from corpusmill.validate.marks import MarkReader
 
-# `literal` counts lone markers that are the source's own words, as in a page about HTML.
-EXPECTED = np.dtype([("chunk", "<u8"), ("items", "<i4"), ("code_blocks", "<i4"), ("literal", "<i4")])
+# Of a chunk or a document. `literal` counts markers that are the source's own words, as in a page about HTML.
+EXPECTED = np.dtype([("origin", "<u8"), ("items", "<i4"), ("code_blocks", "<i4"), ("literal", "<i4")])
 _MARKED_KINDS = {"item": "items", "code": "code_blocks"}
 
 
 class Structure(Struct):
     expected: bytes
     counts: dict[str, int]
-    lacking: list[str]  # the ids of documents with a block that no chunk marks
+    lacking: list[tuple[str, int]]  # a document's id, and how many of its blocks no chunk marks
 
 
-def compare_structure(documents: Path, chunks: Path, markers: Markers) -> Structure:
-    reader, marked, expected = MarkReader(markers), Counter[tuple[str, str]](), []
-    for chunk in read_rows(chunks, Record):
-        kinds = Counter(span.kind for span in chunk.spans)
+def compare_with_source(documents: Path, chunks: Path | None, markers: Markers) -> Structure:
+    reader, expected, lacking = MarkReader(markers), [], []
+    marked: Counter[tuple[str, str]] = Counter()
+    for chunk in read_rows(chunks, Record) if chunks else ():
+        kinds = [span.kind for span in chunk.spans]
+        literal = reader.count("\n".join(chunk.text[span.start : span.end] for span in chunk.spans))
+        expected.append((hash_text(chunk.id), kinds.count("item"), kinds.count("code"), literal))
         for span in chunk.spans:
-            if span.kind == "item":
-                marked[chunk.metadata["document"], "item"] += chunk.text.endswith(markers.list_item, 0, span.start)
-            elif span.kind == "code":
-                opened = chunk.text.endswith(f"{markers.code_start}{span.label}\n", 0, span.start)
-                marked[chunk.metadata["document"], "code"] += opened
-        literal = (
-            reader.read(chunk.text).unbalanced and reader.read(lay_out(chunk.blocks(), markers.syntax)[0]).unbalanced
-        )
-        expected.append((hash_text(chunk.id), kinds["item"], kinds["code"], literal))
-    counts, lacking = Counter[str](), {}
+            if span.kind in _MARKED_KINDS:
+                opening = markers.list_item if span.kind == "item" else f"{markers.code_start}{span.label}\n"
+                marked[chunk.metadata["document"], span.kind] += chunk.text.endswith(opening, 0, span.start)
+    counts: Counter[str] = Counter()
     for document in read_rows(documents, Record):
-        kinds = Counter(span.kind for span in document.spans)
-        for kind, name in _MARKED_KINDS.items():
-            counts[f"structure/{name}"] += kinds[kind]  # type: ignore[index]
-            if (missing := kinds[kind] - marked[document.id, kind]) > 0:  # type: ignore[index]
-                counts[f"structure/unmarked_{name}"] += missing
-                lacking[document.id] = None
-    return Structure(np.array(expected, EXPECTED).tobytes(), counts, list(lacking))
+        # A wiki page has blocks of its own, but may quote any of its document's words, and its title twice.
+        expected.append((hash_text(document.id), 0, 0, 2 * reader.count(document.text)))
+        wanted = Counter(str(span.kind) for span in document.spans)
+        counts.update({f"source_blocks/{name}": wanted[kind] for kind, name in _MARKED_KINDS.items()})
+        if missing := sum(max(wanted[kind] - marked[document.id, kind], 0) for kind in _MARKED_KINDS):
+            lacking.append((document.id, missing))
+    return Structure(np.array(expected, EXPECTED).tobytes(), counts, lacking)
+
+
+def check_markers(name: str, facts: Table, expected: Table, findings: Findings) -> None:
+    """`expected` is sorted by origin, and ends with a row of zeros for origins that it does not know."""
+    places = np.searchsorted(expected["origin"][:-1], facts["origin"])
+    own = expected[np.where(expected["origin"][places] == facts["origin"], places, -1)]
+    lines = facts["line"]
+    if name.startswith("sft_"):
+        findings.add_rows("markers_in_instructions", "", name, lines, facts["markers"] - own["literal"])
+        return
+    findings.add_rows("unbalanced_markers", "", name, lines, facts["unbalanced"] - own["literal"])
+    for kind in _MARKED_KINDS.values():
+        findings.add_rows("unmarked_blocks", kind, name, lines, own[kind] - facts[kind])
