@@ -224,6 +224,28 @@ stages:
       - metrics/dataset.json:
           cache: false
 
+  tokenize:
+    cmd: python -P stages/tokenize.py
+    deps:
+      - stages/tokenize.py
+      - ${code}/core
+      - ${code}/readers
+      - ${code}/clean
+      - ${code}/chunk
+      - ${code}/dataset
+      - ${code}/tokens
+      - data/dataset
+    params:
+      - clean.mask
+      - markers
+      - tokenize
+    outs:
+      - models/tokenizer
+      - data/tokens
+    metrics:
+      - metrics/tokenize.json:
+          cache: false
+
   validate:
     cmd: python -P stages/validate.py
     deps:
@@ -253,6 +275,7 @@ stages:
       - clean.mask
       - markers
       - dataset.format
+      - dataset.parquet
       - dataset.end_tokens
       - validate
       - gates

@@ -226,6 +226,13 @@ dataset:
     min_samples: 50 # a scenario with fewer good samples is thin
     grades: [A, B] # what counts as good
 
+tokenize: # the pre-training text as token arrays, for a trainer other than LLaMA-Factory
+  enabled: false # while false, the stage writes only an empty manifest
+  model: "" # take this model's tokenizer, by hub name or folder; "" trains a byte-level BPE
+  vocab_size: 50000 # of the BPE, with markers and masks; a small corpus fills less
+  sample_chars: 30000000 # the BPE learns from this much of pt_train
+  end_token: "" # follows each row; "" is the model's own, or <|endoftext|>
+
 validate:
   short_chars: 50 # a row under this counts as short
   long_chars: 4000 # and one over this as long
