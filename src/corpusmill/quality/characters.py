@@ -8,8 +8,9 @@ import numpy as np
 from corpusmill.quality.tokens import Array, Passage, ratio
 
 _PLANE = 0x10000
-_PLAIN, _RARE_HAN, _ACCENTED, _BROKEN = range(4)
+_PLAIN, _RARE_HAN, _ACCENTED, _BROKEN, _LATIN, _ALIEN = range(6)
 _CONTINUATIONS = bytes(range(0x80, 0xC0)).decode("cp1252", "ignore")  # UTF-8's later bytes, read as Western text
+_MISREAD_MARK = ord("Ђ")  # the middle byte of a dash or a quotation mark, read as Cyrillic
 
 
 def _everyday_han() -> set[str]:
@@ -24,6 +25,8 @@ def _kinds() -> Array:
     kinds[0x3400:0x4DC0] = kinds[0x4E00:0xA000] = _RARE_HAN
     kinds[[ord(character) for character in _everyday_han() if len(character) == 1]] = _PLAIN
     kinds[0xA1:0x250] = kinds[list(map(ord, _CONTINUATIONS))] = _ACCENTED
+    kinds[ord("A") : ord("Z") + 1] = kinds[ord("a") : ord("z") + 1] = _LATIN
+    kinds[0x400:0x500] = kinds[0x2550:0x2594] = kinds[0xFF61:0xFFA0] = _ALIEN  # Cyrillic, DOS frames, narrow kana
     kinds[0xE000:0xF900] = kinds[0xFFFD] = kinds[0x80:0xA0] = _BROKEN
     kinds[[code for code in range(0x20) if not chr(code).isspace()]] = _BROKEN
     return kinds
@@ -39,7 +42,9 @@ def garbled_shares(passages: Sequence[Passage]) -> tuple[Array, Array]:
     doubled = (kinds == _ACCENTED) & (codes >= 0xC0) & (codes < 0x250) & np.roll(kinds == _ACCENTED, -1)
     unknown = codes == ord("?")
     lost = unknown & np.roll(unknown, 1) & np.roll(unknown, 2)
-    debris = (kinds == _BROKEN) | doubled | np.roll(doubled, 1) | lost
+    spliced = (kinds == _ALIEN) & (np.roll(kinds == _LATIN, 1) | np.roll(kinds == _LATIN, -1))
+    spliced |= (codes == _MISREAD_MARK) & np.roll(kinds == _ALIEN, 1)
+    debris = (kinds == _BROKEN) | spliced | doubled | np.roll(doubled, 1) | lost
     starts = np.cumsum(lengths) - lengths
     debris_count, rare_count = (np.add.reduceat(flags, starts, dtype=int) for flags in (debris, kinds == _RARE_HAN))
     return ratio(debris_count, lengths), ratio(rare_count, lengths)

@@ -18,7 +18,7 @@ LANGUAGES = ("zh", "en")
 # Each judge sees only the signals that are evidence of its defect, so it cannot learn the labels' accidents.
 DEFECTS: dict[str, tuple[str, ...]] = {
     "garbled": ("debris", "some_debris", "rare_han", "lone_han"),
-    "stuffed": ("overused_words", "few_function_words", "word_heaps", "few_stops", "disorder"),
+    "stuffed": ("overused_words", "pushed_word", "few_function_words", "word_heaps", "few_stops", "disorder"),
     "looped": ("repeated_phrases", "looped_phrases", "overused_words", "stutter", "repeated_lines"),
     "shuffled": ("disorder", "no_order", "lone_han"),
     "menu": ("fragments", "navigation", "bars", "few_stops"),
@@ -42,7 +42,7 @@ class Judge(msgspec.Struct):
 class Checker(msgspec.Struct):
     judges: dict[str, dict[str, Judge]]  # by language, then by defect
     classes: tuple[str, ...]
-    affinities: list[list[int]]  # of each class for the next
+    affinities: list[list[list[int]]]  # in English and in Chinese, of each class for the next
     wording: dict[int, int]  # by a word's hash, how much more it is at home in text labelled bad
 
     @classmethod

@@ -39,6 +39,11 @@ def garble(passage: Passage, random: Random) -> str:
 def stuff(passage: Passage, random: Random) -> str:
     terms = _terms(passage)
     keywords = random.choices(terms, k=random.randint(2, 5))
+    if random.random() < 0.3:  # one phrase, pushed into prose that is otherwise sound
+        tokens = split_tokens(passage.prose, passage.language)[:-1]
+        pushed = _join(keywords[:2], passage.language)
+        parts = (part for token in tokens for part in ([pushed, token] if random.random() < 0.2 else [token]))
+        return _join(list(parts), passage.language)
     gap = random.choice([" ", "，", "、", ""] if passage.language == "zh" else [" ", ", "])
     phrases = [
         _join([random.choice(keywords), *random.choices(terms, k=random.randint(0, 2))], passage.language)

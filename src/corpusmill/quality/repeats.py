@@ -23,6 +23,14 @@ def repeat_counts(tokens: Tokens, chosen: Array, length: int) -> tuple[Array, Ar
     return again, often
 
 
+def commonest_counts(tokens: Tokens, chosen: Array) -> Array:
+    """How often each passage uses the chosen token that it uses most."""
+    keys, counts = np.unique(tokens.owner[chosen] << 32 | tokens["key"][chosen], return_counts=True)
+    most = np.zeros(tokens.size, np.int64)
+    np.maximum.at(most, keys >> 32, counts)
+    return most
+
+
 def repeated_line_share(passages: list[Passage]) -> Array:
     """The share of each passage's characters that are in rows or lines of code seen twice before."""
     repeated = [_repeated_chars(f"{passage.cells}\n{passage.code}") for passage in passages]

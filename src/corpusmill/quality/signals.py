@@ -1,16 +1,22 @@
 """The checker's features. Each runs from 0 to 1, is worse when higher, and names no subject."""
 
+import re
+
 import numpy as np
 
+from corpusmill.core.text import ARTICLE_START
 from corpusmill.quality.characters import garbled_shares
 from corpusmill.quality.order import SENTENCE_WORDS, Sentences, order_gain
-from corpusmill.quality.repeats import repeat_counts, repeated_line_share
+from corpusmill.quality.repeats import commonest_counts, repeat_counts, repeated_line_share
 from corpusmill.quality.tokens import Array, Batch, Tokens, ratio
 
 Signals = dict[str, Array]
 
 _SURE_WORDS = 60  # from here on a passage is long enough to judge by its shares
 _RUN_WORDS = 6
+_COHESION_NATS = 0.5
+_DOUBT_NATS = 3.0
+_PROVISION = re.compile(rf"^(?:{ARTICLE_START.pattern}|（[一二三四五六七八九十]+）)", re.MULTILINE)
 
 
 def _ramp(values: Array, fine: float, worst: float) -> Array:
@@ -24,9 +30,11 @@ def measure_signals(batch: Batch) -> Signals:
 
 
 def order_signals(batch: Batch, sentences: Sentences, affinities: Array) -> Signals:
-    gain, words = order_gain(sentences, affinities), sentences.words
+    gain, words = order_gain(sentences, affinities) + _COHESION_NATS * sentences.cohesion, sentences.words
+    # English shows more grammar in each word than Chinese does, and a short passage gets the benefit of the doubt.
+    gain = gain * np.where(batch.chinese, 1, 0.75) + _DOUBT_NATS / np.maximum(words, 1)
     sure = np.sqrt(_ramp(words, 0, _SURE_WORDS)) * _ramp(ratio(words, batch.words), 0, 0.6)
-    return {"disorder": sure * _ramp(gain, 0.5, 0.0), "no_order": sure * _ramp(gain, 0.25, -0.05)}
+    return {"disorder": sure * _ramp(gain, 0.36, 0.12), "no_order": sure * _ramp(gain, 0.2, -0.05)}
 
 
 def _weighed(signals: Signals, batch: Batch) -> Signals:
@@ -54,11 +62,14 @@ def _repetition(batch: Batch) -> Signals:
     _, overused = repeat_counts(prose, content, 1)
     # The longer a text, the more often it comes back to its words.
     usual = 0.15 + 0.35 * _ramp(contents, 20, 400)
+    # A statute may not vary its terms, so repeating them is less of a sign there.
+    free = np.array([1 if len(_PROVISION.findall(passage.prose)) < 2 else 0.6 for passage in batch.passages])
     stutter = word & (prose["key"] == np.roll(prose["key"], 1)) & ~prose.flag("literal")
     return {
         "repeated_phrases": _ramp(ratio(phrases, words), 0.3, 0.8),
         "looped_phrases": _ramp(ratio(looped, words), 0.15, 0.6),
-        "overused_words": _ramp(ratio(overused, contents) - usual, 0, 0.5),
+        "overused_words": free * _ramp(ratio(overused, contents) - usual, 0, 0.5),
+        "pushed_word": free * _ramp(ratio(commonest_counts(prose, content), words + 20), 0.07, 0.17),
         "stutter": _ramp(ratio(prose.total(stutter), words + 10), 0.03, 0.3),
         "repeated_lines": _ramp(repeated_line_share(list(batch.passages)), 0.4, 0.9),
     }
@@ -93,7 +104,8 @@ def _layout(batch: Batch) -> Signals:
     words = prose.total("word")
     fragments = ratio(prose.total(fragment & prose.flag("word")), words)
     # A list of settings, amounts or names of functions is content; a menu has none of them.
-    plain = _ramp(ratio(prose.total(fragment & prose.flag("literal")), words), 0.4, 0.1)
+    counter = prose.is_class("number") & np.roll(prose.is_class("open"), 1)  # as in "Hotels (12)"
+    plain = _ramp(ratio(prose.total(fragment & prose.flag("literal") & ~counter), words), 0.4, 0.1)
     navigation = prose.total(fragment & prose.flag("navigation")) + batch.cells.total("navigation")
     return {
         "fragments": _ramp(fragments, 0.4, 1.0) * plain,

@@ -90,7 +90,8 @@ class _Trainer:
 
     def _tables(self, chosen: Array) -> tuple[Array, dict[int, int]]:
         good, bad = (chosen & self._originals & (self.verdicts == verdict) for verdict in (GOOD, BAD))
-        return learn_affinities(count_pairs(self._sentences, good)), learn_wording(self.batch.prose, good, bad)
+        affinities = np.array(list(map(learn_affinities, count_pairs(self._sentences, good))))
+        return affinities, learn_wording(self.batch.prose, good, bad)
 
     def learnt_signals(self, chosen: Array) -> Signals:
         """Every example's signals by tables learnt from the chosen ones."""
