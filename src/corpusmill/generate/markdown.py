@@ -56,6 +56,11 @@ def as_text(text: str) -> str:
     return f"{text}\n{fence}" if (fence := open_fence(text)) else text
 
 
+def as_item(text: str) -> str:
+    """The same, after a list's bullet, where a fence would open unseen."""
+    return as_text("\\" + text.lstrip() if _FENCE.match(text) else text)
+
+
 def as_label(text: str) -> str:
     """Someone's words on one line, for a heading or a link."""
     return inert(" ".join(text.split()))

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from corpusmill.core.markers import MASK
-from corpusmill.core.text import split_words
+from corpusmill.core.text import HAN, split_words
 
 _FUNCTION_WORDS = frozenset(Path(__file__).with_name("function_words.txt").read_text("utf-8").split())
 _SUFFIX = re.compile(r"(?<=[a-z]{3})(?:ies|ied|ing|ed|es|ly|(?<!s)s|e|y)$")
@@ -13,6 +13,8 @@ _PLACEHOLDER = re.compile(
     r"|TODO\b|TBD\b|FIXME\b|[Tt]o be (?:added|filled in)|[Ll]orem ipsum|\[(?:[Ii]nsert|[Yy]our|[Pp]laceholder)\b"
     r"|XXX|×××|\{\{\{ ?\.|(?<=[是为型牌号])#[A-Z]{2}(?![A-Za-z\d])"
 )
+# What is measured, and its unit, describe the topic and are not it: 评分是4分, 3小时.
+_MEASURED = re.compile(rf"[{HAN}]{{2}}[是在为]?(?=\d[\d.]* ?[-分元])|(?<=\d) ?(?:个?小时|分钟|公里)|免费")
 _TOPIC_TAGS = frozenset(("n", "nz", "vn", "eng"))
 _VAGUE_NOUNS = frozenset("问题 时间 地方 东西 情况 时候 办法 原因 区别 建议 功能 服务 价格 有点".split())  # noqa: SIM905
 
@@ -34,7 +36,7 @@ def keywords(question: str) -> list[str]:
     heads: list[str] = []
     others: list[str] = []
     previous = ""
-    for word, tag in rjieba.tag(MASK.sub(" ", question)):
+    for word, tag in rjieba.tag(_MEASURED.sub(" ", MASK.sub(" ", question))):
         known = word.lower() in _FUNCTION_WORDS or word in _VAGUE_NOUNS or word.endswith(("型", "式", "朋友"))
         if tag in _TOPIC_TAGS and len(word) > (3 if word.isascii() else 1) and word[0].isalpha() and not known:
             (heads if previous == "的" else others).append(word)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from corpusmill.core.text import count_han, split_sentences
@@ -13,9 +14,10 @@ from corpusmill.generate.markdown import headings, open_fence, scan
 _RETELLING = re.compile(
     r"(?:客服|坐席|助手|用户|客户|顾客)(?:人员)?(?:随后|又|还|接着)?(?:说(?!明)|问(?!题)|询问|问道|回答|答道|回复说?|表示|提到|告诉)"
     r"|(?:在|根据)(?:这段|本次|上述|以上)(?:对话|聊天)"
-    r"|作为(?:一个)?(?:AI|人工智能|语言模型)|^\W*(?:客服|用户|坐席)\W{0,2}[：:]"
+    r"|作为(?:一个)?(?:AI|人工智能|语言模型)|^[^\w\n]{0,8}(?:客服|用户|坐席)\W{0,2}[：:]"
     r"|\bthe (?:agent|assistant|user|customer) (?:then )?(?:said|says|asked|replied|answered|explained|told)\b"
-    r"|\bin th(?:is|e) (?:conversation|chat|dialogue)\b|\bas an ai\b|^\W*(?:agent|user|assistant|customer)\W{0,2}:",
+    r"|\bin th(?:is|e) (?:conversation|chat|dialogue)\b|\bas an ai\b"
+    r"|^[^\w\n]{0,8}(?:agent|user|assistant|customer)\W{0,2}:",
     re.IGNORECASE | re.MULTILINE,
 )
 _SPEAKER = re.compile(r"[：:]$")
@@ -81,7 +83,7 @@ def _structure_faults(article: str) -> Iterator[str]:
         yield "no sections"
     if len(headings(article)) != sum(block["type"] == "heading" for block in _walk(tree)):
         yield "heading without #"
-    if any(level and 0 < following <= level for level, following in zip(levels, [*levels[1:], 1], strict=True)):
+    if any(level and 0 < following <= level for level, following in pairwise([*levels, 1])):
         yield "empty section"
     for block in _walk(tree):
         if block["type"] in ("heading", "list_item", "table_body") and not _has_text(block):

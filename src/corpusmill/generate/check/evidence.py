@@ -15,7 +15,7 @@ _LATIN_PART = re.compile(r"[a-z\d]+(?:\.\d+)*")
 _STEM = 5  # English words that share this many first letters count as forms of one word
 
 
-def _word_lines(name: str) -> list[list[str]]:
+def word_lines(name: str) -> list[list[str]]:
     lines = Path(__file__).with_name(name).read_text("utf-8").splitlines()
     return [
         [word if not word.isascii() else "".join(content_words(word)) for word in line.split()]
@@ -26,13 +26,13 @@ def _word_lines(name: str) -> list[list[str]]:
 
 @lru_cache(maxsize=1)
 def editorial_words() -> frozenset[str]:
-    return frozenset(word for line in _word_lines("editorial_words.txt") for word in line)
+    return frozenset(word for line in word_lines("editorial_words.txt") for word in line)
 
 
 @lru_cache(maxsize=1)
 def _synonyms() -> dict[str, set[str]]:
     groups: dict[str, set[str]] = {}
-    for line in _word_lines("synonyms.txt"):
+    for line in word_lines("synonyms.txt"):
         for word in line:
             groups.setdefault(word, set()).update(filter(None, line))
     return groups
@@ -43,7 +43,8 @@ class Evidence:
         self.text = folded(source)
         self.spelling = spelling(source)
         self.clauses = read_clauses(source)
-        self.sentences = [list(run) for _, run in groupby(self.clauses, key=lambda clause: clause.sentence)]
+        self.by_sentence = {place: list(run) for place, run in groupby(self.clauses, key=lambda c: c.sentence)}
+        self.sentences = list(self.by_sentence.values())
         self.quantities: list[tuple[Quantity, Clause]] = [
             (quantity, clause) for clause in self.clauses for quantity in clause.facts.quantities
         ]

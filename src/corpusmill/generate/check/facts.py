@@ -7,6 +7,7 @@ from corpusmill.core.text import HAN
 from corpusmill.generate.check.quantities import UNIT_WORDS, Quantity, find_quantities, take_dates
 
 _FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ％]")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _URL = re.compile(r"(?:https?://|www\.)[!#-&*-;=?-Z_a-z~]+")
 _TOKEN = re.compile(r"[a-z\d]+(?:[-_./@]+[a-z\d]+)*")
 _FIGURES = re.compile(r"[\d.]+(?:[-/][\d.]+)?(?:-?([a-z][-a-z/]*))?")
@@ -41,7 +42,7 @@ def quotations(text: str) -> list[str]:
 
 
 def read_facts(text: str) -> Facts:
-    text = _ORDINAL.sub(_blank, folded(text))
+    text = _ORDINAL.sub(_blank, _THOUSANDS.sub("", folded(text)))
     urls = [url.rstrip(".,;:!?/") for url in _URL.findall(text)]
     dates, text = take_dates(_URL.sub(_blank, text))
     identifiers = []

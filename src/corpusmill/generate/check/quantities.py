@@ -46,8 +46,9 @@ _UNITS = {
 }
 UNIT_WORDS = frozenset(_UNITS)
 _UNIT = "|".join(re.escape(unit).replace(r"\-", "[ -]") for unit in sorted(_UNITS, key=len, reverse=True))
+_ONE = r"每|\b(?:an?|last|past|next|per|each|every)\b"  # before a unit, these count one of it
 _QUANTITY = re.compile(
-    rf"(?P<before>百分之|[¥￥$]|零下|负|minus |(?<![a-z\d%)\]])[-−](?=\d))?(?P<numeral>{NUMERAL}|半|half an?\b|\ban?\b)"
+    rf"(?P<before>百分之|[¥￥$]|零下|负|minus |(?<![a-z\d%)\]])[-−](?=\d))?(?P<numeral>{NUMERAL}|半|half an?\b|{_ONE})"
     rf"(?:(?P<half>个半)|多?个?多?[ -]?)(?:(?P<unit>{_UNIT})(?:(?<=[a-z]{{2}})s)?(?![a-z])(?P<and_half>半)?)?"
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -66,13 +67,20 @@ _DATES = [
         rf"\b(?P<month>{MONTH_NAME})\.?(?: (?P<day>\d\d?)(?:st|nd|rd|th)?\b|(?= \d{{4}}))(?:,? (?P<year>\d{{4}}))?",
     )
 ]
+_HOUR = "(?:十[一二]?|[两三四五六七八九])"
 _CLOCK = re.compile(
     r"(?P<late>下午|晚上|傍晚)?(?<![\d:])(?:(?P<hour>[012]?\d):(?P<minute>[0-5]\d)(?::[0-5]\d)?(?!\d)"
-    r"|(?P<hours>[012]?\d) ?[点时](?!位)(?:(?P<minutes>[0-5]?\d) ?分|(?P<half>半))?)(?P<pm> ?pm\b)?"
+    rf"|(?P<hours>[012]?\d|(?<=[午晨上晚夜里]){_HOUR}(?=点)|{_HOUR}(?=点[钟半整]|点[以之]?[前后]))"
+    r" ?[点时](?!位)(?:(?P<minutes>[0-5]?\d) ?分|(?P<half>半))?"
+    r"|(?P<round>1?\d)(?= ?[ap]m\b))(?P<pm> ?pm\b)?(?: ?am\b)?"
 )
 _WEEKDAY = re.compile(r"(?:(?<![\d一两二三四五六七八九十每])周|每周|星期|礼拜)([一二三四五六日天])(?![次到个般天日小])")
 _RANGE_GAP = re.compile(r" ?(?:[-~～–—到至]|to|and) ?")
-_MEASURE_WORD = re.compile("[台条次人名位块张份路件只套家间层级行页折]")
+# Steps, parts and kinds are the writer's own count of what the source lists.
+_COUNTED = re.compile(
+    r"[台条次人名位块张份路件只套家间层级行页折座辆本盒瓶箱门节轮]"
+    r"|(?<=[a-z][ -])(?!(?:main |key )?(?:step|part|way|kind|type|stage|thing|reason|option|case|condition|rule))[a-z]"
+)
 
 
 class Quantity(NamedTuple):
@@ -88,7 +96,8 @@ class Quantity(NamedTuple):
     def agrees_with(self, other: "Quantity") -> bool:
         if self.measure and other.measure:
             return (self.measure, self.value) == (other.measure, other.value)
-        return self.number == other.number
+        plain = other if self.measure else self
+        return self.number == other.number and (plain.certain or not (self.measure or other.measure))
 
 
 def take_dates(text: str) -> tuple[list[Quantity], str]:
@@ -109,7 +118,7 @@ def take_dates(text: str) -> tuple[list[Quantity], str]:
         return add(match, "date month", month)
 
     def clock(match: re.Match[str]) -> str:
-        hour = int(match["hour"] or match["hours"])
+        hour = value_of(match["hour"] or match["hours"] or match["round"])
         hour += 12 if hour < 12 and (match["late"] or match["pm"]) else 0
         minute = 30 if match["half"] else int(match["minute"] or match["minutes"] or 0)
         return add(match, "date time", hour + Fraction(minute, 60))
@@ -128,7 +137,7 @@ def find_quantities(text: str) -> Iterator[Quantity]:
         unit = match["unit"] or {"百分之": "%", "¥": "元", "￥": "元", "$": "dollar"}.get(before, "")
         if not unit and following and _RANGE_GAP.fullmatch(text, match.end("numeral"), following.start("numeral")):
             unit = following["unit"] or ""
-        is_half, is_article = numeral.startswith(("半", "half")), numeral in ("a", "an")
+        is_half, is_article = numeral.startswith(("半", "half")), bool(re.fullmatch(_ONE, numeral))
         if (is_half or is_article) and not unit:
             continue
         number = Fraction(1, 2) if is_half else Fraction(1) if is_article else value_of(numeral)
@@ -138,7 +147,7 @@ def find_quantities(text: str) -> Iterator[Quantity]:
             yield Quantity(match[0], match.start(), "date year", number, number)
             continue
         measure, size = _UNITS.get(unit.replace(" ", "-"), ("", Fraction(1)))
-        counted = bool(_MEASURE_WORD.match(text, match.end())) and number > 2
-        certain = numeral[0].isdigit() or counted or number > 10 or (bool(unit) and numeral not in ("a", "an", "一"))
+        counted = number > 2 and bool(_COUNTED.match(text, match.end()))
+        certain = numeral[0].isdigit() or counted or number > 10 or (bool(unit) and not is_article and numeral != "一")
         certain |= numeral == "一" and measure in ("time", "month", "workday") and unit not in ("日", "月")
         yield Quantity(match[0].strip(" -"), match.start(), measure, number * size, number, certain)

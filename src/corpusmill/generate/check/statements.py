@@ -33,6 +33,7 @@ class Clause:
     context: list[str] = field(default_factory=list)  # a cell's row name and column name
     heading: str = ""
     asks: bool = False
+    carried: set[str] = field(default_factory=set)  # the name that an earlier clause of its sentence was about
 
     @cached_property
     def facts(self) -> Facts:
@@ -92,6 +93,9 @@ def _prose(line: str, first: int, heading: str) -> Iterator[Clause]:
     count = 0
     for sentence in split_sentences(_DATE_COMMA.sub(r"\1 ", line)):
         parts = [part for part in _CLAUSE_BREAK.split(sentence.strip()) if part]
+        carried: set[str] = set()
         for part in parts:
-            yield Clause(part, "prose", first + count, heading=heading, asks=part.endswith(("？", "?")))
+            clause = Clause(part, "prose", first + count, heading=heading, asks=part.endswith(("？", "?")))
+            clause.carried = carried = set(clause.facts.identifiers) or carried
+            yield clause
         count += len(parts)

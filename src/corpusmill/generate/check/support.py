@@ -7,16 +7,9 @@ from collections.abc import Iterator, Sequence
 from corpusmill.generate.check.evidence import Evidence, editorial_words, same_word
 from corpusmill.generate.check.problem import Problem
 from corpusmill.generate.check.statements import Clause
-from corpusmill.generate.words import content_words
 
 _GAP = re.compile(r"有待补充|to be added", re.IGNORECASE)
-_NEGATION = re.compile(
-    r"不(?![同过少足到断仅但论管错久然止])[会能得可再要应必予用需是]?|无(?![论线])[法需须]?|没有?|未(?!来)|[而并]非|禁止|严禁|切勿"
-    r"|\b(?:not|no|never|cannot|without|neither|nor)\b|n['’]t\b|rather than|instead of"
-)
-_CONDITION = re.compile(r"如果|若|否则|除非|只要|只有|才|前提|的话|[时后]$|\b(?:if|unless|until|only|when|otherwise)\b")
-_LINK = re.compile(r"^(?:受|属于|计入|算作?|在|作为)(?=..)")
-_NEGATIVE_SENSE = re.compile(r"失[败效]|错误|异常|故障|免|缺|停|拒|忽略|fail|free|lack|stop|refus|ignor|avoid|prevent")
+_CLAUSE_NUMBER = re.compile(r"\d+(?:\.\d+)+ ")
 _NEW_WORDS = 2.0  # a clause fails with this much that is new, if that is also
 _NEW_SHARE = 0.5  # this share of it
 _NEW_IN_CELL = 0.7
@@ -24,8 +17,8 @@ _NEAREST = 4  # sentences of the source
 _COVERED = 0.5
 
 
-def unsupported(written: Evidence, evidence: Evidence) -> Iterator[Problem]:
-    for sentence in written.sentences:
+def unsupported(sentences: list[list[Clause]], written: Evidence, evidence: Evidence) -> Iterator[Problem]:
+    for sentence in sentences:
         nearby = _nearest_text(sentence, evidence)
         for clause in sentence:
             if clause.place == "code" or _GAP.search(clause.text):
@@ -39,8 +32,6 @@ def unsupported(written: Evidence, evidence: Evidence) -> Iterator[Problem]:
                     yield Problem("invented_cell", clause.text)
             elif new >= max(least, _NEW_SHARE * size) and new - _replaced(words, written, evidence) >= least:
                 yield Problem("unsupported", clause.text)
-            if clause.place != "heading" and _is_reversed(clause, evidence):
-                yield Problem("contradicted", clause.text)
 
 
 def _nearest_text(sentence: Sequence[Clause], evidence: Evidence) -> str:
@@ -68,38 +59,6 @@ def _replaced(words: list[str], written: Evidence, evidence: Evidence) -> float:
     return min(1, 0.5 * sum(not written.has_word(word) for word in closest.words))
 
 
-def _is_reversed(clause: Clause, evidence: Evidence) -> bool:
-    """Whether the source's closest clauses say the same words, and only one side denies them."""
-    words = _asserted(clause)
-    if len(words) < 2 or clause.asks or _CONDITION.search(clause.facts.rest):
-        return False
-    shared = [(sum(same_word(word, other.subject) for word in words), other) for other in evidence.clauses]
-    best = max((count for count, _ in shared), default=0)
-    closest = [other for count, other in shared if count == best]
-    return best >= max(2, 0.6 * len(words)) and all(_opposes(clause, other) for other in closest)
-
-
-def _asserted(clause: Clause) -> set[str]:
-    return set(content_words(_NEGATION.sub(" ", " ".join([*clause.context, clause.facts.rest])))) | {
-        *clause.facts.identifiers
-    }
-
-
-def _denied(clause: Clause) -> set[str]:
-    """The first word after each negation, passing over one that only links: 影响 in 不受影响."""
-    parts = _NEGATION.split(clause.facts.rest)[1:]
-    return {word for part in parts for word in content_words(_LINK.sub("", part))[:1]}
-
-
-def _opposes(clause: Clause, other: Clause) -> bool:
-    ours, theirs = _denied(clause), _denied(other)
-    if other.asks or bool(ours) == bool(theirs) or _CONDITION.search(other.facts.rest):
-        return False
-    plain = other if ours else clause
-    hidden = _NEGATIVE_SENSE.search(plain.facts.rest)  # 解析失败 says the same as 无法解析
-    return not hidden and any(same_word(word, _asserted(plain)) for word in ours or theirs)
-
-
 def _states(clause: Clause) -> bool:
     return not clause.asks and clause.place != "code"
 
@@ -112,6 +71,7 @@ def left_out(article: Evidence, source: Evidence) -> Iterator[Problem]:
         for clause in stated
         for quantity in clause.facts.quantities
         if (quantity.text[0].isdigit() or quantity.measure) and quantity.certain and "date" not in quantity.measure
+        if quantity.start or not _CLAUSE_NUMBER.match(clause.text)
     } | {name: article.has_name(name) for clause in stated for name in clause.facts.identifiers if "masked" not in name}
     statements = {}
     for sentence in source.sentences:

@@ -26,8 +26,10 @@ def tidy_reply(reply: str) -> str:
     if _REASONING_START.match(text):
         return ""
     lines = text.split("\n")
-    while lines and (not lines[0].strip() or _is_preamble(lines)):
-        del lines[0]
+    filled = [place for place, line in enumerate(lines) if line.strip()]
+    following = [*(lines[place] for place in filled[1:]), ""]
+    starts = (place for place, after in zip(filled, following, strict=False) if not _is_preamble(lines[place], after))
+    lines = lines[next(starts, len(lines)) :]
     _drop_sign_off(lines)
     if lines and (wrapper := _WRAPPER.fullmatch(lines[0])):
         fences = [place for place, line in enumerate(lines) if line.strip().startswith(wrapper[1])]
@@ -36,8 +38,8 @@ def tidy_reply(reply: str) -> str:
     return "\n".join(lines).strip()
 
 
-def _is_preamble(lines: list[str]) -> bool:
-    first, following = lines[0].strip(), next((line for line in lines[1:] if line.strip()), "")
+def _is_preamble(line: str, following: str) -> bool:
+    first = line.strip()
     if first == "---" or HEADING.match(first) or _WRAPPER.fullmatch(first):
         return first == "---"
     before_article = following.startswith("# ") or _WRAPPER.fullmatch(following) or following.strip() == "---"

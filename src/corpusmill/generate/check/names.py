@@ -1,0 +1,60 @@
+"""People, places, brands, departments and roles that a text names and its source does not."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from corpusmill.core.text import has_han
+from corpusmill.generate.check.evidence import Evidence, editorial_words, word_lines
+from corpusmill.generate.check.quantities import UNIT_WORDS
+from corpusmill.generate.check.statements import Clause
+from corpusmill.generate.words import content_words
+
+_LATIN_WORD = re.compile(r"[A-Za-z]{2,}")
+_CAPITALISED = re.compile(r"(?<=[a-z] )[A-Z][A-Za-z]+|\b[A-Za-z]+[A-Z][A-Za-z]*")
+_OUR_OWN_NAMES = frozenset(("faq", "faqs", "vs"))
+_NAME_TAGS = frozenset(("ns", "nt", "nr", "nrfg", "nrt"))
+_SURNAME = re.compile(
+    "[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶程苏魏吕丁沈姚卢姜崔钟谭陆汪范金石廖贾夏韦高]"
+)
+_BODY_OR_ROLE = re.compile(
+    r"..(?:[部局处科院厅署队]|委员会|[事工]会|中心|经理|总监|主[任管席]|[队组科处部院校店班站厂]长|[程计医律药]师)$"
+    r"|^(?:..)?(?:经理|总监|主任|律师|医生|护士|保安|警方|法院|董事|总裁)"
+)
+
+
+def new_names(clause: Clause, evidence: Evidence) -> Iterator[str]:
+    """In Chinese, any Latin word, and what is listed or tagged as a name. In English, capitals mid-sentence."""
+    if has_han(clause.text):
+        latin = _LATIN_WORD.findall(clause.facts.rest)
+        yield from (name for name in _well_known().findall(clause.text) if name not in evidence.text)
+        yield from (word for word, tag in _tagged(clause.text) if _is_new_name(word, tag, evidence))
+    else:
+        capitals = _CAPITALISED.findall(clause.text) if clause.place != "heading" else []
+        latin = [name for name in capitals if name.lower() in clause.facts.rest]
+    for name in latin:
+        lower = name.lower()
+        known = lower in _OUR_OWN_NAMES or lower in UNIT_WORDS or evidence.has_name(lower)
+        if not known and not all(map(evidence.has_word, content_words(lower))):
+            yield name
+
+
+@cache
+def _well_known() -> re.Pattern[str]:
+    return re.compile("|".join(name for line in word_lines("known_names.txt") for name in line))
+
+
+def _tagged(text: str) -> list[tuple[str, str]]:
+    import rjieba
+
+    return [(word, tag) for word, tag in rjieba.tag(text) if tag.startswith("n") and len(word) > 1 and has_han(word)]
+
+
+def _is_new_name(word: str, tag: str, evidence: Evidence) -> bool:
+    import rjieba
+
+    # The tagger also marks ordinary words, and those tend to be made of the source's own characters.
+    if sum(char not in evidence.text for char in word) < 2 or evidence.has_word(word) or word in editorial_words():
+        return False
+    is_guessed = len(rjieba.cut(word, False)) > 1
+    return bool(_BODY_OR_ROLE.search(word)) or (tag in _NAME_TAGS and (not is_guessed or bool(_SURNAME.match(word))))

@@ -1,0 +1,102 @@
+import json
+
+import pytest
+from support.generating import ROOT
+
+from corpusmill.generate.check import check_answer, check_article, check_grounding
+
+SOURCE = """# 借阅规则
+
+每人可借5本书，借期3天，押金1,200元。续借请登录 https://lib.example.com/renew ，详见《借阅细则》。
+
+自2024年3月5日起，逾期每天收0.5元。工具书不外借。还书箱 BX-20 在大厅左侧，上午十点清箱。"""
+ENGLISH = "Each page holds up to 1,000 readings. A script that fails five times is disabled. Scripts cannot open files."
+TABLE = "| 项目 | 基础版 | 专业版 |\n| --- | --- | --- |\n| 价格 | 80元 | 120元 |\n| 保存 | 30天 | 180天 |"
+BODY = "每人可借5本书，借期为三天，押金1200元。逾期每天收0.5元，工具书不外借。还书箱 BX-20 在大厅左侧。"
+
+
+def reasons(problems):
+    return {problem.reason for problem in problems}
+
+
+@pytest.mark.parametrize(
+    ("text", "source"),
+    [
+        ("借期为三天。", SOURCE),
+        ("借期为72小时。", SOURCE),
+        ("押金为一千二百元。", SOURCE),
+        ("押金为１２００元。", SOURCE),
+        ("2024-03-05 起逾期收费。", SOURCE),
+        ("清箱时间为10:00。", SOURCE),
+        ("7. 每人可借5本书\n8. 工具书不外借", SOURCE),
+        ("还书箱 bx20 位于大厅左边。", SOURCE),
+        ("续借次数：有待补充。", SOURCE),
+        ("专业版的价格为120元。", TABLE),
+        ("A page holds at most 1000 readings. After 5 failures a script is disabled.", ENGLISH),
+        ("It replays 60 minutes of readings.", "It replays the last hour of readings."),
+    ],
+)
+def test_another_way_to_write_a_fact_passes(text, source):
+    assert check_grounding(text, source) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "source", "reason"),
+    [
+        ("借期为四天。", SOURCE, "invented_number"),
+        ("借期为3个月。", SOURCE, "invented_number"),
+        ("须在一年内使用。", "一比一调休，须在6个月内使用。", "invented_number"),
+        ("自2024年3月6日起逾期收费。", SOURCE, "invented_date"),
+        ("下午三点清箱。", SOURCE, "invented_date"),
+        ("还书箱 BX-2 在大厅。", SOURCE, "invented_identifier"),
+        ("续借请登录 https://lib.example.com/new 。", SOURCE, "invented_url"),
+        ("详见《借阅办法》。", SOURCE, "invented_quote"),
+        ("押金用支付宝交。", SOURCE, "invented_name"),
+        ("还书箱由王建国清箱。", SOURCE, "invented_name"),
+        ("还书箱由行政部清箱。", SOURCE, "invented_name"),
+        ("```\nrm -r books\n```", SOURCE, "invented_code"),
+        ("| 书 | 规则 |\n|---|---|\n| 工具书 | 邮寄到家 |", SOURCE, "invented_cell"),
+        ("专业版的价格为80元。", TABLE, "misplaced_number"),
+        ("馆内提供咖啡和免费停车位。", SOURCE, "unsupported"),
+        ("工具书可以外借。", SOURCE, "contradicted"),
+        ("还书箱在大厅右侧。", SOURCE, "contradicted"),
+        ("Three failures disable a script.", ENGLISH, "invented_number"),
+        ("Scripts can open files.", ENGLISH, "contradicted"),
+    ],
+)
+def test_an_invention_is_named(text, source, reason):
+    assert reason in reasons(check_grounding(text, source))
+
+
+@pytest.mark.parametrize(
+    ("article", "reason"),
+    [
+        (BODY, "structure"),
+        (f"# 借阅\n\n# 规则\n\n{BODY}", "structure"),
+        (f"# 借阅\n\n{BODY}\n\n## 续借", "structure"),
+        (f"# 借阅\n\n{BODY}\n\n```\n工具书", "structure"),
+        (f"# 借阅\n\n{BODY}\n\n| 书 | 押金 |\n|---|---|\n| 有待补充 | 有待补充 |", "structure"),
+        ("# Loans\n\nEach person may borrow five books for three days.", "language"),
+        ("# 借阅\n\n借期3天。", "length"),
+        (f"# 借阅\n\n{BODY}" + "借书还书" * 6, "loop"),
+        (f"# 借阅\n\n客服说{BODY}", "retelling"),
+        ("# 借阅规则\n\n## 工具书\n\n工具书不外借。续借请登录，详见《借阅细则》。", "incomplete"),
+    ],
+)
+def test_a_fault_of_form_is_named(article, reason):
+    assert check_article(f"# 借阅\n\n{BODY}", SOURCE) == []
+    assert reason in reasons(check_article(article, SOURCE))
+
+
+@pytest.mark.parametrize("language", ["zh", "en"])
+def test_the_examples_in_the_prompt_pass_the_check(language):
+    examples = (ROOT / f"prompts/wiki.{language}.md").read_text("utf-8").split("<!-- source -->")[1:]
+    assert len(examples) == 3
+    for source, reply in (example.split("<!-- reply -->") for example in examples):
+        assert check_article(reply.strip(), source.strip()) == []
+
+
+def test_a_source_supports_itself():
+    for line in (ROOT / "benchmarks/grounding/tuning.jsonl").read_text("utf-8").splitlines():
+        source = json.loads(line)["source"]
+        assert reasons(check_answer(source, source, whole=True)) <= {"retelling"}
