@@ -11,6 +11,7 @@ class Wording(NamedTuple):
     questions_on: str
     answer: str
     follow_up: str
+    added: str
     overview: str
     details: str
     more: str
@@ -27,7 +28,10 @@ class Wording(NamedTuple):
     continue_text: tuple[str, ...]
     about_section: tuple[str, ...]
     about_article: tuple[str, ...]
+    edition: str
     in_document: str
+    section: str
+    subsection: str
 
 
 WORDING = {
@@ -37,6 +41,7 @@ WORDING = {
         questions_on="{}问答",
         answer="解答",
         follow_up="追问",
+        added="补充",
         overview="概述",
         details="要点",
         more="其他要点",
@@ -57,12 +62,15 @@ WORDING = {
         },
         continue_text=("请续写下面的文字：", "接着下面的内容写下去：", "下面是一篇文档的片段，请写出后文："),
         about_section=(
-            "《{title}》的“{section}”部分讲了什么？",
-            "请介绍《{title}》中“{section}”的内容。",
-            "关于“{section}”，《{title}》是怎么说的？",
+            "《{title}》的{section}部分讲了什么？",
+            "请介绍《{title}》中{section}的内容。",
+            "关于{section}，《{title}》是怎么说的？",
         ),
-        about_article=("《{title}》{section}是怎样规定的？", "《{title}》{section}的内容是什么？"),
+        about_article=("《{title}》{edition}{section}是怎样规定的？", "《{title}》{edition}{section}的内容是什么？"),
+        edition="（{}年版）",
         in_document="关于《{title}》：{section}",
+        section="“{1}”",
+        subsection="“{0}”下的“{1}”",
     ),
     "en": Wording(
         colon=": ",
@@ -70,6 +78,7 @@ WORDING = {
         questions_on="Questions: {}",
         answer="Answer",
         follow_up="Follow-up",
+        added="Added",
         overview="Overview",
         details="Details",
         more="Other points",
@@ -90,12 +99,15 @@ WORDING = {
         },
         continue_text=("Continue this text:", "Write what comes next:", "Here is part of a document. Carry it on:"),
         about_section=(
-            'What does "{title}" say under "{section}"?',
-            'Explain the section "{section}" of "{title}".',
-            'In "{title}", what is covered by "{section}"?',
+            'What does "{title}" say about {section}?',
+            'Explain the section {section} of "{title}".',
+            'In "{title}", what is covered by {section}?',
         ),
-        about_article=('What does {section} of "{title}" provide?',),
+        about_article=('What does {section} of "{title}"{edition} provide?',),
+        edition=" ({})",
         in_document='About "{title}": {section}',
+        section='"{1}"',
+        subsection='"{1}" (under "{0}")',
     ),
 }
 

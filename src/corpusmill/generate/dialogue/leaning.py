@@ -3,6 +3,7 @@
 import re
 from itertools import dropwhile
 
+from corpusmill.core.text import split_sentences
 from corpusmill.generate.dialogue.small_talk import clauses
 from corpusmill.generate.words import content_words
 
@@ -27,7 +28,10 @@ _NEW_TOPIC = re.compile(
     r"|(?i:by the way|another question|one more (?:thing|question)))[，,：:.。 ]*"
 )
 _WISH = re.compile(r"[要找订买\d]|打算|(?i:looking|find|recommend)")
-_AFTERWARDS = re.compile(r"^(?:\w{1,2}完\w{0,2}?|\w{1,5}?[之以]?后|接下来|然后|最后|那么?)(?=我|请|麻烦|帮|想)")
+_AFTERWARDS = re.compile(
+    r"^(?:\w{1,2}完\w{0,2}?|\w{1,5}?[之以]?后|接下来|然后|最后|那么?)(?=[我你您请帮想]|麻烦)|^[再还](?=请|帮|给|麻烦)"
+)
+_ASKS_BACK = re.compile(r"[？?]\s*$|请(?:[你您]|先)?(?:提供|告诉|告知)|(?i:please (?:provide|tell me|send))")
 _HOW_TO = re.compile(r"如何|怎[么样]|什么是|(?i:how (?:do|can) (?:i|we) |how to )")
 _SUBJECT = re.compile(r"(.{2,30}?)(?:的|周边|附近|可以|有|是|在|能)")
 _MODEL_NUMBER = re.compile(r"[A-Za-z]-?\d")
@@ -41,6 +45,20 @@ def is_question(text: str) -> bool:
 def is_request(text: str) -> bool:
     """Whether a turn asks for anything, as a question or not."""
     return _REQUEST.search(text) is not None
+
+
+def without_asking_back(answer: str) -> str:
+    """An answer without the closing sentences that ask for details. Empty if it does nothing else."""
+    sentences = split_sentences(answer)
+    while sentences and _ASKS_BACK.search(sentences[-1]):
+        sentences.pop()
+    return "".join(sentences).rstrip()
+
+
+def own_question(turn: str) -> str:
+    """The turn's last sentence, if that is a whole question with a subject of its own."""
+    last = split_sentences(turn)[-1]
+    return last if is_question(last) and not _POINTER.search(last) and len(content_words(last)) > 3 else ""
 
 
 def leans(question: str) -> bool:

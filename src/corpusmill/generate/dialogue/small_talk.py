@@ -1,16 +1,18 @@
-"""Greetings, thanks and farewells, found clause by clause at the two ends of a turn."""
+"""Greetings, thanks, apologies and farewells, found clause by clause at the two ends of a turn."""
 
 import re
+from collections.abc import Callable, Iterable
 
 _CLAUSE = re.compile(r".+?(?:[，。！？；～~…]+|[,.!?;]+(?=\s|$|[^\x00-\x7f])|\n|$)\s*", re.DOTALL)
 _EDGES = "，。！？；～~…,.!?; \n"
 _LONGEST = 60  # characters; no pleasantry is longer, and the patterns never see more
 
 _COURTESY = (
-    r"(?:.{0,3}[你您]们?好|(?:早上|上午|中午|下午|晚上)好|哈[喽啰]|嗨|喂|在吗|在不在|有人在?吗|在的|亲亲?|请问|打扰一?下|打扰了"
-    r"|(?:好的?|那就?|真是|真的|非常|十分|万分|太|再次|先)*(?:谢谢|多谢|感谢|谢)(?:[你您].{0,10}|配合|理解|支持)?"
+    r"(?:.{0,3}[你您]们?好|(?:早上|上午|中午|下午|晚上)好|哈[喽啰]|嗨|喂|在[吗么嘛]|在不在|有人在?吗|在的|亲亲?|请问|打扰一?下|打扰了"
+    r"|(?:好的?|那就?|真是|真的|非常|十分|万分|太|再次|先)*(?:谢谢|多谢|感谢|谢)(?:[你您].{0,10}|配合|理解|支持|亲)?"
     r"|辛苦[你您]?|麻烦[你您]?了|(?:那|[你您])?(?:不用?|[别甭太]|不必)?客气的?|不用?谢|没事|没关系|应该的|再见|拜拜|回见"
-    r"|(?:那就?|也)?[祝愿][你您].{0,14}|祝.{0,6}(?:顺利|愉快|开心|快乐)|.{0,4}(?:高兴|乐意|荣幸|竭诚|开心)能?够?(?:为|帮).{0,8}|(?:这是)?我?应该做的|.{0,8}我的荣幸"
+    r"|(?:那就?|也)?[祝愿][你您].{0,14}|祝.{0,6}(?:顺利|愉快|开心|快乐)|.{0,4}(?:高兴|乐意|荣幸|竭诚|开心)能?够?(?:可以)?(?:为|帮).{0,8}"
+    r"|(?:这是)?我?应该做的|.{0,8}我的荣幸"
     r"|欢迎.{0,10}|这里是.{0,12}客服.{0,4}|我是.{0,10}客服.{0,6}|请?[你您]?稍[等候].{0,4}"
     r"|(?:请问)?[你您]?还?有(?:什么|其[他它]).{0,8}(?:帮|问题|需要).{0,6}|(?:如果?|若)?还?有.{0,4}(?:问题|需要|疑问)(?:请|可以?|欢迎)?(?:随时|再).{0,8}"
     r"|我?(?:暂时)?没有?(?:什么|其[他它]|别的)的?(?:问题|事情?|需要)?|我?没有问题|我?问完)[了啦啊呀哦哈呢吗哟喽咯]*"
@@ -19,6 +21,8 @@ _COURTESY = (
     r"|you(?:'re| are) (?:very )?welcome|my pleasure|(?:glad|happy) (?:to|i could) help|have a \w+ (?:day|one|weekend)"
     r"|this is .{0,30}support|(?:how|what) (?:can|may) i (?:help|assist|do).{0,20}|(?:is there )?anything else.{0,30}"
     r"|that(?:'s| is) all|one moment(?: please)?"
+    r"|(?:真的?|实在|非常|十分|很)*(?:抱歉|对不起|不好意思)(?:[亲哈啊呀哦呢]|(?:给|让|影响了?)[你您].{0,12})?"
+    r"|(?:i'm |i am |we're |we are )?(?:so |very )?sorry(?: (?:about|for|to hear) .{1,40})?"
 )
 # From the one who asks, these only acknowledge. From the one who answers, 可以 and "sure" may be the answer.
 _FILLER = r"(?:[嗯恩哦噢啊哈额]+|好的?|好[嘞滴]|收到)[了啦啊呀哦哈呢]*|ok(?:ay)?|all right|alright|well|oh"
@@ -29,7 +33,10 @@ _ACKNOWLEDGEMENT = (
 )
 _ANSWERER = re.compile(f"{_COURTESY}|{_FILLER}", re.IGNORECASE)
 _ASKER = re.compile(f"{_COURTESY}|{_FILLER}|{_ACKNOWLEDGEMENT}", re.IGNORECASE)
-_POLITE_OPENING = re.compile(r"^(?:(?:[你您]好)?我?想?(?:请问|咨询|请教)(?:一?下)?[，,：:]?|那么(?=.{4}))")
+_THANKS = re.compile(r"(?:非常|十分|太)?(?:谢谢|多谢|感谢)[你您亲]?[了啦啊]*|thanks|thank you", re.IGNORECASE)
+_POLITE_OPENING = re.compile(
+    r"^(?:(?:[你您]好)?我?想?(?:请问|咨询|请教)(?:一?下)?[，,：:]?|[你您]好 ?(?=[我请帮麻能])|那么(?=.{4}))"
+)
 
 
 def clauses(text: str) -> list[str]:
@@ -47,13 +54,24 @@ def without_small_talk(text: str, *, asking: bool) -> str:
     ]
     if not kept:
         return ""
-    text = "".join(parts[kept[0] : kept[-1] + 1]).strip()
+    text = without_clauses(parts[kept[0] : kept[-1] + 1], lambda part: bool(_THANKS.fullmatch(part.strip(_EDGES))))
     if kept[0] and text.partition(" ")[0].isalpha() and text.partition(" ")[0].islower():
         text = text[0].upper() + text[1:]
-    return closed(_POLITE_OPENING.sub("", text) if asking else text)
+    return _POLITE_OPENING.sub("", text) if asking else text
 
 
-def closed(text: str) -> str:
+def without_clauses(parts: Iterable[str], unwanted: Callable[[str], bool]) -> str:
+    """The other clauses as one text. Where an unwanted one ended a sentence, the sentence still ends."""
+    kept: list[str] = []
+    for part in parts:
+        if not unwanted(part):
+            kept.append(part)
+        elif kept and part.rstrip().endswith(("。", ".", "！", "!")):
+            kept[-1] = _closed(kept[-1].rstrip()) + (" " if kept[-1].isascii() else "")
+    return _closed("".join(kept).strip())
+
+
+def _closed(text: str) -> str:
     """With a full stop in place of the comma that a removed clause left behind."""
     return (
         text[:-1] + {"，": "。", "；": "。", ",": ".", ";": "."}[text[-1]] if text.endswith(tuple("，；,;")) else text

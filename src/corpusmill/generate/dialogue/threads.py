@@ -6,12 +6,26 @@ from typing import NamedTuple
 
 from corpusmill.core import Block, render_markdown
 from corpusmill.core.markers import MASK
-from corpusmill.generate.dialogue.leaning import is_request, leans, names_its_subject, new_matter, pointed_nouns
-from corpusmill.generate.dialogue.small_talk import clauses, closed, without_small_talk
-from corpusmill.generate.words import content_words
+from corpusmill.generate.dialogue.leaning import (
+    is_question,
+    leans,
+    names_its_subject,
+    new_matter,
+    own_question,
+    pointed_nouns,
+    without_asking_back,
+)
+from corpusmill.generate.dialogue.small_talk import clauses, without_clauses, without_small_talk
+from corpusmill.generate.words import content_words, has_placeholder
 
 _ANSWERING_SPEAKER = re.compile(r"客服|坐席|助[手理]|支持|工程师|^答|(?i:agent|support|assistant|bot|^a$)")
 _CONTACT = re.compile(r"(?:联系人|收件人|姓名)[：:是]")
+_REFERENCE = re.compile(
+    r"(?:我的)?(?:订单|工单|快递单?|运单|序列|合同)(?:号码?|编号)[ ：:是为]*[\w-]{6,40}\W*$"
+    r"|(?:my )?(?:order|ticket|serial) (?:number|no\.|id)(?: is|:)? #?[\w-]{4,40}\W*$",
+    re.IGNORECASE | re.ASCII,
+)
+_FEW_WORDS = 3  # beside a mask, so few say nothing: 地址是[ADDRESS_MASKED]，很好找
 _MEMORY = 12  # exchanges; a question that leans further back than this is beyond anyone
 
 
@@ -28,9 +42,11 @@ def read_threads(blocks: Sequence[Block], *, from_start: bool = True) -> list[Th
     """Only the first thread can open with a question that leans, and only if its subject is not in `blocks`."""
     threads: list[Thread] = []
     for asked, answer in _exchanges(blocks):
-        question = _without_masked_clauses(asked) or asked
+        question = without_clauses(clauses(asked), _hands_over) or asked
         if not threads and from_start:
             threads.append([Exchange(question, answer, not leans(question))])
+        elif threads and _is_unanswered(threads[-1]) and (restated := own_question(question)):
+            threads[-1] = [Exchange(restated, answer, True)]
         elif opening := new_matter(question):
             threads.append([Exchange(opening, answer, True)])
         elif not threads:
@@ -41,7 +57,7 @@ def read_threads(blocks: Sequence[Block], *, from_start: bool = True) -> list[Th
             if not _tells_nothing(question, answer, threads[-1][0].question, earlier):
                 threads[-1].append(Exchange(question, answer, names_its_subject(question, earlier)))
     for thread in threads:
-        while len(thread) > 1 and _is_all_masked(thread[-1].answer):
+        while len(thread) > 1 and _is_all_masked(*thread[-1][:2]):
             thread.pop()
     return threads
 
@@ -77,18 +93,16 @@ def _sides(blocks: Sequence[Block]) -> Iterator[tuple[bool, str]]:
             yield asking, block.text if block.kind == "turn" else render_markdown([block])
 
 
-def _without_masked_clauses(text: str) -> str:
-    """Without the clauses that only hand over personal data, such as "手机号是[PHONE_MASKED]"."""
-    if not MASK.search(text) and not _CONTACT.search(text):
-        return text
-    kept = ""
-    for part in clauses(text):
-        hands_over = _CONTACT.match(part) or (MASK.search(part) and len(content_words(part)) <= 3)
-        if is_request(part) or not hands_over:
-            kept += part
-        elif part.rstrip().endswith(("。", ".")):
-            kept = closed(kept.rstrip()) + (" " if kept.isascii() else "")
-    return closed(kept.strip())
+def _hands_over(clause: str) -> bool:
+    """Whether it only gives the asker's own particulars, such as "手机号是[PHONE_MASKED]" or an order number."""
+    masked = MASK.search(clause) and len(content_words(clause)) <= _FEW_WORDS
+    return bool(masked or _CONTACT.match(clause) or _REFERENCE.match(clause)) and not is_question(clause)
+
+
+def _is_unanswered(thread: Thread) -> bool:
+    """Whether so far it is a few words, such as 我想退货, and a request for details."""
+    question, answer, _ = thread[0]
+    return len(thread) == 1 and len(content_words(question)) < _FEW_WORDS and not without_asking_back(answer)
 
 
 def _rejoin(threads: list[Thread], question: str) -> None:
@@ -102,13 +116,17 @@ def _rejoin(threads: list[Thread], question: str) -> None:
                 break
 
 
-def _is_all_masked(answer: str) -> bool:
-    return bool(MASK.search(answer)) and len(content_words(_without_masked_clauses(answer))) <= 1
-
-
-def _tells_nothing(question: str, answer: str, opening: str, earlier: str) -> bool:
-    """Whether the answer was all personal data, and no later question can lean on a choice made in this one."""
-    if not _is_all_masked(answer):
+def _is_all_masked(question: str, answer: str) -> bool:
+    if not has_placeholder(answer):
         return False
-    chosen = set(content_words(question)) & set(content_words(earlier))
-    return chosen <= {*content_words(opening), *content_words(answer)}
+    told = without_clauses(clauses(answer), has_placeholder)
+    beside = set(content_words(answer)) - set(content_words(question))
+    return len(content_words(told)) <= _FEW_WORDS and len(beside) <= _FEW_WORDS + 1
+
+
+def _tells_nothing(question: str, answer: str, opening: str, last_answer: str) -> bool:
+    """Whether the answer was all personal data, and no later question can lean on a choice made in this one."""
+    if not _is_all_masked(question, answer):
+        return False
+    chosen = set(content_words(question)) & set(content_words(last_answer))
+    return leans(question) or chosen <= {*content_words(opening), *content_words(answer)}

@@ -10,14 +10,14 @@ from msgspec import Struct, field
 from corpusmill.core import Message, Record, Sample, id_fraction, make_id
 from corpusmill.core.blocks import lay_out
 from corpusmill.core.text import split_sentences
-from corpusmill.generate.dialogue import Exchange, read_threads
+from corpusmill.generate.dialogue import Exchange, read_threads, without_asking_back
 from corpusmill.generate.samples.params import SamplesParams
 from corpusmill.generate.samples.sections import section_pairs
 from corpusmill.generate.wording import WORDING, language_of
 from corpusmill.generate.words import has_placeholder
 
 _SENTENCE_CLOSE = re.compile(r"[。！？.!?][”’」』）)\"']*\s*$")
-_ASKS_BACK = re.compile(r"[？?]\s*$|请(?:[你您]|先)?(?:提供|告诉|告知)|(?i:please (?:provide|tell me|send))")
+_SHORTEST_PART_ANSWER = 30
 _SHORTEST_HALF = 40  # characters on each side of a continuation's cut
 
 
@@ -66,8 +66,10 @@ def _dialogue_samples(chunk: Record, params: SamplesParams, *, from_start: bool)
     threads = read_threads(chunk.blocks(), from_start=from_start)
     if chunk.metadata["grade"] in params.qa_grades:
         for question, answer, stands_alone in (exchange for thread in threads for exchange in thread):
-            if stands_alone and not _ASKS_BACK.search(answer):
-                yield conversation(chunk, "qa", (question, answer))
+            told = without_asking_back(answer)
+            # A sentence or less before asking back is a start, such as what an error code means, and no answer.
+            if stands_alone and (told == answer or len(told) >= _SHORTEST_PART_ANSWER):
+                yield conversation(chunk, "qa", (question, told))
     if chunk.metadata["grade"] in params.dialogue_grades:
         usable = [
             exchange for thread in threads if thread[0].stands_alone for exchange in takewhile(_is_complete, thread)
@@ -86,7 +88,7 @@ def _continuation(chunk: Record) -> Iterator[Sample]:
     aim = len(text) * (0.3 + 0.3 * id_fraction(chunk.id, "cut"))
     cuts = []
     for span in spans:
-        if span.kind in ("paragraph", "item"):
+        if span.kind == "paragraph" or (span.kind == "item" and not span.links):
             end = span.start
             for sentence in split_sentences(text[span.start : span.end]):
                 end += len(sentence)

@@ -8,12 +8,14 @@ from typing import Any
 from corpusmill.generate.words import content_words
 
 _DECISIVE = re.compile(r"\d|[一二三四五六七八九十百]{2}|^(?:第|不|没|无|未|not?$)")
+_QUOTED = re.compile(r'《[^《》]*》|“[^“”]*”|"[^"]*"')
 _BANDS, _ROWS = 16, 4
+_FEW = 50  # so few are compared one by one, which spares most runs the second that datasketch takes to import
 
 
 @dataclass(slots=True)
 class _Group:
-    """Long questions with the same figures and negations. Most have no fellow, so the index is made on demand."""
+    """Long questions with the same figures, negations and quoted names."""
 
     words: dict[str, frozenset[str]] = field(default_factory=dict)
     index: Any = None
@@ -34,15 +36,15 @@ class QuestionIndex:
         words = frozenset(ordered)
         if len(words) / (len(words) + 1) < self._similarity:  # one word more or less is already too different
             return None
-        group = self._groups[frozenset(filter(_DECISIVE.search, words))]
-        if group.words:
-            if group.index is None:
-                group.index = self._new_index(group.words)
-            signature = self._signature(words)
-            for other in sorted(group.index.query(signature)):
-                if len(words & group.words[other]) >= self._similarity * len(words | group.words[other]):
-                    self._exact[" ".join(ordered)] = other
-                    return str(other)
+        group = self._groups[frozenset([*filter(_DECISIVE.search, words), *_QUOTED.findall(question)])]
+        if group.index is None and len(group.words) > _FEW:
+            group.index = self._new_index(group.words)
+        signature = None if group.index is None else self._signature(words)
+        for other in sorted(group.words if signature is None else group.index.query(signature)):
+            if len(words & group.words[other]) >= self._similarity * len(words | group.words[other]):
+                self._exact[" ".join(ordered)] = other
+                return str(other)
+        if signature is not None:
             group.index.insert(sample_id, signature)
         group.words[sample_id] = words
         return None

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
 from corpusmill.core import Block, Record, id_fraction, render_markdown
+from corpusmill.core.text import has_han
+from corpusmill.core.versions import stated_date
 from corpusmill.generate.dialogue import is_question, leans
 from corpusmill.generate.wording import WORDING, language_of
 from corpusmill.generate.words import content_words
@@ -17,7 +20,8 @@ _ARTICLE = re.compile(
 _ASKED = re.compile(r"(?:问题?|Q|Question) ?\d{0,3} ?[：:.、]\s*")
 _ANSWERED = re.compile(r"(?:^|(?<=[？?\n]))\s*(?:回?答案?|A|Answer) ?\d{0,3} ?[：:]\s*")
 _NUMBERING = re.compile(
-    r"^(?:第.{1,6}?[章节编部]分?\s*|[一二三四五六七八九十]+、|[（(][一二三四五六七八九十\d]+[）)]|\d+(?:\.\d+)*[.、)]\s*(?!\d)|\d+(?:\.\d+)+\s+)"
+    r"^(?:第.{1,6}?[章节编部]分?\s*|[一二三四五六七八九十]+、|[（(][一二三四五六七八九十\d]+[）)]|\d+(?:\.\d+)*[.、)]\s*(?!\d)"
+    r"|\d+(?:\.\d+)+\s+|\d\d? (?![年月日个天种位倍分秒小元台条])(?=[^\x00-\x7f]|[A-Z][a-z]))"
 )
 _NO_MATTER = re.compile(
     r"目录|另请参阅|参见|参考(?:资料|文献|链接)?|相关(?:文档|链接|资源)|更多.{0,4}|探索更多|下一步|致谢|语法图|附则|(?:法律|版权|免责)声明"
@@ -28,7 +32,13 @@ _POINTS_OUTSIDE = re.compile(
     r"[上下如见]图|如上|上文|前文|上一[节章]|上面的|^(?:上述|以上|前款|前条)"
     r"|[Ff]igure \d|Listing \d|示例 \d+-\d"
     r"|as (?:shown |described |mentioned )?(?:above|earlier)|previous (?:section|chapter)"
+    r"|\b(?:are|is|see|found|available|click) here\W*$|(?:点击|参[见考阅]|详见)(?:这里|此处)"
 )
+_ONLY_REFERS = re.compile(
+    r"[^。\n]{0,30}(?:参[见考阅]|详见)[^。\n]*。?|(?:Please |For [^.\n]{0,40})?(?:[Ss]ee|[Rr]efer to) [^\n]{0,100}"
+)
+_FAQ = re.compile(r"常见问题|问答|答疑|FAQ|Q&A|Frequently Asked", re.IGNORECASE)
+_INNER_TITLE = str.maketrans("《》", "〈〉")
 _SHORTEST_ANSWER = 30
 
 
@@ -38,32 +48,43 @@ class _Section:
     path: list[str]
     blocks: list[Block] = field(default_factory=list)
     whole: bool = True
+    level: int = 0
 
 
 def section_pairs(chunks: Sequence[Record]) -> Iterator[tuple[Record, str, str]]:
     """Chunk, question and answer for each section of one document that lies whole in one chunk."""
-    for section in _sections(chunks):
-        if section.whole and section.path and section.blocks and (question := _question(section)):
+    sections = _sections(chunks)
+    title = _title(chunks[0], sections)
+    answered = [section for section in sections if section.path and section.blocks]
+    is_faq = bool(_FAQ.search(title)) or 2 * sum(is_question(s.path[-1]) for s in answered) >= len(answered)
+    for section in answered:
+        if section.whole and (question := _question(section, title, is_faq=is_faq)):
             answer = render_markdown(section.blocks)
             if _is_answer(section, answer):
                 yield section.chunk, question, answer
 
 
+def _title(chunk: Record, sections: list[_Section]) -> str:
+    """What a question calls the document. A late h1 is no title, and a file's name is one only if it is words."""
+    title, names = str(chunk.metadata.get("title", "")), [s.path[-1] for s in sections if s.level]
+    if title in names[1:] and title != names[0]:
+        title = ""
+    stem = PurePosixPath(chunk.metadata.get("member") or chunk.source).stem
+    return title or (stem if has_han(stem) and "key" not in chunk.metadata else "")
+
+
 def _sections(chunks: Sequence[Record]) -> list[_Section]:
     sections: list[_Section] = []
+    above: list[Block] = []
     for chunk in chunks:
-        outer = list(chunk.metadata.get("headings", ()))
-        inner: dict[int, str] = {}
+        # The chunk before this one may have been dropped, with headings of its own.
+        above = [heading for heading in above if heading.text in chunk.metadata.get("headings", ())]
         for place, block in enumerate(chunk.blocks()):
             if block.kind == "heading":
-                inner = {level: text for level, text in inner.items() if level < block.level}
-                if block.text in outer and not inner:
-                    outer = outer[: outer.index(block.text)]
-                inner[block.level] = block.text
-                path = [*outer, *inner.values()]
-                if sections and sections[-1].path == path[:-1]:  # what came before only introduced its subsections
+                above = [*(heading for heading in above if heading.level < block.level), block]
+                if sections and 0 < sections[-1].level < block.level:  # that only introduced its subsections
                     sections[-1].whole = False
-                sections.append(_Section(chunk, path))
+                sections.append(_Section(chunk, [heading.text for heading in above], level=block.level))
             elif opened := _opened_by(block, chunk):
                 sections.append(opened)
             elif place:
@@ -94,25 +115,32 @@ def _without_answer_mark(block: Block) -> Block:
     return replace(block, text=block.text[mark.end() :]) if mark else block
 
 
-def _question(section: _Section) -> str:
-    metadata = section.chunk.metadata
-    title, heading = str(metadata.get("title", "")).strip("《》"), section.path[-1]
-    words = WORDING[language_of(section.chunk.text, metadata)]
-    names = [_NUMBERING.sub("", _ASKED.sub("", name, count=1)).strip() for name in section.path if name != title]
-    if names and is_question(names[-1]) and names[-1].endswith(("？", "?")) and not leans(names[-1]):
-        has_subject = len(content_words(names[-1])) > 2  # "如何安装？" has none
-        return names[-1] if has_subject or not title else words.in_document.format(title=title, section=names[-1])
-    if not title or heading == title or not names[-1] or _NO_MATTER.fullmatch(names[-1]):
+def _question(section: _Section, title: str, *, is_faq: bool) -> str:
+    heading, words = section.path[-1], WORDING[language_of(section.chunk.text, section.chunk.metadata)]
+    outer = (title, section.chunk.metadata.get("title"))
+    names = [_NUMBERING.sub("", _ASKED.sub("", name, count=1)).strip() for name in section.path if name not in outer]
+    cited = title[1:-1] if title.startswith("《") and title.find("》") == len(title) - 1 else title
+    cited = cited.translate(_INNER_TITLE)
+    if names and names[-1].endswith(("？", "?")) and not leans(names[-1]):
+        # "如何安装？" has no subject; and outside a FAQ, an author asks "Why not add a lint?" about the matter in hand.
+        if (is_faq or not section.level) and (len(content_words(names[-1])) > 2 or not title):
+            return names[-1]
+        return words.in_document.format(title=cited, section=names[-1]) if title else ""
+    if not title or heading in outer or not names[-1] or _NO_MATTER.fullmatch(names[-1]):
         return ""
     if article := _ARTICLE.match(heading):
         forms, name = words.about_article, article[1]
     else:
-        forms, name = words.about_section, " / ".join(filter(None, names[-2:]))
-    return forms[int(id_fraction(title, name) * len(forms))].format(title=title, section=name)
+        parent = names[-2] if len(names) > 1 and names[-2] not in names[-1] else ""
+        forms, name = words.about_section, (words.subsection if parent else words.section).format(parent, names[-1])
+    year = stated_date(section.chunk) // 10_000  # an article's number means another rule in another edition
+    form = forms[int(id_fraction(title, name) * len(forms))]
+    return form.format(title=cited, section=name, edition=words.edition.format(year) if year else "")
 
 
 def _is_answer(section: _Section, answer: str) -> bool:
     """Prose that is complete, and that needs no figure or earlier section."""
     prose = sum(len(block.text) for block in section.blocks if block.kind in ("paragraph", "item"))
     shortest = 2 if is_question(section.path[-1]) else _SHORTEST_ANSWER
-    return prose >= shortest and not answer.endswith(("：", ":")) and not _POINTS_OUTSIDE.search(answer)
+    elsewhere = _POINTS_OUTSIDE.search(answer) or _ONLY_REFERS.fullmatch(answer)
+    return prose >= shortest and not answer.endswith(("：", ":")) and not elsewhere

@@ -8,13 +8,16 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from corpusmill.core import Block, render_markdown
-from corpusmill.generate.dialogue import Thread, read_threads
-from corpusmill.generate.markdown import as_label, as_text, inert
+from corpusmill.core.markers import MASK
+from corpusmill.generate.dialogue import Thread, is_request, read_threads
+from corpusmill.generate.markdown import as_item, as_label, as_text, inert
 from corpusmill.generate.wording import Wording
+from corpusmill.generate.words import content_words
 
 _EVENT_START = re.compile(r"\n(?![ \t])")  # an indented line, as in a stack trace, carries on its event
 _ROUTINE_LEVEL = re.compile(r"^\[?(?:INFO|DEBUG|TRACE|NOTICE)\b\]?[ :-]*")
 _FIELD = re.compile(r"[^\s，。：:,.][^，。：:,.\n]{0,11}(?:：|: )[^。\n]{1,100}")
+_MASKED_FIELD = re.compile(rf"[^，,：:\[]{{0,12}}[：:]? ?{MASK.pattern}")
 _LEAD = re.compile(r"([^\s，。：:,.][^，。：:,.\n]{3,11})：(?=.)")
 _CAUTION = re.compile(
     r"问题|注意|坑|风险|故障|切勿|不要|(?i:\b(?:problem|issue|warning|caution|beware|risk|gotcha)s?\b)"
@@ -43,7 +46,8 @@ def _thread_section(thread: Thread, words: Wording) -> Section:
         heading = heading.partition("```")[0][:_LONGEST_HEADING].rstrip("\\ ") + "…"
         parts.insert(0, as_text(question))
     for exchange in follow_ups:
-        parts += (as_text(f"**{words.follow_up}**{words.colon}{exchange.question}"), as_text(exchange.answer))
+        label = words.follow_up if is_request(exchange.question) else words.added
+        parts += (as_text(f"**{label}**{words.colon}{exchange.question}"), as_text(exchange.answer))
     return Section(heading, "\n\n".join(parts))
 
 
@@ -56,7 +60,7 @@ def log_body(blocks: Sequence[Block], words: Wording) -> str:
     steps = []
     for number, (event, run) in enumerate(groupby(events), 1):
         count = len(list(run))
-        step = as_text(event) + (words.repeated.format(count) if count > 1 else "")
+        step = as_item(event) + (words.repeated.format(count) if count > 1 else "")
         steps.append(f"{number}. " + step.replace("\n", "\n    "))
     return "\n".join([f"## {words.steps}\n", *steps]) if steps else ""
 
@@ -75,17 +79,26 @@ def note_body(blocks: Sequence[Block], words: Wording) -> str:
             section = heading
             arranged.append(Block("heading", words.more if had_details and heading == words.details else heading, 2))
             had_details |= heading == words.details
+            block = replace(block, text=block.text.removeprefix(heading + "：") or block.text)
         if section == words.facts and block.kind == "paragraph" and not has_own_heading:
-            arranged += (Block("item", as_text(line)) for line in block.text.split("\n"))
+            arranged += (Block("item", as_item(line)) for line in block.text.split("\n") if not _is_all_masks(line))
         else:
             arranged.append(_as_text(block))
-    return render_markdown(arranged)
+    # Its facts may all have been personal data.
+    bare = len(arranged) > 1 and arranged[0].text == words.facts and arranged[1].kind == "heading"
+    return render_markdown(arranged[bare:])
+
+
+def _is_all_masks(line: str) -> bool:
+    """Whether a line of fields has labels, and a mask for every value."""
+    values = _MASKED_FIELD.sub("", line)
+    return values != line and not content_words(values)
 
 
 def _as_text(block: Block) -> Block:
     if block.kind in ("code", "formula"):
         return block
-    escape = inert if block.kind == "table" else as_text
+    escape = {"table": inert, "item": as_item}.get(block.kind, as_text)
     return replace(block, text=escape(block.text), label=as_text(block.label))
 
 

@@ -1,5 +1,6 @@
 """One record's page, and its entries in the merged wiki."""
 
+import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import Any
@@ -8,7 +9,8 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from corpusmill.core import Block, Drop, Record, Span
-from corpusmill.core.text import matches_source, split_sentences
+from corpusmill.core.markers import MASK
+from corpusmill.core.text import HAN, matches_source, split_sentences
 from corpusmill.generate.dialogue import leans
 from corpusmill.generate.markdown import as_label, split_title
 from corpusmill.generate.wiki.arrange import Section, log_body, note_body, question_sections
@@ -17,6 +19,7 @@ from corpusmill.generate.wording import WORDING, Wording, language_of
 from corpusmill.generate.words import content_words, keywords
 
 _TOPIC_FIELDS = ("topic", "category", "subject", "主题", "分类", "类别")
+_NAME_JOINT = re.compile(f"(?<=[{HAN}])[-_](?=[{HAN}])")
 _TITLE_CHARS = 40
 _TITLE_KEYWORDS = 3
 
@@ -136,14 +139,16 @@ def _stand_in_title(record: Record, blocks: Sequence[Block]) -> str:
     if record.metadata.get("format") in ("jsonl", "json", "csv", "tsv", "xlsx", "parquet") and blocks:
         opening = split_sentences(blocks[0].text)[0].strip().rstrip("。.")
         return opening if len(opening) <= _TITLE_CHARS else opening[:_TITLE_CHARS] + "…"
-    return PurePosixPath(record.metadata.get("member") or record.source).stem
+    name = PurePosixPath(record.metadata.get("member") or record.source).stem
+    return _NAME_JOINT.sub("：", name, count=1).replace("_", " ") if not MASK.search(name) else name
 
 
 def _question_entry(section: Section, record_id: str) -> Entry:
     meaning = content_words(section.heading)
     # Two people who ask "how do I return this?" need not mean the same thing.
     shared = meaning and not leans(section.heading) and not section.heading.endswith("…")
-    return Entry(" ".join(meaning) if shared else record_id + section.heading, *section, keywords(section.heading))
+    topics = sorted(keywords(section.heading), key=lambda word: -section.body.count(word))
+    return Entry(" ".join(meaning) if shared else record_id + section.heading, *section, topics)
 
 
 def _questions_page(title: str, entries: list[Entry], words: Wording) -> tuple[str, str]:
