@@ -2,16 +2,15 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
 
 from corpusmill.core import make_id
 from corpusmill.core.shards import is_boundary
-from corpusmill.readers import Refusal, UnreadableError
-from corpusmill.readers.decoding import decode_text
+from corpusmill.readers import Refusal
 from corpusmill.readers.formats import FORMATS, format_suffix, system_file
+from corpusmill.readers.members import file_name
 from corpusmill.readers.pieces import PIECE_BYTES
 
 _NOT_DATA = {".git", ".hg", ".dvc"}  # DVC does not look inside these either
@@ -38,27 +37,17 @@ class InputFile(Struct):
 def find_files(root: Path, prefix: str = "") -> Iterator[InputFile]:
     """The files below a folder, or the file itself."""
     if not root.is_dir():
-        yield InputFile(root, _readable(root.name))
+        yield InputFile(root, file_name(os.fsencode(root.name)))
         return
     with os.scandir(root) as entries:
         for entry in list(entries):
             if entry.name in _NOT_DATA:
                 continue
-            name = prefix + _readable(entry.name)
+            name = prefix + file_name(os.fsencode(entry.name))
             if entry.is_dir(follow_symlinks=False):
                 yield from find_files(Path(entry.path), f"{name}/")
             else:
                 yield InputFile(Path(entry.path), name)
-
-
-def _readable(name: str) -> str:
-    """Archives from Windows leave names in GBK on a UTF-8 system."""
-    encoded = os.fsencode(name)
-    with suppress(UnicodeDecodeError):
-        return encoded.decode()
-    with suppress(UnreadableError):
-        return decode_text(encoded)
-    return encoded.decode(errors="backslashreplace")
 
 
 def group_files(files: Iterable[InputFile]) -> Iterator[list[InputFile]]:

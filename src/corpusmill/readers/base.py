@@ -75,6 +75,13 @@ class Parsed(Struct):
     fields: dict[str, Any] = field(default_factory=dict)
 
 
+class Nest(Struct):
+    """Where a file lies among archives and mails that hold each other."""
+
+    depth: int = 0
+    unpacked: int = 0  # bytes, over all of them
+
+
 Reader = Callable[[Path, ReadParams], Iterator[Raw | Refusal]]
 Parser = Callable[[str], Parsed]
 
@@ -82,6 +89,10 @@ Parser = Callable[[str], Parsed]
 def missing_tool(what: str, install: str) -> UnreadableError:
     message = f"{what}: {install}, then run `dvc repro --force --single-item clean` and `dvc repro`"
     return UnreadableError("missing_tool", message, retry=True)
+
+
+def cut_short(what: str) -> UnreadableError:
+    return UnreadableError("truncated", f"the {what} ends early: copy or download it again")
 
 
 def require_size(size: int, limit_mb: int, param: str) -> None:

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from corpusmill.readers.base import Parsed, Raw, ReadParams, Refusal, UnreadableError, require_size
+from corpusmill.readers.base import Nest, Parsed, Raw, ReadParams, Refusal, UnreadableError, require_size
 from corpusmill.readers.packing import OPENERS
 from corpusmill.readers.signatures import require_true_suffix
 
@@ -14,6 +14,7 @@ class Format(NamedTuple):
     reader: str  # module:function, imported on first use because some libraries are slow to load
     light: bool = False  # so quick to read that small files share a job
     streamed: bool = False  # never held whole, so max_file_mb does not apply
+    holds_files: bool = False  # its reader is also told how deep it lies in other such files
 
 
 def _also_packed(*suffixes: str) -> list[str]:
@@ -30,17 +31,26 @@ FORMATS = {
     **{ending: Format("json_files:read_json", streamed=True) for ending in _also_packed(".json")},
     **{ending: Format("delimited:read_delimited", streamed=True) for ending in _also_packed(".csv", ".tsv")},
     ".parquet": Format("parquet:read_parquet", streamed=True),
-    **dict.fromkeys((".xlsx", ".xlsm", ".xls"), Format("workbook:read_workbook")),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".et"), Format("workbook:read_workbook")),
     ".pdf": Format("pdf:read_pdf"),
     **dict.fromkeys((".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp"), Format("image:read_image")),
-    **dict.fromkeys((".docx", ".docm"), Format("word:read_word")),
-    ".pptx": Format("powerpoint:read_powerpoint"),
-    **dict.fromkeys((".doc", ".ppt", ".rtf", ".odt", ".odp", ".wps"), Format("libreoffice:read_converted")),
+    **dict.fromkeys((".docx", ".docm", ".dotx"), Format("office.word:read_word")),
+    **dict.fromkeys((".pptx", ".pptm", ".ppsx"), Format("office.powerpoint:read_powerpoint")),
+    **dict.fromkeys(
+        (".doc", ".ppt", ".pps", ".rtf", ".odt", ".odp", ".ods", ".wps", ".dps"),
+        Format("office.libreoffice:read_converted"),
+    ),
     ".epub": Format("epub:read_epub"),
-    ".eml": Format("mail:read_mail", light=True),
-    ".zip": Format("archive:read_zip", streamed=True),
+    ".eml": Format("mail:read_mail", light=True, holds_files=True),
+    **dict.fromkeys((".mht", ".mhtml"), Format("mail:read_saved_page", light=True)),
+    ".zip": Format("archive:read_zip", streamed=True, holds_files=True),
     **{f".xml{packing}": Format("xml:read_xml", streamed=True) for packing in ("", ".gz", ".bz2")},
     **dict.fromkeys((".warc", ".warc.gz", ".wet", ".wet.gz"), Format("warc:read_warc", streamed=True)),
+}
+
+_MENDS = {
+    **dict.fromkeys((".rar", ".7z", ".tar", ".tgz", *OPENERS), "unpack it, or pack it as ZIP"),
+    ".msg": "save the mail as .eml",
 }
 
 PARSERS = {
@@ -75,15 +85,17 @@ def system_file(name: str) -> Refusal | None:
     return None
 
 
-def read_file(path: Path, params: ReadParams) -> Iterator[Raw | Refusal]:
+def read_file(path: Path, params: ReadParams, nest: Nest | None = None) -> Iterator[Raw | Refusal]:
     """Everything in a file, and at least one item. A fault in the file ends it with a Refusal."""
     found = False
     try:
-        for item in _open_reader(path, params):
+        for item in _open_reader(path, params, nest or Nest()):
             found = True
             yield item
     except UnreadableError as error:
         yield error.refusal
+    except RecursionError:
+        yield Refusal("too_deep", "its parts are nested too deeply: flatten them, or save it as PDF")
     except Exception as error:  # libraries raise all sorts on damaged files, and one file must not stop a run
         yield Refusal("damaged", f"could not be read ({type(error).__name__}): open it and save it again")
     else:
@@ -91,17 +103,26 @@ def read_file(path: Path, params: ReadParams) -> Iterator[Raw | Refusal]:
             yield Refusal("empty", "the file holds no text: remove it")
 
 
-def _open_reader(path: Path, params: ReadParams) -> Iterator[Raw | Refusal]:
-    suffix, size = format_suffix(path.name), path.stat().st_size
+def require_format(name: str, size: int, params: ReadParams) -> str:
+    """The suffix of a file that has a reader and is not too large for it."""
+    suffix = format_suffix(name)
     if suffix not in FORMATS:
         kind = f"{suffix} files" if suffix else "files without a suffix"
-        raise UnreadableError("unsupported", f"there is no reader for {kind}: save it as PDF, Word, Markdown or text")
-    if not size:
-        return iter(())
+        mend = _MENDS.get(suffix, "save it as PDF, Word, Markdown or text")
+        raise UnreadableError("unsupported", f"there is no reader for {kind}: {mend}")
     if not FORMATS[suffix].streamed:
         require_size(size, params.max_file_mb, "max_file_mb")
+    return suffix
+
+
+def _open_reader(path: Path, params: ReadParams, nest: Nest) -> Iterator[Raw | Refusal]:
+    size = path.stat().st_size
+    suffix = require_format(path.name, size, params)
+    if not size:
+        return iter(())
     require_true_suffix(path, suffix)
-    items: Iterator[Raw | Refusal] = _load(FORMATS[suffix].reader)(path, params)
+    reader = _load(FORMATS[suffix].reader)
+    items: Iterator[Raw | Refusal] = reader(path, params, nest) if FORMATS[suffix].holds_files else reader(path, params)
     return items
 
 

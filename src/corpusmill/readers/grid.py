@@ -13,7 +13,7 @@ _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how exports stop Excel from droppin
 _NUMBER = re.compile(r"[-+(¥￥$€]{0,2}\d[\d,./: %)-]*")
 _NOTE = re.compile(r"[。：:；]|\.$")
 _MAX_TITLE_CHARS = 60
-_MAX_VALUE_CHARS = 12
+MAX_VALUE_CHARS = 12
 
 
 class Covered(str):
@@ -139,4 +139,4 @@ def _is_upper_header(upper: list[str], lower: list[str]) -> bool:
 def _said_once(cells: list[str]) -> list[str]:
     """A price that is merged over two columns holds for both. A remark, or a band across the table, is one text."""
     is_band = Row(0, cells).width == 1
-    return ["" if isinstance(cell, Covered) and (is_band or len(cell) > _MAX_VALUE_CHARS) else cell for cell in cells]
+    return ["" if isinstance(cell, Covered) and (is_band or len(cell) > MAX_VALUE_CHARS) else cell for cell in cells]

@@ -12,25 +12,25 @@ COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # old Office files, and new ones that have 
 _HEAD_BYTES = 8192
 _WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|meta|body|table)\b", re.IGNORECASE)
 _IMAGES = {"png", "jpg", "jpeg", "tif", "tiff", "bmp", "webp"}
-_OLD_OFFICE = {"doc", "ppt", "wps", "rtf", "odt", "odp"}  # LibreOffice goes by the content
-_NEW_OFFICE = {"docx", "docm", "pptx", "xlsx", "xlsm"}
-_ZIPPED = _NEW_OFFICE | _OLD_OFFICE | {"zip", "epub", "xls"}
+_OLD_OFFICE = {"doc", "ppt", "pps", "wps", "dps", "rtf", "odt", "odp", "ods"}  # LibreOffice goes by the content
+_NEW_OFFICE = {"docx", "docm", "dotx", "pptx", "pptm", "ppsx", "xlsx", "xlsm"}
+_ZIPPED = _NEW_OFFICE | _OLD_OFFICE | {"zip", "epub", "xls", "et"}
 # The suffixes under which each kind is read. Kinds whose signature could open a sentence, such as BM, are left out.
 _READ_AS = {
     **dict.fromkeys(("png", "jpg", "tif", "webp", "gif"), _IMAGES),
     **dict.fromkeys(("zip", "docx", "xlsx", "pptx", "epub", "odt", "odp", "ods"), _ZIPPED),
-    **dict.fromkeys(("doc", "ppt", "xls"), _NEW_OFFICE | _OLD_OFFICE | {"xls"}),
+    **dict.fromkeys(("doc", "ppt", "xls"), _NEW_OFFICE | _OLD_OFFICE | {"xls", "et"}),
     **{kind: {kind} for kind in ("pdf", "gz", "bz2", "xz", "zst", "rar", "7z", "sqlite")},
     "rtf": _OLD_OFFICE,
 }
-_NEVER_MARKUP = _IMAGES | _NEW_OFFICE | {"pdf", "xls", "zip", "epub", "parquet", "gz", "bz2", "xz", "zst"}
+_NEVER_MARKUP = _IMAGES | _ZIPPED | {"pdf", "parquet", "gz", "bz2", "xz", "zst"}
 
 
 def require_true_suffix(path: Path, suffix: str) -> None:
     claimed = suffix.rpartition(".")[2]
     with path.open("rb") as file:
         head = file.read(_HEAD_BYTES)
-    if claimed in _NEW_OFFICE | {"xls"} and head.startswith(COMPOUND_FILE) and _has_password(path):
+    if claimed in _ZIPPED and head.startswith(COMPOUND_FILE) and _has_password(path):
         raise encrypted()
     kind = filetype.guess_extension(head)
     inner = suffix.removesuffix(f".{claimed}") if f".{claimed}" in OPENERS else suffix

@@ -14,7 +14,7 @@ import xlrd  # type: ignore[import-untyped]
 from openpyxl.utils.cell import range_boundaries  # type: ignore[import-untyped]
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, to_excel  # type: ignore[import-untyped]
 
-from corpusmill.readers.base import Raw, ReadParams, Refusal, UnreadableError, require_size
+from corpusmill.readers.base import Raw, ReadParams, Refusal, UnreadableError, cut_short, require_size
 from corpusmill.readers.cell_formats import LOCAL_FORMATS, display
 from corpusmill.readers.grid import Covered, Row, clean_cell
 from corpusmill.readers.sheets import Sheet, read_sheets
@@ -61,7 +61,7 @@ def _new_sheets(path: Path, left_out: list[Refusal], params: ReadParams) -> Iter
 
 def _check_package(path: Path, params: ReadParams) -> None:
     if not zipfile.is_zipfile(path):
-        raise UnreadableError("truncated", "the workbook ends early: copy or download it again")
+        raise cut_short("workbook")
     with zipfile.ZipFile(path) as package:
         parts = [part for part in package.infolist() if part.filename.endswith(".xml")]
     if not any(part.filename.startswith("xl/") for part in parts):

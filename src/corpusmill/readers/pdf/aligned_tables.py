@@ -3,8 +3,8 @@
 from bisect import bisect_right
 from statistics import median
 
+from corpusmill.readers.labels import BULLET, EQUATION_NUMBER, is_numbered
 from corpusmill.readers.pdf.geometry import Run, covered_spans, group_rows
-from corpusmill.readers.pdf.labels import BULLET, EQUATION_NUMBER, is_numbered
 from corpusmill.readers.pdf.lines import join_runs
 
 Spans = list[tuple[float, float]]

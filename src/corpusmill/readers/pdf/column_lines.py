@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
+from corpusmill.readers.labels import LEADER, WORDING, ends_sentence, is_numbered
 from corpusmill.readers.pdf.aligned_tables import lines_and_tables
 from corpusmill.readers.pdf.geometry import Run, Sheet, group_rows
-from corpusmill.readers.pdf.labels import LEADER, WORDING, ends_sentence, is_numbered
 from corpusmill.readers.pdf.paragraphs import Column
 
 

@@ -2,8 +2,8 @@
 
 from itertools import chain, pairwise
 
+from corpusmill.readers.labels import ends_sentence
 from corpusmill.readers.pdf.geometry import Run, covered_spans, group_rows, main_style
-from corpusmill.readers.pdf.labels import ends_sentence
 
 Spans = list[tuple[float, float]]
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
+from corpusmill.readers.labels import CAPTION, NAMED_RANKS, ends_sentence, section_rank
 from corpusmill.readers.pdf.geometry import Body, Run, Sheet, group_rows
-from corpusmill.readers.pdf.labels import CAPTION, NAMED_RANKS, ends_sentence, section_rank
 
 _MARGIN = 0.2  # of the page's height: furniture lies within it, and apart from the body
 _EDGE = 0.07  # this near the edge it may touch the body

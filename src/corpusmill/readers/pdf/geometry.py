@@ -3,12 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct, field
 
+from corpusmill.readers.fonts import Face
+
 Box = tuple[float, float, float, float]  # left, top, right, bottom
-Face = Literal["text", "mono", "math"]
 
 ASCENT = 0.8  # the share of a font's size that lies above the baseline
 _MAX_SLANT = math.radians(12)

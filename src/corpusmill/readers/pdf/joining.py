@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from corpusmill.core.text import UNSPACED
-from corpusmill.readers.pdf.labels import LEADER
+from corpusmill.readers.labels import LEADER
 
 _WORD = re.compile(r"[a-zà-ÿ]+(?:-[a-zà-ÿ]+)*")
 _BROKEN_WORD = re.compile(r"[a-zà-ÿ-]*[a-zà-ÿ](?=[-‐]$)")

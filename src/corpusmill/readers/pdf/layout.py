@@ -3,14 +3,14 @@
 import re
 
 from corpusmill.core import Block, table_block
+from corpusmill.readers.headings import Look, mark_headings
+from corpusmill.readers.labels import BULLET, ORDINAL
 from corpusmill.readers.pdf.aligned_tables import take_wide_tables
 from corpusmill.readers.pdf.column_lines import read_column
 from corpusmill.readers.pdf.columns import split_columns
 from corpusmill.readers.pdf.furniture import remove_furniture
 from corpusmill.readers.pdf.geometry import Run, Sheet, main_style
-from corpusmill.readers.pdf.headings import mark_headings
 from corpusmill.readers.pdf.joining import Joiner
-from corpusmill.readers.pdf.labels import BULLET, ORDINAL
 from corpusmill.readers.pdf.long_tables import join_tables
 from corpusmill.readers.pdf.paragraphs import Paragraph, group_paragraphs
 
@@ -29,7 +29,11 @@ def lay_out_sheets(sheets: list[Sheet]) -> list[Block]:
     paragraphs = join_tables(group_paragraphs(columns, body.size))
     joiner = Joiner(run.text for run in runs)
     blocks = [_block(paragraph, joiner) for paragraph in paragraphs]
-    mark_headings(blocks, paragraphs, body)
+    looks = [
+        Look(lines[0].run.size, all(line.run.weight > body.weight for line in lines), len(lines))
+        for lines in paragraphs
+    ]
+    mark_headings(blocks, looks, body.size)
     _mark_items(blocks, paragraphs)
     return [block for block in blocks if block.text]
 

@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from corpusmill.core.text import UNSPACED
-from corpusmill.readers.pdf.geometry import Face, Run, group_rows, share_a_line
-from corpusmill.readers.pdf.labels import DIVISION, ORDINAL, WORDING
+from corpusmill.readers.fonts import Face
+from corpusmill.readers.labels import DIVISION, ORDINAL, WORDING
+from corpusmill.readers.pdf.geometry import Run, group_rows, share_a_line
 
 _WIDE_GAP = 0.85  # ems; wider than a space, and narrower than the gutter between columns
 _SUPERSCRIPTS = str.maketrans("0123456789+-−()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾ⁿ")

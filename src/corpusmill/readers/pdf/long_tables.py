@@ -2,7 +2,7 @@
 
 import re
 
-from corpusmill.readers.pdf.labels import FIGURE
+from corpusmill.readers.labels import FIGURE
 from corpusmill.readers.pdf.paragraphs import Line, Paragraph
 
 Rows = list[list[str]]

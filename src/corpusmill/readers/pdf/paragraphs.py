@@ -8,8 +8,8 @@ from statistics import median_low
 from msgspec import Struct
 
 from corpusmill.core.text import UNSPACED
+from corpusmill.readers.labels import BULLET, CAPTION, CONTENTS_ENTRY, TICK_BOX, WORDING, ends_sentence, is_numbered
 from corpusmill.readers.pdf.geometry import Run
-from corpusmill.readers.pdf.labels import BULLET, CAPTION, CONTENTS_ENTRY, TICK_BOX, WORDING, ends_sentence, is_numbered
 
 _MAX_PITCH = 3.2  # ems from one line to the next, as are the widths below
 _MIN_MEASURE = 14  # narrower lines are a list of names or an address, not wrapped text

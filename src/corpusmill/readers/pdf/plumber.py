@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from corpusmill.readers.pdf.fonts import describe_font
+from corpusmill.readers.fonts import describe_font
 from corpusmill.readers.pdf.geometry import Run, turn_box, upright_turns
 from corpusmill.readers.pdf.words import UNKNOWN, spell
 

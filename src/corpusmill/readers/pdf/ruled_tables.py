@@ -3,9 +3,9 @@
 from bisect import bisect_right
 from collections import defaultdict
 
+from corpusmill.readers.labels import FIGURE
 from corpusmill.readers.pdf.geometry import Box, Run, group_rows, main_style
 from corpusmill.readers.pdf.grids import find_grids
-from corpusmill.readers.pdf.labels import FIGURE
 from corpusmill.readers.pdf.lines import gather_runs, join_runs
 
 Slots = list[list[Box | None]]  # the cell that covers each row and column

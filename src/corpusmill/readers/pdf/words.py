@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
 from corpusmill.core.text import UNSPACED
-from corpusmill.readers.pdf.fonts import Font, describe_font
+from corpusmill.readers.fonts import Font, describe_font
 from corpusmill.readers.pdf.geometry import ASCENT, Box, Run, turn_box, upright_turns
 
 UNKNOWN = "\ufffd"  # stands for a glyph whose font doesn't say which character it is

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 from string import ascii_letters
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from corpusmill.readers.pdf.geometry import Face
+Face = Literal["text", "mono", "math"]
 
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi(?!um)|^(?:cm|sf)(?:ss)?bx|[.-]b$|[-,]bd|xbs|biaosong|标宋|粗", re.I)
 _HEI = re.compile(r"hei|fzht|黑", re.I)

@@ -1,12 +1,11 @@
 """Headings, told by size, weight and numbering, and their levels."""
 
 import re
+from typing import NamedTuple
 
 from corpusmill.core import Block
 from corpusmill.core.text import count_han
-from corpusmill.readers.pdf.geometry import Body
-from corpusmill.readers.pdf.labels import BULLET, CAPTION, CONTENTS_ENTRY, NAMED_RANKS, WORDING, section_rank
-from corpusmill.readers.pdf.paragraphs import Paragraph
+from corpusmill.readers.labels import BULLET, CAPTION, CONTENTS_ENTRY, NAMED_RANKS, WORDING, section_rank
 
 Standing = tuple[int, int]  # the smaller, the higher the heading
 
@@ -19,16 +18,23 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 _UNNUMBERED = 99
 
 
-def mark_headings(blocks: list[Block], paragraphs: list[Paragraph], body: Body) -> None:
+class Look(NamedTuple):
+    """How a paragraph is set."""
+
+    size: float
+    bold: bool  # heavier than the body, throughout
+    lines: int = 1
+
+
+def mark_headings(blocks: list[Block], looks: list[Look], body_size: float) -> None:
     """Each heading lies one level below the nearest earlier heading that outranks it."""
     open_sections: list[Standing] = []
-    for index, (block, paragraph) in enumerate(zip(blocks, paragraphs, strict=True)):
-        if block.kind != "paragraph" or len(paragraph) > _MAX_LINES or not _reads_as_title(block.text):
+    for index, (block, (size, bold, lines)) in enumerate(zip(blocks, looks, strict=True)):
+        if block.kind != "paragraph" or lines > _MAX_LINES or not _reads_as_title(block.text):
             continue
-        size, rank = paragraph[0].run.size, section_rank(block.text)
-        larger = size > _LARGER * body.size and "。" not in block.text
-        bold = all(line.run.weight > body.weight for line in paragraph)
-        plain = size < 0.93 * body.size or _PROSE.search(block.text)
+        rank = section_rank(block.text)
+        larger = size > _LARGER * body_size and "。" not in block.text
+        plain = size < 0.93 * body_size or _PROSE.search(block.text)
         if larger or (not plain and (bold or _opens_section(blocks, index))):
             standing = -round(size), _UNNUMBERED if rank is None else rank
             while open_sections and open_sections[-1] >= standing:
