@@ -23,13 +23,13 @@ from corpusmill.scaffold.template import (
 )
 
 
-def create_project(project: Path, sample: bool = False, profile: str = "") -> list[str]:
+def create_project(project: Path, sample: bool = False, profile: str = "", train: bool = True) -> list[str]:
     """Lay out a project, with git and DVC set up. Returns what the user should know."""
     if not shutil.which("git"):
         raise CorpusmillError("git is not installed, and a project needs it")
     can_train = bool(shutil.which("llamafactory-cli") or find_spec("llamafactory"))
     shipped = shipped_files()
-    files = shipped | {"params.yaml": _params(profile, can_train).encode()}
+    files = shipped | {"params.yaml": _params(profile, train and can_train).encode()}
     files[RAW_POINTER] = (OWN_FILES / "raw.dvc.txt").read_bytes()
     documents = template_files(RAW.as_posix()) if sample else {}
     _require_room(project, [*files, *documents])
@@ -47,7 +47,7 @@ def create_project(project: Path, sample: bool = False, profile: str = "") -> li
     notes = _start_git(project, [*files, *lists, ".corpusmill/code", MANIFEST.as_posix()])
     if ".dvc/config" not in files:
         notes.append("Your DVC settings are kept. To stop its usage reports, run `dvc config core.analytics false`.")
-    if not can_train:
+    if train and not can_train:
         notes.append(
             "Training is off, because the `train` extra is not installed. To switch it on, run "
             "`pip install '.[train]'` in Corpusmill's source folder, and restore `train.runs` in params.yaml."
@@ -70,11 +70,11 @@ def _require_room(project: Path, names: list[str]) -> None:
         raise UsageError(f"git tracks {RAW}, which is unmasked and must stay out of it: run `git rm -r --cached {RAW}`")
 
 
-def _params(profile: str, can_train: bool) -> str:
+def _params(profile: str, train: bool) -> str:
     text = (ROOT / "params.yaml").read_text("utf-8")
     if profile:
         text = with_profile(text, (ROOT / "profiles" / f"{profile}.yaml").read_text("utf-8"))
-    return text if can_train else without_training(text)
+    return text if train else without_training(text)
 
 
 def _git(project: Path, *words: str) -> subprocess.CompletedProcess[bytes]:

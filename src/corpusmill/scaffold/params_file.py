@@ -15,15 +15,35 @@ def sections(text: str) -> dict[str, str]:
     return {section[1]: section[0].rstrip() + "\n" for section in _SECTION.finditer(text)}
 
 
-def with_profile(text: str, profile: str) -> str:
+def _yaml() -> YAML:
     yaml = YAML()
     yaml.preserve_quotes = True
     yaml.width = 1000
     yaml.indent(mapping=2, sequence=4, offset=2)
-    params = yaml.load(text)
-    _overlay(params, yaml.load(profile))
-    yaml.dump(params, result := StringIO())
+    return yaml
+
+
+def _dump(params: object) -> str:
+    _yaml().dump(params, result := StringIO())
     return result.getvalue()
+
+
+def with_profile(text: str, profile: str) -> str:
+    params = _yaml().load(text)
+    _overlay(params, _yaml().load(profile))
+    return _dump(params)
+
+
+def with_params(text: str, defaults: str, names: list[str]) -> tuple[str, list[str]]:
+    """Give each `section.param` of `names` that is missing its default. Also returns those that were."""
+    params, default_values, added = _yaml().load(text), YAML(typ="safe").load(defaults), []
+    for name in names:
+        section, key = name.split(".")[:2]
+        params[section] = params[section] or {}
+        if isinstance(params[section], dict) and key not in params[section]:
+            params[section][key] = default_values[section][key]
+            added.append(f"{section}.{key}")
+    return _dump(params) if added else text, added
 
 
 def _overlay(params: dict[str, Any], changes: dict[str, Any]) -> None:

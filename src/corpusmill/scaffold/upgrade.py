@@ -8,7 +8,7 @@ from corpusmill.core.cache import write_by_rename
 from corpusmill.core.ids import digest_bytes
 from corpusmill.core.params import read_params_file
 from corpusmill.core.project import PARAMS_FILE
-from corpusmill.scaffold.params_file import sections, without_training
+from corpusmill.scaffold.params_file import sections, with_params, without_training
 from corpusmill.scaffold.template import (
     MANIFEST,
     PIPELINE,
@@ -22,6 +22,7 @@ from corpusmill.scaffold.template import (
 
 _UNSHARED = b"push: false"
 _RESTRICTED = re.compile(rb"(?<=- data/collected:\n {10})remote: \S+")
+_NAMED_PARAM = re.compile(r"^ +- (\w+\.\w+)(?:\.\S+)?$", re.MULTILINE)
 
 
 def upgrade_project(project: Path) -> list[str]:
@@ -29,7 +30,7 @@ def upgrade_project(project: Path) -> list[str]:
     if not (project / MANIFEST).is_file():
         raise UsageError("this project was not made by `corpusmill init`, so it has nothing to upgrade")
     digests, shipped = read_manifest(project), shipped_files()
-    changes = _add_sections(project / PARAMS_FILE)
+    changes = _add_params(project / PARAMS_FILE, shipped["dvc.yaml"].decode())
     changes += filter(None, (_renew(project, name, content, digests.get(name)) for name, content in shipped.items()))
     changes += filter(None, (_retire(project, name, digests[name]) for name in digests if name not in shipped))
     changes += (f"added lines to {name}" for name in add_ignore_lines(project))
@@ -69,12 +70,15 @@ def _retire(project: Path, name: str, old_digest: str) -> str:
     return f"removed {name}"
 
 
-def _add_sections(path: Path) -> list[str]:
-    """DVC refuses a missing section. Inside one, a missing param takes its default."""
+def _add_params(path: Path, pipeline: str) -> list[str]:
+    """DVC refuses to run without a section or a param that dvc.yaml names. Any other param takes its default."""
     present = read_params_file(path)
-    defaults = sections(without_training((ROOT / PARAMS_FILE).read_text("utf-8")))
-    missing = [name for name in defaults if name not in present]
-    if missing:
-        added = "\n".join(defaults[name] for name in missing)
-        write_by_rename(path, path.read_bytes().rstrip() + b"\n\n" + added.encode())
-    return [f"added the section `{name}` to {PARAMS_FILE}" for name in missing]
+    defaults = without_training((ROOT / PARAMS_FILE).read_text("utf-8"))
+    known = sections(defaults)
+    missing = [name for name in known if name not in present]
+    text = "\n".join([path.read_text("utf-8-sig").rstrip() + "\n", *(known[name] for name in missing)])
+    named = [name for name in _NAMED_PARAM.findall(pipeline) if name.partition(".")[0] in known]
+    text, added = with_params(text, defaults, named)
+    if missing or added:
+        write_by_rename(path, text.encode())
+    return [f"added `{name}` to {PARAMS_FILE}" for name in missing + added]
