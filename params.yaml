@@ -255,6 +255,7 @@ gates: # limits on any metric: min and max, or max_drop and max_rise against a b
   markers: {metric: validate.unbalanced_markers, max: 0, level: warn} # opened and never closed
   checker_accuracy: {metric: checker.accuracy, min: 0.85} # on held-out labels
   readable: {metric: clean.kept_share, min: 0.8, max_drop: 0.05, level: warn} # share of the input that gave text
+  new_unreadable: {metric: new_drops.clean, max: 0.5} # of the files and records that a change added, the share that gave no text
   new_junk: {metric: new_drops.filter, max: 0.25} # of the documents that a change added to a folder, the share dropped
   new_low_quality: {metric: new_drops.score, max: 0.5} # the same for chunks, at the checker
   kept_share: {metric: filter.kept_share, min: 0.5, max_drop: 0.05, level: warn} # share that passed the filters
@@ -263,5 +264,7 @@ gates: # limits on any metric: min and max, or max_drop and max_rise against a b
   duplicates: {metric: dedup.duplicate_share, max: 0.5, max_rise: 0.1, level: warn} # share of documents
   short_chunks: {metric: chunk.short_share, max: 0.3, max_rise: 0.05, level: warn} # under 200 characters
   wiki_failures: {metric: wiki.failed_share, max: 0.3, max_rise: 0.05, level: warn} # replies that failed the check
-  thin_scenarios: {metric: dataset.thin_scenarios, max_rise: 0, level: warn} # under dataset.coverage.min_samples
+  thin_scenarios: {metric: dataset.thin_scenarios, max: 0, level: warn} # with fewer good samples than dataset.coverage.min_samples
   drift: {metric: "drift.*", max: 0.5, level: warn} # KL divergence from the base, in nats
+  held_out_loss: {metric: "evaluate.*.validation.change", max: 0, level: warn} # tuned less base, for each run
+  pinned_loss: {metric: "evaluate.*.pinned.tuned_loss", max_rise: 0.05, level: warn} # on the set that stays the same across versions
