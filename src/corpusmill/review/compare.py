@@ -126,7 +126,7 @@ class _Unmatched:
             for pair in zip_longest(*streams):
                 for side, found in enumerate(pair):
                     if found:
-                        self._meet(side, *found, seed, with_source=path == "data/cleaned")
+                        self._meet(side, found[0], found[1], seed, with_source=path == "data/cleaned")
 
     def _meet(self, side: int, place: Place, line: bytes, seed: int, with_source: bool) -> None:
         if with_source:

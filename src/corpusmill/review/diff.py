@@ -98,13 +98,15 @@ def version_notes(version: Version) -> Iterator[str]:
     elif not version.stages:
         yield f"{name} has no dvc.lock, so it counts as empty" + (": run `dvc repro`." if version.is_workspace else ".")
     elif stale := next(_stale(version), None):
-        yield f"{name} is not fully built ({stale}), so this shows its last build. Run `dvc repro`."
+        advice = ": run `dvc repro`" if version.is_workspace else ""
+        yield f"{name} is not fully built ({stale}), so this shows its last build{advice}."
 
 
 def _stale(version: Version) -> Iterator[str]:
     if version.is_workspace:
         stale = stale_stages(version.project)
-        yield from (f"{stage}: {stale[stage]}" for stage in DATA_STAGES if stage in stale)
+        own = (stage for stage in DATA_STAGES if stage in stale and stage != "profile")  # it shapes no record
+        yield from (f"{stage}: {stale[stage].partition('; run ')[0]}" for stage in own)
     for stage in TABLES:
         for path, md5 in version.hashes(stage, "deps").items():
             if path in version.makers and version.hash_of(path) != md5:

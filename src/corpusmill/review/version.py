@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 import msgspec
-import yaml
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from corpusmill.core import CorpusmillError
 from corpusmill.core.project import PARAMS_FILE
@@ -42,10 +43,10 @@ class Version:
         content = self._git.read(self.commit, lock.name) if self.commit else None
         if self.is_workspace and lock.is_file():
             content = lock.read_bytes()
-        try:
-            stages = (yaml.load(content or b"", yaml.CSafeLoader) or {}).get("stages", {})
+        try:  # YAML 1.2, as DVC writes it: the language `no` is a string
+            stages = (YAML(typ="safe").load(content or b"") or {}).get("stages", {})
             return {name: dict(stage) for name, stage in stages.items()}
-        except (yaml.YAMLError, AttributeError, TypeError, ValueError):
+        except (YAMLError, AttributeError, TypeError, ValueError):
             raise CorpusmillError(
                 f"dvc.lock of {self.label} is damaged, perhaps by a merge: take either side's, and run `dvc repro`"
             ) from None

@@ -24,7 +24,10 @@ _VIAS = {
     "reference": "a cross reference came or went",
     "mix": "the mix shifted",
 }
-_SAID_ALREADY = ("value", "similarity", "limit", "param", "twin", "twin_source", "message", "document", "chunk")
+_SAID_ALREADY = (
+    *("value", "similarity", "limit", "param", "twin", "twin_source", "message", "document", "chunk", "problems"),
+    *("numbers_differ", "numbers", "twin_numbers"),
+)
 
 
 def show_value(value: Any) -> str:
@@ -63,9 +66,15 @@ def describe_detail(detail: Mapping[str, Any]) -> str:
     """A ledger row's detail, such as `6 against the limit 30 (filter.min_chars)`."""
     parts = [str(detail["message"])] if "message" in detail else []
     if "twin" in detail:
-        parts.append(f"kept instead: {detail.get('twin_source', '')} {detail['twin']}".replace("  ", " "))
+        parts.append(f"its twin is {detail.get('twin_source', '')} {detail['twin'][:10]}".replace("  ", " "))
     if "limit" in detail:
         value = f"similarity {detail['similarity']}" if "similarity" in detail else detail.get("value")
         parts.append(f"{value} against the limit {detail['limit']} ({detail.get('param')})")
+    elif "param" in detail:
+        parts.append(f"by {detail['param']}")
+    if detail.get("numbers_differ"):
+        own, twins = (", ".join(detail.get(key, ())) or "none" for key in ("numbers", "twin_numbers"))
+        parts.append(f"numbers differ: {own} here, {twins} in the twin")
+    parts += (f"{one.get('reason')}: {show_value(one.get('detail'))}" for one in detail.get("problems", ())[:3])
     parts += (f"{key} {show_value(value)}" for key, value in detail.items() if key not in _SAID_ALREADY and value)
     return "; ".join(parts)

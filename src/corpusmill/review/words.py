@@ -1,5 +1,6 @@
 """The difference between two texts, word by word. Chinese is cut into words first."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal
@@ -16,6 +17,8 @@ _MOST_EDITS = 4
 _MOST_WORDS = 20_000  # aligning is quadratic; beyond this only a stretch's beginning is compared
 _BRIDGE_CHARS = 1  # edits that are parted by no more than this read better as one
 
+_UNCUT = re.compile(rf"{MASK.pattern}|\[[A-Z]+: [0-9a-f]{{10}}\]")  # masks and stamps
+
 Piece = tuple[bool, str, str]  # whether it is unchanged, and its old and new text
 
 
@@ -29,8 +32,8 @@ def _aligned(old: list[str], new: list[str]) -> Iterator[Piece]:
 def _words(text: str) -> list[str]:
     import rjieba
 
-    parts, masks = MASK.split(text), [*MASK.findall(text), ""]
-    return [word for part, mask in zip(parts, masks, strict=True) for word in (*rjieba.cut(part), mask) if word]
+    parts, wholes = _UNCUT.split(text), [*_UNCUT.findall(text), ""]
+    return [word for part, whole in zip(parts, wholes, strict=True) for word in (*rjieba.cut(part), whole) if word]
 
 
 def _pieces(old: str, new: str) -> Iterator[Piece]:
