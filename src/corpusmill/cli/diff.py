@@ -3,10 +3,13 @@
 from argparse import ArgumentParser, Namespace
 
 from corpusmill.core import UsageError
+from corpusmill.core.progress import say
 from corpusmill.core.project import require_project
 from corpusmill.review.diff import EXAMPLES, choose_versions, diff_versions
 from corpusmill.review.render import as_json, as_markdown, as_text
 from corpusmill.review.version import open_versions
+
+PAGE = "reports/diff.html"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,6 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print everything as JSON")
     form.add_argument("--md", action="store_true", help="print Markdown that fits a pull-request comment")
+    parser.add_argument("--html", action="store_true", help=f"also write {PAGE}: the report, with this diff and drift")
     parser.add_argument("--examples", type=int, default=EXAMPLES, metavar="N", help="for each cause (default: 3)")
     parser.epilog = (
         "A REV is a git revision, a DVC experiment or `workspace`; the defaults are HEAD and the workspace. "
@@ -27,5 +31,10 @@ def run(arguments: Namespace) -> int:
     project = require_project()
     with open_versions(project, *choose_versions(project, arguments.revisions)) as (old, new):
         result = diff_versions(old, new, arguments.examples)
-    print((as_json if arguments.json else as_markdown if arguments.md else as_text)(result))
+        print((as_json if arguments.json else as_markdown if arguments.md else as_text)(result), flush=True)
+        if arguments.html:
+            from corpusmill.comparison import write_comparison  # slow to load
+
+            write_comparison(project, result, old, new, project / PAGE)
+            say(f"diff: wrote {PAGE}")
     return 0
