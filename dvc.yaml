@@ -397,3 +397,31 @@ stages:
     metrics:
       - metrics/gate.json:
           cache: false
+
+  train:
+    foreach: ${train.runs}
+    do:
+      cmd: python -P stages/train.py "${key}"
+      deps:
+        - stages/train.py
+        - ${code}/core
+        - ${code}/tracking
+        - ${code}/train
+        - .corpusmill/stamps/gate
+        - data/dataset
+      params:
+        - markers
+        - train.defaults
+        - train.runs.${key}
+      outs:
+        - models/finetuned/${key}
+        - data/ledger/train/${key}.jsonl
+      metrics:
+        - metrics/train/${key}.json:
+            cache: false
+      plots:
+        - metrics/plots/train/${key}.json:
+            cache: false
+            x: update
+            y: loss
+            title: Training loss

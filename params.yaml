@@ -245,8 +245,22 @@ report: # reports/index.html, `corpusmill report` and `corpusmill diff --html`
   seed: 0 # another one shows other examples
   embedding_model: "" # for the drift picture, in place of hashed TF-IDF: a hub name or folder; needs the train extra
 
-train:
-  runs: {}
+train: # see docs/training.md; a key that is not Corpusmill's goes to LLaMA-Factory as it is
+  defaults: # for every step, unless the step sets its own
+    model_name_or_path: HuggingFaceTB/SmolLM2-135M-Instruct # a hub name or a local folder
+    finetuning_type: lora # or full, freeze
+    cutoff_len: 256 # tokens in a sample
+    overlong: split # or drop: what happens to a sample that cutoff_len would cut
+    register_markers: false # make each marker one special token, and train the embeddings
+    merge: false # also write an adapter merged into its model, in merged/
+    learning_rate: 5.0e-4 # suits LoRA; full wants about 2.0e-5
+    per_device_train_batch_size: 1 # samples at once
+    gradient_accumulation_steps: 1 # batches for each update
+    disable_gradient_checkpointing: true # faster, but takes more memory
+  runs: # each is a list of steps, and a step starts from the last one's result; {} is off
+    small: # a short run for a CPU; without max_steps and max_samples, a step goes once through all the data
+      - {stage: pt, max_steps: 16, max_samples: 200}
+      - {stage: sft, max_steps: 8, max_samples: 200, cutoff_len: 384, learning_rate: 2.0e-4}
 
 gates: # limits on any metric: min and max, or max_drop and max_rise against a base; level is fail, warn or off
   personal_data: {metric: validate.personal_data, max: 0} # left unmasked in the dataset
