@@ -4,7 +4,6 @@ import pytest
 
 from corpusmill.core import render_markdown
 from corpusmill.readers.markdown import parse_markdown
-from corpusmill.readers.markdown_inline import Inline
 
 
 @pytest.mark.parametrize(
@@ -36,6 +35,13 @@ from corpusmill.readers.markdown_inline import Inline
             "提示\n\n正文\n\n适用于 starter",
         ),
         ("## 安装 {#install}\n\n见注[^1]。\n\n[^1]: 仅限室内", "## 安装\n\n见注。\n\n仅限室内"),
+        ("[客服]: 您好\n\n[顾客]: 退货", "[客服]: 您好\n\n[顾客]: 退货"),
+        ("$$\na\n- b\n\n=\n$$\n\n$$c$$", "$$\na\n- b\n\n=\n$$\n\n$$\nc\n$$"),
+        ("in *$HOME/bin*, so put it in `$PATH` or `x`", "in $HOME/bin, so put it in `$PATH` or `x`"),
+        ("规格：\na | b\n--|--\n1 | 2\n以上。", "规格：\n\n| a | b |\n| --- | --- |\n| 1 | 2 |\n\n以上。"),
+        ("> |a|b|\n> |-|\n> |1|2|3|", "| a | b |  |\n| --- | --- | --- |\n| 1 | 2 | 3 |"),
+        ("匹配 [^a-z] 的字符[^9]", "匹配 [^a-z] 的字符"),
+        ("<div>\n见[手册][m]\n</div>\n\n[m]: a.md", "见手册"),
         ("原价~~100元~~80元，3~5天或7~9天", "原价~~100元~~80元，3~5天或7~9天"),
     ],
 )
@@ -68,26 +74,24 @@ def test_no_mix_of_syntax_loses_plain_text():
         assert render_markdown(parse_markdown(source).blocks).count("文") == source.count("文"), source
 
 
-def test_the_quick_path_agrees_with_mistune():
-    rng = random.Random(0)
-    parts = [
-        "`a_b`",
-        "`",
-        "``",
-        "[文](a.md#x)",
-        "[`c`](b)",
-        "![图](c.png)",
-        "[",
-        "]",
-        "(",
-        ")",
-        " ",
-        "\n",
-        "文",
-        "word",
-        "!",
+@pytest.mark.parametrize("fence", ["```", "~~~"])
+def test_code_is_never_respelt(fence):
+    code = "2*3*4\n[客服]: 您好\na|b\n-|-\n1|2|3\nend\n$$\n- x\n$$"
+    assert [(block.kind, block.text) for block in parse_markdown(f"{fence}\n{code}\n{fence}").blocks] == [
+        ("code", code)
     ]
-    for _ in range(3000):
-        source = "起" + "".join(rng.choices(parts, k=6)) + "止"
-        text, links = Inline({}).plain(f"{source} &amp;")  # the entity is for mistune alone
-        assert Inline({}).plain(source) == (text.removesuffix(" &"), links), source
+
+
+@pytest.mark.parametrize(
+    ("source", "title"),
+    [("前言\n\n# 指南\n\n## 安装", "指南"), ("## 概述\n\n### 细节", "概述"), ("## 概述\n\n# 遗留问题", "")],
+)
+def test_the_title_is_never_a_late_heading(source, title):
+    assert parse_markdown(source).title == title
+
+
+@pytest.mark.parametrize(
+    "unit", ["*", "> ", "- ", "[", "![a](", "`a", "$$\n", "$`", "|-|\n", "\n|", "<b>", "**文", "<div>\n", "[a]: b\n"]
+)
+def test_a_long_run_of_syntax_is_read(unit):
+    assert parse_markdown(f"起\n\n{unit * 20_000}止").blocks[0].text == "起"

@@ -1,18 +1,13 @@
 """The text of a Markdown paragraph without its syntax. Inline code and formulas stay as they are written."""
 
 import re
-from functools import cache
-from html import unescape
-from typing import Any
+from dataclasses import dataclass, field
 from urllib.parse import unquote
-
-import mistune
-from mistune.plugins.math import INLINE_MATH_PATTERN, parse_inline_math
 
 from corpusmill.core.text import UNSPACED, join_wrapped
 
-_SYNTAX = re.compile(r"[*_\[<\\&$`{]|  \n")
-_LINE_BREAK = "\ue000"
+LINE_BREAK = "\ufdd0"  # a noncharacter, which no text holds
+
 _TAG = re.compile(r"</?([A-Za-z][\w:-]*)")
 # Any other name in angle brackets, as in List<String>, is text unless it has attributes or a closing tag.
 _ELEMENTS = frozenset(
@@ -20,111 +15,77 @@ _ELEMENTS = frozenset(
     "samp small span strike strong sub summary sup tt u ul var wbr".split()
 )
 _UNREAD = frozenset(("rt", "rp", "script", "style"))
-_FOOTNOTE_MARK = re.compile(r"\[\^[\w-]{1,40}\]:? ?")
-_SITE_VARIABLE = re.compile(r"\{\{\{? ?\.([\w.-]{1,60}) ?\}\}\}?")  # its name is the nearest thing to its value
-_ENTITY = re.compile(r"&(?:[A-Za-z]\w{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
-# Most paragraphs hold no syntax but these two, and mistune takes ten times as long over them.
-_CODE_OR_LINK = re.compile(
-    r"(?<!`)`(?! )[^`\n]+`(?!`)"
-    r"|(?<!!)\[(?P<words>(?:[^][*_<\\&$`{^\n]|`(?! )[^`\n]+`)+)\]\((?!data:)(?P<target>[^\s()<>\\&`]*)\)"
+_LEFTOVER = re.compile(
+    r"(?P<code>`` .{1,1000}? ``|`[^`]{1,1000}`)"
+    # CommonMark sees no emphasis in **注意：**正文, because the closing stars follow punctuation.
+    rf"|\*\*(?P<strong>(?=[^*\n]{{0,200}}[{UNSPACED}])[^*\s][^*\n]{{0,400}})\*\*"
+    r"|\{\{\{? ?\.(?P<variable>[\w.-]{1,60}) ?\}\}\}?"  # a site variable's name is the nearest thing to its value
+    r"|(?<=\S)\[\^(?:\d{1,4}|[a-z]{4,40})\]"  # the mark of a footnote that is missing
 )
-_TIMES = r"(?:(?<=[0-9A-Za-z)])\*|(?<=[0-9])\*\*)(?=[0-9A-Za-z(])"  # CommonMark would make 234 of 2*3*4
-# CommonMark sees no emphasis in **注意：**正文, because the closing stars follow punctuation.
-_CHINESE_STRONG = rf"\*\*(?P<chinese_strong_text>(?=[^*\n]{{0,200}}[{UNSPACED}])[^*\s][^*\n]{{0,400}})\*\*"
 
 
-def _parse_strong(parser: mistune.InlineParser, found: re.Match[str], state: mistune.InlineState) -> int:
-    inner = state.copy()
-    inner.src = found["chinese_strong_text"]
-    state.append_token({"type": "strong", "children": parser.render(inner)})
-    return found.end()
+@dataclass(slots=True)
+class Run:
+    """One paragraph, heading or cell in pieces. Tags and links are noted by their places in `parts`."""
+
+    parts: list[str] = field(default_factory=list)
+    tags: list[int] = field(default_factory=list)
+    links: list[tuple[int, int, str]] = field(default_factory=list)
+
+    def cut(self, length: int) -> None:
+        del self.parts[length:]
+        while self.tags and self.tags[-1] >= length:
+            self.tags.pop()
+        while self.links and self.links[-1][0] >= length:
+            self.links.pop()
+
+    def take(self) -> tuple[str, tuple[str, ...]]:
+        """The text with its line ends, and its links. The run is then empty."""
+        if self.tags:
+            self._replace_tags()
+        text, links = _without_leftovers("".join(self.parts)), tuple(map(self._link, self.links))
+        self.parts.clear()
+        self.links.clear()
+        return text, links
+
+    def _link(self, link: tuple[int, int, str]) -> str:
+        start, end, target = link
+        words = _without_leftovers("".join(self.parts[start:end]))
+        return f"[{unwrapped(words.replace(LINE_BREAK, ' '))}]({unquote(target)})"
+
+    def _replace_tags(self) -> None:
+        parts = self.parts
+        named = {place: _TAG.match(parts[place]) for place in self.tags}
+        closed = {tag[1] for tag in named.values() if tag and tag[0].startswith("</")}
+        unread_from = None
+        for place, tag in named.items():
+            parts[place] = _tag_text(parts[place], tag[1], closed) if tag else ""  # a comment has no name
+            if tag and tag[1].lower() in _UNREAD:
+                if unread_from is not None:
+                    parts[unread_from:place] = [""] * (place - unread_from)
+                unread_from = None if tag[0].startswith("</") or tag[1] not in closed else place
+        self.tags.clear()
 
 
-def _parse_times(parser: mistune.InlineParser, found: re.Match[str], state: mistune.InlineState) -> int:
-    state.append_token({"type": "literal", "raw": found[0]})
-    return found.end()
+def unwrapped(text: str) -> str:
+    """Wrapped lines joined; lines that the writer broke stay apart."""
+    if "\n" not in text and LINE_BREAK not in text:
+        return text.strip()
+    return "\n".join(filter(None, (join_wrapped(line.split("\n")) for line in text.split(LINE_BREAK))))
 
 
-@cache
-def _parser() -> mistune.InlineParser:
-    parser = mistune.InlineParser()
-    parser.register("inline_math", INLINE_MATH_PATTERN, parse_inline_math, before="codespan", start_chars="$")
-    parser.register("times", _TIMES, _parse_times, before="emphasis", start_chars="*")
-    parser.register("chinese_strong", _CHINESE_STRONG, _parse_strong, before="emphasis", start_chars="*")
-    return parser
+def _without_leftovers(text: str) -> str:
+    if "**" in text or "{{" in text or "[^" in text:
+        return _LEFTOVER.sub(lambda found: found["code"] or found["strong"] or found["variable"] or "", text)
+    return text
 
 
-class Inline:
-    """`env` is mistune's, and holds the document's link definitions."""
-
-    def __init__(self, env: dict[str, Any]) -> None:
-        self._env = env
-        self._source = ""
-        self._links: list[str] = []
-
-    def plain(self, source: str) -> tuple[str, tuple[str, ...]]:
-        """The text, and its links."""
-        if not _SYNTAX.search(source):
-            return join_wrapped(source.split("\n")), ()
-        self._source, self._links = source, []
-        if not _SYNTAX.search(_CODE_OR_LINK.sub("x", source)):
-            return join_wrapped(_CODE_OR_LINK.sub(self._simple_text, source).split("\n")), tuple(self._links)
-        text = self._text(_parser()(source.strip(), self._env))
-        lines = (join_wrapped(line.split("\n")) for line in text.split(_LINE_BREAK))
-        return "\n".join(filter(None, lines)), tuple(self._links)
-
-    def _simple_text(self, found: re.Match[str]) -> str:
-        if found["words"] is None:
-            return found[0]
-        self._links.append(f"[{found['words'].strip()}]({unquote(found['target'])})")
-        return found["words"]
-
-    def _text(self, tokens: list[dict[str, Any]]) -> str:
-        parts, unread = [], False
-        for token in tokens:
-            if token["type"] == "inline_html" and (tag := _TAG.match(token["raw"])) and tag[1].lower() in _UNREAD:
-                unread = not tag[0].startswith("</") and f"</{tag[1]}>" in self._source
-            if not unread:
-                parts.append(self._token_text(token))
-        return "".join(parts)
-
-    def _token_text(self, token: dict[str, Any]) -> str:
-        match token["type"]:
-            case "text":
-                text = _SITE_VARIABLE.sub(r"\1", _FOOTNOTE_MARK.sub("", token["raw"]))
-                return _ENTITY.sub(lambda entity: unescape(entity[0]), text)
-            case "literal":
-                return str(token["raw"])
-            case "codespan":
-                code = token["raw"]
-                return f"`` {code} ``" if "`" in code else f"`{code}`"
-            case "inline_math":
-                return f"${token['raw']}$"
-            case "block_math":
-                return f"$${token['raw']}$$"
-            case "softbreak":
-                return "\n"
-            case "linebreak":
-                return _LINE_BREAK
-            case "image":
-                return ""
-            case "inline_html":
-                return self._tag_text(token["raw"])
-            case "link" if not token["attrs"]["url"].startswith("data:"):
-                words = self._text(token["children"])
-                self._links.append(f"[{join_wrapped(words.splitlines())}]({unquote(token['attrs']['url'])})")
-                return words
-        return self._text(token.get("children", []))
-
-    def _tag_text(self, html: str) -> str:
-        if not (tag := _TAG.match(html)):
-            return ""  # a comment
-        name = tag[1].lower()
-        if name in ("br", "li", "p"):
-            return _LINE_BREAK
-        if name in ("sup", "sub"):  # without a mark, 2<sup>32</sup> would read as 232
-            return "" if html.startswith("</") else {"sup": "^", "sub": "_"}[name]
-        if name == "code":
+def _tag_text(html: str, name: str, closed: set[str]) -> str:
+    match name.lower():
+        case "br" | "li" | "p":
+            return LINE_BREAK
+        case "sup" | "sub" as script:  # without a mark, 2<sup>32</sup> would read as 232
+            return "" if html.startswith("</") else {"sup": "^", "sub": "_"}[script]
+        case "code":
             return "`"
-        is_element = tag[1] in _ELEMENTS or html.startswith("</") or "=" in html or html.endswith("/>")
-        return "" if is_element or f"</{tag[1]}>" in self._source else html
+    return "" if name in _ELEMENTS or name in closed or "=" in html or html.endswith("/>") else html
