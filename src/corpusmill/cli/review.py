@@ -8,7 +8,7 @@ from pathlib import Path
 from corpusmill.clean import CleanParams, load_rules, mask_text
 from corpusmill.core import UsageError, load_params
 from corpusmill.core.progress import say
-from corpusmill.core.project import PARAMS_FILE, find_project
+from corpusmill.core.project import PARAMS_FILE, require_project
 from corpusmill.generate.review.items import samples_to_judge, spot_check
 from corpusmill.generate.review.verdicts import REVIEWS, Verdicts
 from corpusmill.generate.review.workbook import read_workbook, write_workbook
@@ -28,9 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    project = find_project(Path())
-    if project is None:
-        raise UsageError("run this in a project made by `corpusmill init`")
+    project = require_project()
     if arguments.action == "export":
         _export(project, arguments)
     else:

@@ -8,7 +8,10 @@ from corpusmill.core.text import is_chinese
 class Wording(NamedTuple):
     colon: str
     comma: str
+    semicolon: str
+    and_more: str
     questions_on: str
+    question: str
     answer: str
     follow_up: str
     added: str
@@ -38,7 +41,10 @@ WORDING = {
     "zh": Wording(
         colon="：",
         comma="、",
-        questions_on="{}问答",
+        semicolon="；",
+        and_more="等",
+        questions_on="关于{}的问答",
+        question="问题",
         answer="解答",
         follow_up="追问",
         added="补充",
@@ -75,7 +81,10 @@ WORDING = {
     "en": Wording(
         colon=": ",
         comma=", ",
+        semicolon="; ",
+        and_more=", and more",
         questions_on="Questions: {}",
+        question="Question",
         answer="Answer",
         follow_up="Follow-up",
         added="Added",

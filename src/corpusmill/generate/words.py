@@ -16,7 +16,8 @@ _PLACEHOLDER = re.compile(
 # What is measured, and its unit, describe the topic and are not it: 评分是4分, 3小时.
 _MEASURED = re.compile(rf"[{HAN}]{{2}}[是在为]?(?=\d[\d.]* ?[-分元])|(?<=\d) ?(?:个?小时|分钟|公里)|免费")
 _TOPIC_TAGS = frozenset(("n", "nz", "vn", "eng"))
-_VAGUE_NOUNS = frozenset("问题 时间 地方 东西 情况 时候 办法 原因 区别 建议 功能 服务 价格 有点".split())  # noqa: SIM905
+_VAGUE = "问题 时间 地方 东西 情况 时候 办法 原因 区别 建议 功能 服务 价格 有点 游玩 住宿 用餐 推荐 道菜 地址 电话 实际"
+_VAGUE_NOUNS = frozenset(_VAGUE.split())
 
 
 def content_words(text: str) -> list[str]:

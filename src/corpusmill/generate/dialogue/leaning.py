@@ -9,7 +9,7 @@ from corpusmill.generate.words import content_words
 
 _QUESTION = re.compile(r"[？?][”\"）)]?\s*$|(?:吗|怎么办|是什么|是多少)[。！]?$|^(?:如何|怎么|怎样|为什么|什么是)")
 _REQUEST = re.compile(
-    r"[？?]|吗|什么|怎[么样]|如何|多[少久长]|哪|啥|几|请|帮|告诉|推荐|想|给我|(?i:\b(?:please|need|want)\b)"
+    r"[？?]|吗|什么|怎[么样]|如何|多[少久长]|哪|啥|(?<![十好了])几|(?<!申)请|帮|告诉|推荐|(?<!不)想|给我|(?i:\b(?:please|need|want)\b)"
 )
 _POINTER = re.compile(
     r"(?<!其)[它他她]|[这那](?:[家个里儿边些样种款台两几位条项次俩]|$)|(?<![应活])该(?![怎如])|(?<![因如彼])此(?!外)"
@@ -21,7 +21,8 @@ _RELATIVE = re.compile(
 )
 _POINTED_NOUN = re.compile(r"(?:[这那][家个款台种]|该|此)(\w\w)|(?i:\b(?:this|that) (\w+))")
 _NEW_SEARCH = re.compile(
-    r"(?:找|推荐|[订买])(?:一?[个家间款台]|一下)[^。？！]*?的\w\w|(?i:\b(?:looking for|find me|recommend) an? )"
+    r"(?:找|推荐|物色|[订买])(?:一?[个家间款台]|一下)[^。？！]*?的\w\w|有没有[^。？！]*?的\w{2,5}推荐"
+    r"|(?i:\b(?:looking for|find me|recommend) an? )"
 )
 _NEW_TOPIC = re.compile(
     r"(?:另外|此外|顺便问一?下|再问一?[下个]|我?还有一?个问题"
@@ -29,7 +30,12 @@ _NEW_TOPIC = re.compile(
 )
 _WISH = re.compile(r"[要找订买\d]|打算|(?i:looking|find|recommend)")
 _AFTERWARDS = re.compile(
-    r"^(?:\w{1,2}完\w{0,2}?|\w{1,5}?[之以]?后|接下来|然后|最后|那么?)(?=[我你您请帮想]|麻烦)|^[再还](?=请|帮|给|麻烦)"
+    r"^(?:\w{1,2}完\w{0,2}?|\w{1,5}?[之以]?后|接下来|然后|最后|那么?)，?(?=[我你您请帮想再在还]|麻烦)"
+)
+_AGAIN = re.compile(r"^((?:请|麻烦|能|可以|[我你您]们?)*)[再在还](?=请|帮|给|麻烦|想|需要|要|得|找|推荐)")
+_ONE_CASE = re.compile(
+    r"(?:订单|工单|单号|运单|快递|(?i:order|ticket))[^，。,.\d]{0,8}\d{6}|这[笔张](?:订单|工单|款项)|已经?[为帮给][你您]"
+    r"|(?i:\bI(?: have|'ve) (?:just |now )?(?:refunded|cancell?ed|reset|escalated|updated|issued) )"
 )
 _ASKS_BACK = re.compile(r"[？?]\s*$|请(?:[你您]|先)?(?:提供|告诉|告知)|(?i:please (?:provide|tell me|send))")
 _HOW_TO = re.compile(r"如何|怎[么样]|什么是|(?i:how (?:do|can) (?:i|we) |how to )")
@@ -45,6 +51,11 @@ def is_question(text: str) -> bool:
 def is_request(text: str) -> bool:
     """Whether a turn asks for anything, as a question or not."""
     return _REQUEST.search(text) is not None
+
+
+def is_one_case(question: str, answer: str) -> bool:
+    """Whether the answer rests on one customer's records, or acts on them. A model would learn to make those up."""
+    return _ONE_CASE.search(f"{question}\n{answer}") is not None
 
 
 def without_asking_back(answer: str) -> str:
@@ -86,6 +97,7 @@ def new_matter(question: str) -> str:
     # Its first clauses may still be a reaction to the last answer, or say that this comes after it.
     wanted = dropwhile(lambda clause: not _WISH.search(clause) and not is_request(clause), clauses(question))
     question = _AFTERWARDS.sub("", "".join(wanted) if _NEW_SEARCH.search(question) else question) or question
+    question = _AGAIN.sub(r"\1", question)
     return question[0].upper() + question[1:]
 
 

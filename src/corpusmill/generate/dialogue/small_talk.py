@@ -28,10 +28,14 @@ _COURTESY = (
 _FILLER = r"(?:[嗯恩哦噢啊哈额]+|好的?|好[嘞滴]|收到)[了啦啊呀哦哈呢]*|ok(?:ay)?|all right|alright|well|oh"
 _ACKNOWLEDGEMENT = (
     r"(?:[嗯恩哦好那]*(?:我都?)?(?:好|行|可以|知道|明白|了解|清楚|懂|记下|记住|记好|没问题|是的?|是吗|对|对了|当然可以|这样)"
-    r"|(?:那|这|真是?|真的|听起来|还|都|很|挺|非常|太)*(?:不错|好|棒|可惜|遗憾)的?|我很?(?:满意|喜欢)|也只能这样|好吧)[了啦啊呀哦哈呢吧]*"
+    r"|(?:那|这|真是?|真的|听起来|还|都|很|挺|非常|太)*(?:不错|好|棒|可惜|遗憾|不幸|划算)的?|勉强可以|不是吧|我很?(?:满意|喜欢)|也只能这样|好吧)[了啦啊呀哦哈呢吧]*"
     r"|good|great|perfect|cool|got it|i see|understood|sounds good|that (?:helps|works|worked)|sure|right"
 )
-_ANSWERER = re.compile(f"{_COURTESY}|{_FILLER}", re.IGNORECASE)
+_SOUNDING_OUT = (
+    r"[你您](?:看|觉得|认为)?(?:可以|行|好|怎么样|如何|满意)[吗么嘛呢不]?(?<!您可以)(?<!你可以)|希望.{0,8}(?:帮|方便|满意|喜欢).{0,4}"
+    r"|(?:i )?hope (?:this|that) helps|does that (?:help|work for you)"
+)
+_ANSWERER = re.compile(f"{_COURTESY}|{_FILLER}|{_SOUNDING_OUT}", re.IGNORECASE)
 _ASKER = re.compile(f"{_COURTESY}|{_FILLER}|{_ACKNOWLEDGEMENT}", re.IGNORECASE)
 _THANKS = re.compile(r"(?:非常|十分|太)?(?:谢谢|多谢|感谢)[你您亲]?[了啦啊]*|thanks|thank you", re.IGNORECASE)
 _POLITE_OPENING = re.compile(

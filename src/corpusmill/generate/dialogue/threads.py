@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from corpusmill.core import Block, render_markdown
 from corpusmill.core.markers import MASK
 from corpusmill.generate.dialogue.leaning import (
     is_question,
+    is_request,
     leans,
     names_its_subject,
     new_matter,
@@ -41,8 +43,7 @@ Thread = list[Exchange]
 def read_threads(blocks: Sequence[Block], *, from_start: bool = True) -> list[Thread]:
     """Only the first thread can open with a question that leans, and only if its subject is not in `blocks`."""
     threads: list[Thread] = []
-    for asked, answer in _exchanges(blocks):
-        question = without_clauses(clauses(asked), _hands_over) or asked
+    for question, answer in _without_masked(_exchanges(blocks)):
         if not threads and from_start:
             threads.append([Exchange(question, answer, not leans(question))])
         elif threads and _is_unanswered(threads[-1]) and (restated := own_question(question)):
@@ -75,6 +76,20 @@ def _exchanges(blocks: Sequence[Block]) -> Iterator[tuple[str, str]]:
             answer = _joined(answer, text, "\n\n")
     if answer:
         yield question, answer
+
+
+def _without_masked(exchanges: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    """A choice made while asking for personal data, "就去颐和园吧，电话是多少", opens the next question instead."""
+    choice, earlier = "", ""
+    for asked, answer in exchanges:
+        question = without_clauses(clauses(asked), _hands_over) or asked
+        stated = "".join(takewhile(lambda clause: not is_request(clause), clauses(question)))
+        chooses = stated != question and not set(content_words(stated)).isdisjoint(content_words(earlier))
+        if chooses and _is_all_masked(question, answer):
+            choice = stated
+            continue
+        yield (question if new_matter(question) else choice + question), answer
+        choice, earlier = "", answer
 
 
 def _joined(first: str, second: str, gap: str) -> str:

@@ -10,11 +10,11 @@ from msgspec import Struct, field
 from corpusmill.core import Message, Record, Sample, id_fraction, make_id
 from corpusmill.core.blocks import lay_out
 from corpusmill.core.text import split_sentences
-from corpusmill.generate.dialogue import Exchange, read_threads, without_asking_back
+from corpusmill.generate.dialogue import Exchange, is_one_case, read_threads, without_asking_back
 from corpusmill.generate.samples.params import SamplesParams
-from corpusmill.generate.samples.sections import section_pairs
+from corpusmill.generate.samples.sections import section_pairs, without_closing_links
 from corpusmill.generate.wording import WORDING, language_of
-from corpusmill.generate.words import has_placeholder
+from corpusmill.generate.words import content_words, has_placeholder
 
 _SENTENCE_CLOSE = re.compile(r"[。！？.!?][”’」』）)\"']*\s*$")
 _SHORTEST_PART_ANSWER = 30
@@ -64,11 +64,12 @@ def _document_samples(chunks: list[Record], params: SamplesParams) -> Iterator[S
 
 def _dialogue_samples(chunk: Record, params: SamplesParams, *, from_start: bool) -> Iterator[Sample]:
     threads = read_threads(chunk.blocks(), from_start=from_start)
+    threads = [thread for thread in threads if not is_one_case(*thread[0][:2])]
     if chunk.metadata["grade"] in params.qa_grades:
         for question, answer, stands_alone in (exchange for thread in threads for exchange in thread):
             told = without_asking_back(answer)
             # A sentence or less before asking back is a start, such as what an error code means, and no answer.
-            if stands_alone and (told == answer or len(told) >= _SHORTEST_PART_ANSWER):
+            if stands_alone and content_words(told) and (told == answer or len(told) >= _SHORTEST_PART_ANSWER):
                 yield conversation(chunk, "qa", (question, told))
     if chunk.metadata["grade"] in params.dialogue_grades:
         usable = [
@@ -79,12 +80,12 @@ def _dialogue_samples(chunk: Record, params: SamplesParams, *, from_start: bool)
 
 
 def _is_complete(exchange: Exchange) -> bool:
-    return not has_placeholder(exchange.answer)
+    return not has_placeholder(exchange.answer) and not is_one_case(*exchange[:2])
 
 
 def _continuation(chunk: Record) -> Iterator[Sample]:
     """Cut at the sentence end nearest to a point, chosen by the chunk's id, between 30% and 60% of the way."""
-    text, spans = lay_out(chunk.blocks())
+    text, spans = lay_out(without_closing_links(chunk.blocks()))
     aim = len(text) * (0.3 + 0.3 * id_fraction(chunk.id, "cut"))
     cuts = []
     for span in spans:

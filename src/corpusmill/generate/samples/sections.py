@@ -30,13 +30,14 @@ _NO_MATTER = re.compile(
 )
 _POINTS_OUTSIDE = re.compile(
     r"[上下如见]图|如上|上文|前文|上一[节章]|上面的|^(?:上述|以上|前款|前条)"
-    r"|[Ff]igure \d|Listing \d|示例 \d+-\d"
-    r"|as (?:shown |described |mentioned )?(?:above|earlier)|previous (?:section|chapter)"
+    r"|[Ff]igure \d|Listing \d|[示范]例 \d+-\d"
+    r"|as (?:shown |described |mentioned )?(?:above|earlier)|(?:discussed|we saw) earlier|previous (?:section|chapter)"
     r"|\b(?:are|is|see|found|available|click) here\W*$|(?:点击|参[见考阅]|详见)(?:这里|此处)"
 )
 _ONLY_REFERS = re.compile(
     r"[^。\n]{0,30}(?:参[见考阅]|详见)[^。\n]*。?|(?:Please |For [^.\n]{0,40})?(?:[Ss]ee|[Rr]efer to) [^\n]{0,100}"
 )
+_CLAUSE_NUMBER = re.compile(r"\d\d?(?:\.\d\d?){1,2} (?=[^\x00-\x7f]{4}|[A-Z][a-z])")
 _FAQ = re.compile(r"常见问题|问答|答疑|FAQ|Q&A|Frequently Asked", re.IGNORECASE)
 _INNER_TITLE = str.maketrans("《》", "〈〉")
 _SHORTEST_ANSWER = 30
@@ -59,9 +60,26 @@ def section_pairs(chunks: Sequence[Record]) -> Iterator[tuple[Record, str, str]]
     is_faq = bool(_FAQ.search(title)) or 2 * sum(is_question(s.path[-1]) for s in answered) >= len(answered)
     for section in answered:
         if section.whole and (question := _question(section, title, is_faq=is_faq)):
-            answer = render_markdown(section.blocks)
+            answer = render_markdown(_without_clause_numbers(section.blocks))
             if _is_answer(section, answer):
                 yield section.chunk, question, answer
+
+
+def without_closing_links(blocks: list[Block]) -> list[Block]:
+    """Without a last "See also" section, a last heading, or a last line that announces what is not there."""
+    places = (p for p, block in enumerate(blocks) if block.kind == "heading" and _NO_MATTER.fullmatch(block.text))
+    kept = blocks[: next((place for place in places if place), None)]
+    while kept and (kept[-1].kind == "heading" or (kept[-1].kind != "code" and kept[-1].text.endswith(("：", ":")))):
+        kept.pop()
+    return kept
+
+
+def _without_clause_numbers(blocks: list[Block]) -> Iterator[Block]:
+    """An answer that opens with "4.2" teaches a model to number its sentences."""
+    numbered = blocks[0].kind == "paragraph" and _CLAUSE_NUMBER.match(blocks[0].text)
+    for block in blocks:
+        number = _CLAUSE_NUMBER.match(block.text) if numbered and block.kind == "paragraph" else None
+        yield replace(block, text=block.text[number.end() :]) if number else block
 
 
 def _title(chunk: Record, sections: list[_Section]) -> str:
@@ -123,7 +141,7 @@ def _question(section: _Section, title: str, *, is_faq: bool) -> str:
     cited = cited.translate(_INNER_TITLE)
     if names and names[-1].endswith(("？", "?")) and not leans(names[-1]):
         # "如何安装？" has no subject; and outside a FAQ, an author asks "Why not add a lint?" about the matter in hand.
-        if (is_faq or not section.level) and (len(content_words(names[-1])) > 2 or not title):
+        if (is_faq or not section.level) and (len(content_words(names[-1])) > (2 if is_faq else 4) or not title):
             return names[-1]
         return words.in_document.format(title=cited, section=names[-1]) if title else ""
     if not title or heading in outer or not names[-1] or _NO_MATTER.fullmatch(names[-1]):
@@ -138,9 +156,16 @@ def _question(section: _Section, title: str, *, is_faq: bool) -> str:
     return form.format(title=cited, section=name, edition=words.edition.format(year) if year else "")
 
 
+def _is_link(block: Block) -> bool:
+    """Links have lost their targets, so a list of them names documents and says nothing."""
+    return bool(block.links) and block.links[0].startswith(f"[{block.text}](")
+
+
 def _is_answer(section: _Section, answer: str) -> bool:
     """Prose that is complete, and that needs no figure or earlier section."""
-    prose = sum(len(block.text) for block in section.blocks if block.kind in ("paragraph", "item"))
+    prose = sum(
+        len(block.text) for block in section.blocks if block.kind in ("paragraph", "item") and not _is_link(block)
+    )
     shortest = 2 if is_question(section.path[-1]) else _SHORTEST_ANSWER
     elsewhere = _POINTS_OUTSIDE.search(answer) or _ONLY_REFERS.fullmatch(answer)
     return prose >= shortest and not answer.endswith(("：", ":")) and not elsewhere

@@ -11,6 +11,7 @@ from corpusmill.core import Block, render_markdown
 from corpusmill.core.markers import MASK
 from corpusmill.generate.dialogue import Thread, is_request, read_threads
 from corpusmill.generate.markdown import as_item, as_label, as_text, inert
+from corpusmill.generate.wiki.titles import short_title, width
 from corpusmill.generate.wording import Wording
 from corpusmill.generate.words import content_words
 
@@ -26,10 +27,12 @@ _NEXT = re.compile(
     r"后续|下一步|待办|还没定|尚未确定|二期|下次|(?i:\b(?:next steps?|to ?do|follow-up|open questions?)\b)"
 )
 _FIRST_CLAUSE = re.compile(r"[^，。：,.:]*")
+_WIDEST_HEADING = 72  # columns; a wider question gives way to its title, if it has one
 _LONGEST_HEADING = 120
 
 
 class Section(NamedTuple):
+    question: str
     heading: str
     body: str
 
@@ -42,13 +45,21 @@ def question_sections(blocks: Sequence[Block], words: Wording) -> list[Section]:
 def _thread_section(thread: Thread, words: Wording) -> Section:
     (question, answer, _), *follow_ups = thread
     heading, parts = as_label(question).rstrip("。."), [as_text(answer)]
-    if len(heading) > _LONGEST_HEADING or "```" in heading:
-        heading = heading.partition("```")[0][:_LONGEST_HEADING].rstrip("\\ ") + "…"
-        parts.insert(0, as_text(question))
+    short = as_label(short_title(question)) if width(heading) > _WIDEST_HEADING else ""
+    if not short and (len(heading) > _LONGEST_HEADING or "```" in heading):
+        short = heading.partition("```")[0][:_LONGEST_HEADING].rstrip("\\ ") + "…"
+    if short:
+        heading = short
+        parts.insert(0, _labelled(words.question, question, words))
     for exchange in follow_ups:
         label = words.follow_up if is_request(exchange.question) else words.added
-        parts += (as_text(f"**{label}**{words.colon}{exchange.question}"), as_text(exchange.answer))
-    return Section(heading, "\n\n".join(parts))
+        parts += (_labelled(label, exchange.question, words), as_text(exchange.answer))
+    return Section(question, heading, "\n\n".join(parts))
+
+
+def _labelled(label: str, turn: str, words: Wording) -> str:
+    gap = "\n\n" if turn.lstrip().startswith(("```", "~~~")) else ""
+    return as_text(f"**{label}**{words.colon}{gap}{turn}")
 
 
 def log_body(blocks: Sequence[Block], words: Wording) -> str:

@@ -13,7 +13,9 @@ from corpusmill.generate.wiki.pages import Draft
 from corpusmill.generate.wiki.params import WikiParams
 from corpusmill.generate.wording import WORDING, language_of
 
-_SMALLEST_TOPIC = 5  # entries that must share a keyword before it becomes a topic; more in a large wiki
+_FEW_TOPICS = 15
+_LEADING = 3  # keywords of a question
+_SMALLEST_TOPIC = 3  # entries that must share a keyword before it becomes a topic; more in a large wiki
 _SOURCES_SHOWN = 10
 
 
@@ -83,14 +85,24 @@ class MergedWiki:
 
     def _by_topic(self) -> dict[str, list[_Shared]]:
         """A record's own topic; else a keyword that leads many questions; else its folder. Most asked first."""
-        leading = Counter(entry.keywords[0] for entry in self._entries.values() if entry.keywords and not entry.topic)
-        smallest = max(_SMALLEST_TOPIC, len(self._entries) // 50)
+        entries = self._entries.values()
+        own = Counter(entry.topic for entry in entries if entry.topic)
+        # A field with another value in nearly every record holds titles, which group nothing.
+        given = set(own) if len(own) <= _FEW_TOPICS else {topic for topic, count in own.items() if count > 1}
+        holding = Counter(word for entry in entries if entry.topic not in given for word in entry.keywords[:_LEADING])
+        smallest = max(_SMALLEST_TOPIC, len(entries) // 50)
+
+        def keyword(entry: _Shared) -> str:
+            common = (word for word in entry.keywords if holding[word] >= smallest)
+            return "" if entry.topic in given else next(common, "")
+
+        sizes = Counter(map(keyword, entries))
         topics = defaultdict(list)
-        for entry in self._entries.values():
-            keyword = max(entry.keywords, key=leading.__getitem__, default="")
-            common = keyword if leading[keyword] >= smallest else ""
-            topics[entry.topic or common or as_label(top_folder(entry.tellings[0].source))].append(entry)
-        ordered = sorted(topics.items(), key=lambda topic: (-len(topic[1]), topic[0]))
+        for entry in entries:
+            topic = entry.topic if entry.topic in given else keyword(entry) if sizes[keyword(entry)] >= smallest else ""
+            topics[topic or as_label(top_folder(entry.tellings[0].source))].append(entry)
+        named = given | set(sizes)
+        ordered = sorted(topics.items(), key=lambda topic: (topic[0] not in named, -len(topic[1]), topic[0]))
         return {topic: sorted(entries, key=lambda entry: -len(entry.tellings)) for topic, entries in ordered}
 
     def _whole(self, title: str, contents: str, topics: dict[str, list[_Shared]]) -> Iterator[str]:
@@ -114,7 +126,10 @@ class MergedWiki:
         self._scratch.seek(best.offset)
         body = shift_headings(self._scratch.read(best.size).decode(), level - 1)
         sources = {telling.page: as_label(telling.source) for telling in (best, *entry.tellings)}
-        links = [as_link(source, f"{pages}/{page}.md") for page, source in list(sources.items())[:_SOURCES_SHOWN]]
+        links, seen = [], Counter[str]()
+        for page, source in list(sources.items())[:_SOURCES_SHOWN]:
+            seen[source] += 1
+            links.append(as_link(source if seen[source] == 1 else str(seen[source]), f"{pages}/{page}.md"))
         notes = [words.asked.format(len(sources))] if len(sources) > 1 else []
         notes += (words.source + words.colon + words.comma.join(links), words.methods[best.method])
         return f'<a id="{_entry_mark(entry)}"></a>\n\n{"#" * level} {best.title}\n\n{body}\n\n> {" · ".join(notes)}'

@@ -15,13 +15,13 @@ from corpusmill.generate.dialogue import leans
 from corpusmill.generate.markdown import as_label, split_title
 from corpusmill.generate.wiki.arrange import Section, log_body, note_body, question_sections
 from corpusmill.generate.wiki.params import WikiParams
+from corpusmill.generate.wiki.titles import page_title
 from corpusmill.generate.wording import WORDING, Wording, language_of
 from corpusmill.generate.words import content_words, keywords
 
 _TOPIC_FIELDS = ("topic", "category", "subject", "主题", "分类", "类别")
 _NAME_JOINT = re.compile(f"(?<=[{HAN}])[-_](?=[{HAN}])")
 _TITLE_CHARS = 40
-_TITLE_KEYWORDS = 3
 
 
 class Page(Struct):
@@ -90,7 +90,7 @@ def draft_page(record: Record) -> Draft | None:
     if _is_interview(blocks):
         sections = question_sections(blocks, words)
         entries = [_question_entry(section, record.id) for section in sections]
-        title, body = _questions_page(title or topic, entries, words)
+        title, body = _questions_page(title or topic, sections, words)
     else:
         body = (log_body(blocks, words) if record.metadata.get("kind") == "log" else "") or note_body(blocks, words)
         title = as_label(title or _stand_in_title(record, blocks))
@@ -144,20 +144,21 @@ def _stand_in_title(record: Record, blocks: Sequence[Block]) -> str:
 
 
 def _question_entry(section: Section, record_id: str) -> Entry:
-    meaning = content_words(section.heading)
+    question, heading, body = section
+    meaning = content_words(question)
     # Two people who ask "how do I return this?" need not mean the same thing.
-    shared = meaning and not leans(section.heading) and not section.heading.endswith("…")
-    topics = sorted(keywords(section.heading), key=lambda word: -section.body.count(word))
-    return Entry(" ".join(meaning) if shared else record_id + section.heading, *section, topics)
+    key = " ".join(meaning) if meaning and not leans(question) else record_id + question
+    return Entry(key, heading, body, sorted(keywords(question), key=lambda word: word not in heading))
 
 
-def _questions_page(title: str, entries: list[Entry], words: Wording) -> tuple[str, str]:
-    if len(entries) == 1 and title.rstrip("。.") in ("", entries[0].title):
-        return entries[0].title, f"## {words.answer}\n\n{entries[0].body}"
-    if entries and not title:
-        topics = list(dict.fromkeys(entry.keywords[0] for entry in entries if entry.keywords))[:_TITLE_KEYWORDS]
-        title = words.questions_on.format(words.comma.join(topics)) if topics else entries[0].title
-    return as_label(title), "\n\n".join(f"## {entry.title}\n\n{entry.body}" for entry in entries)
+def _questions_page(title: str, sections: list[Section], words: Wording) -> tuple[str, str]:
+    if not sections:
+        return title, ""
+    if title.rstrip("。.") in ("", sections[0].question.rstrip("。.")):
+        title = page_title([section.question for section in sections], words) or sections[0].heading
+    if len(sections) == 1 and as_label(title) == sections[0].heading:
+        return sections[0].heading, f"## {words.answer}\n\n{sections[0].body}"
+    return as_label(title), "\n\n".join(f"## {section.heading}\n\n{section.body}" for section in sections)
 
 
 def page_text(page: Page) -> str:
