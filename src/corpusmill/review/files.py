@@ -1,10 +1,11 @@
 """What happened to the raw files."""
 
+import os
 from collections import defaultdict
 from contextlib import suppress
 from itertools import chain
 
-from corpusmill.clean.files import _readable
+from corpusmill.readers.members import file_name
 from corpusmill.review.compare import Changes, Delta
 from corpusmill.review.privacy import Screen
 from corpusmill.review.result import FactorKind
@@ -15,7 +16,7 @@ from corpusmill.review.version import Version
 
 def source_name(path: str, folder: str) -> str:
     """The name of a file's source, before masking."""
-    return RAW_FOLDERS[folder] + "/".join(map(_readable, path.removeprefix(f"{folder}/").split("/")))
+    return RAW_FOLDERS[folder] + "/".join(map(file_name, os.fsencode(path.removeprefix(f"{folder}/")).split(b"/")))
 
 
 def _folder_of(source: str) -> str:
