@@ -5,4 +5,6 @@ from corpusmill.dataset import DatasetParams, build_dataset
 
 if __name__ == "__main__":
     with Stage("dataset", DatasetParams) as stage:
-        build_dataset(stage, samples="data/samples", pages="data/wiki/generated", target="data/dataset")
+        build_dataset(
+            stage, samples="data/samples", pages="data/wiki/generated", scored="data/scored", target="data/dataset"
+        )

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec import Struct, field
+from msgspec import Struct
 
 from corpusmill.chunk import ChunkParams
 from corpusmill.chunk.document import cut_document
@@ -14,6 +14,7 @@ from corpusmill.core import Drop, Markers, Record, Sample, id_fraction, make_id,
 from corpusmill.core.shards import encode_rows
 from corpusmill.core.sources import Sources, top_folder
 from corpusmill.core.text import matches_source
+from corpusmill.dataset.pages import Page
 from corpusmill.dataset.params import DatasetParams
 from corpusmill.dataset.rows import Metadata, Row, TextRow, conversation_row, takes_turns
 from corpusmill.dataset.text import (
@@ -53,19 +54,17 @@ class Label(NamedTuple):
     difficulty_band: str
     grade: str
 
+    @property
+    def origin(self) -> str:
+        return "wiki" if self.kind == "page" else self.domain
+
 
 class Encoded(Struct):
     lines: bytes
     index: bytes
     labels: list[Label]
-    drops: list[Drop]
-    counts: dict[str, int] = field(default_factory=dict)
-
-
-class _Page(Struct):
-    id: str
-    article: str
-    metadata: dict[str, Any]
+    drops: bytes
+    counts: dict[str, int]
 
 
 def encode_samples(shard: Path, params: DatasetParams, sources: Sources, markers: Markers) -> Encoded:
@@ -81,13 +80,15 @@ def encode_samples(shard: Path, params: DatasetParams, sources: Sources, markers
 
 
 def encode_pages(
-    shard: Path, params: DatasetParams, sources: Sources, markers: Markers, chunking: ChunkParams
+    shard: Path, params: DatasetParams, sources: Sources, markers: Markers, chunking: ChunkParams, rejected: list[str]
 ) -> Encoded:
     """A page is cut and marked as a document is, so that all pre-training text has one form."""
     encoder = _Encoder(params, sources, markers)
-    for page in read_rows(shard, _Page):
+    for page in read_rows(shard, Page):
         metadata = encoder.describe(page.id, "page", page.metadata)
-        if encoder.admits(metadata):
+        if page.is_quoted and metadata.document in rejected:
+            encoder.drop(metadata, "low_quality_source")
+        elif encoder.admits(metadata):
             document = Record.from_blocks(make_id(page.id, "page"), parse_markdown(page.article).blocks, page.metadata)
             parts = cut_document(document, chunking.for_source(document.source), markers) if document.text else []
             for part in parts or [document]:
@@ -127,9 +128,9 @@ class _Encoder:
 
     def admits(self, metadata: Metadata) -> bool:
         if metadata.document_kind in self._params.exclude_kinds:
-            self._drop(metadata, "excluded_kind", document_kind=metadata.document_kind, param="dataset.exclude_kinds")
+            self.drop(metadata, "excluded_kind", document_kind=metadata.document_kind, param="dataset.exclude_kinds")
         elif any(matches_source(metadata.source, pattern) for pattern in self._params.exclude_sources):
-            self._drop(metadata, "excluded_source", param="dataset.exclude_sources")
+            self.drop(metadata, "excluded_source", param="dataset.exclude_sources")
         else:
             return True
         return False
@@ -145,11 +146,11 @@ class _Encoder:
             turns = [self._safe(message.content) for message in messages]
             self._add(conversation_row(self._params.format, sample.id, turns, self._safe(system), metadata), len(turns))
         else:
-            self._drop(metadata, "bad_turns", roles=[message.role for message in messages])
+            self.drop(metadata, "bad_turns", roles=[message.role for message in messages])
 
     def finish(self) -> Encoded:
         index = np.array(self._index, INDEX).tobytes()
-        return Encoded(b"".join(self._lines), index, list(self._labels), self._drops, self._counts)
+        return Encoded(b"".join(self._lines), index, list(self._labels), encode_rows(self._drops), self._counts)
 
     def _safe(self, text: str) -> str:
         text, escaped = escape_end_tokens(without_controls(text), self._end_token)
@@ -159,7 +160,7 @@ class _Encoder:
     def _add(self, row: Row, turns: int) -> None:
         texts, about = row.texts(), row.metadata
         if not all(text.strip() for text in texts):
-            self._drop(about, "blank")
+            self.drop(about, "blank")
             return
         label = Label(
             *(about.domain, about.scenario, top_folder(about.source), about.language),
@@ -180,7 +181,8 @@ class _Encoder:
             )
         )
 
-    def _drop(self, metadata: Metadata, reason: str, **detail: Any) -> None:
+    def drop(self, metadata: Metadata, reason: str, **detail: Any) -> None:
+        self._counts[f"reasons/{reason}"] += 1
         self._drops.append(ledger_row(metadata, reason, **detail))
 
 

@@ -9,7 +9,9 @@ from corpusmill.core import Count, Params, Share
 Factor = Annotated[float, Meta(ge=0, le=100)]
 Band = Literal["easy", "medium", "hard"]
 Format = Literal["sharegpt", "alpaca"]
-Facet = Literal["domain", "scenario", "folder", "language", "kind", "document_kind", "difficulty_band", "grade"]
+Facet = Literal[
+    "domain", "origin", "scenario", "folder", "language", "kind", "document_kind", "difficulty_band", "grade"
+]
 
 
 class Weights(Params, frozen=True):

@@ -1,22 +1,18 @@
 """Every encoded line in one scratch file, so that they can be read back in any order from a small index."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable
 from typing import IO
 
 import msgspec
 import numpy as np
 
-from corpusmill.core import Drop
 from corpusmill.dataset.encode import INDEX, Encoded, Label
 from corpusmill.dataset.rows import Labelled
 
 
 class Spool:
     def __init__(self, scratch: IO[bytes], shards: Iterable[tuple[str, Encoded]]) -> None:
-        self.drops: dict[str, list[Drop]] = {}
-        self.counts: Counter[str] = Counter()
         self._scratch = scratch
         numbers: dict[Label, int] = {}
         indexes, self._names = [np.empty(0, INDEX)], []
@@ -27,8 +23,6 @@ class Spool:
             index["label"] = renumbered[index["label"]]
             indexes.append(index)
             self._names.append(name)
-            self.drops.setdefault(name, []).extend(encoded.drops)
-            self.counts.update(encoded.counts)
         scratch.flush()
         self.labels, self.index = list(numbers), np.concatenate(indexes)
         self._shard_ends = np.cumsum([len(index) for index in indexes[1:]])

@@ -1,11 +1,12 @@
 """A file of the export as an endless or repeated stream of lines."""
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 
 from corpusmill.core import CorpusmillError, id_fraction
-from corpusmill.dataset.pieces import cut_pieces
+
+_RUN_LINES = 32
 
 
 def stream_lines(path: Path, epochs: int, seed: int) -> Iterator[bytes]:
@@ -14,9 +15,12 @@ def stream_lines(path: Path, epochs: int, seed: int) -> Iterator[bytes]:
         raise CorpusmillError(f"data/dataset/{path.name} is missing: run `dvc repro dataset` or `dvc pull`")
     if not path.stat().st_size:
         raise CorpusmillError(f"data/dataset/{path.name} has no rows")
-    with path.open("rb") as file:
-        yield from file
-    pieces = list(cut_pieces(path)) if epochs != 1 else []
-    for epoch in range(1, epochs) if epochs else count(1):
-        for piece in sorted(pieces, key=lambda piece: id_fraction(piece.digest, seed, epoch)):
-            yield from (line + b"\n" for line in piece.lines())
+    with path.open("rb") as file:  # held open, so that a rebuild meanwhile changes nothing for this reader
+        starts = [0]
+        while run := list(islice(file, _RUN_LINES)):
+            starts.append(file.tell())
+            yield from run
+        for epoch in range(1, epochs) if epochs else count(1):
+            for number in sorted(range(len(starts) - 1), key=lambda number: id_fraction(number, seed, epoch)):
+                file.seek(starts[number])
+                yield from islice(file, _RUN_LINES)

@@ -35,6 +35,6 @@ def measure_coverage(kept: Numbers, spool: Spool, sources: Sources, params: Cove
     """A scenario that a rule names and no document fills is the thinnest of all, so it is listed too."""
     good = np.array([label.grade in params.grades for label in spool.labels])
     counts = count_by("scenario", kept[good[spool.index["label"][kept]]], spool)
-    named = {rule.scenario for rule in sources.rules if rule.scenario}
+    named = {name for rule in sources.rules if (name := rule.scenario or rule.domain)}
     coverage = {name: counts[name] for name in sorted(named | {label.scenario for label in spool.labels})}
     return {"coverage": coverage, "thin_scenarios": sum(count < params.min_samples for count in coverage.values())}

@@ -28,7 +28,9 @@ def end_token_pattern(end_tokens: Iterable[str]) -> re.Pattern[str]:
 
 def escape_end_tokens(text: str, pattern: re.Pattern[str]) -> tuple[str, int]:
     """A tokenizer would end the document at a literal `</s>`, but reads `<\\/s>` as text."""
-    return pattern.subn(lambda token: f"{token[0][0]}\\{token[0][1:]}", text)
+    if not pattern.search(text):
+        return text, 0
+    return re.subn(f"(?={pattern.pattern})(?s:.)", r"\g<0>\\", text)  # by lookahead, as ### overlaps in ####
 
 
 def hash_text(text: str) -> int:
