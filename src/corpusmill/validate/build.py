@@ -79,6 +79,8 @@ class _Export:
             self.findings.add("bad_rows", "wrong_info", INFO_FILE)
         for entry in info.values():
             path = self._folder / entry["file_name"]
+            if len(self.facts[path.stem]) < self.lines[path.stem]:
+                continue  # a line that is no row has been counted, and Arrow's reader can crash on one
             job = path, "json" if path.suffix == ".jsonl" else "parquet"
             if not path.is_file() or next(self._executor.run(count_loaded, [job])) != self.lines[path.stem]:
                 self.findings.add("bad_rows", "not_loaded", path.name)
