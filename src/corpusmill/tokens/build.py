@@ -12,7 +12,7 @@ from corpusmill.core.ids import digest_file
 from corpusmill.core.metrics import nest, share
 from corpusmill.core.progress import say
 from corpusmill.core.stage import fresh_folder
-from corpusmill.dataset.pieces import cut_pieces
+from corpusmill.dataset.pieces import Piece, cut_pieces
 from corpusmill.tokens import vocabulary
 from corpusmill.tokens.arrays import OFFSET_TYPE, Encoding, encode_piece, load_tokenizer, write_arrays
 from corpusmill.tokens.params import TokenizeParams
@@ -24,7 +24,7 @@ def tokenize_dataset(stage: Stage[TokenizeParams], dataset: str, tokenizer: str,
     if stage.params.enabled:
         manifest = _tokenize(stage, Path(dataset), Path(tokenizer), fresh_folder(target))
     else:
-        (fresh_folder(tokenizer) / "README.md").write_text(f"`tokenize` is {_OFF}.\n")  # DVC warns of an empty out
+        fresh_folder(tokenizer)
         fresh_folder(target)
         manifest, stage.summary = {"files": {}}, _OFF
     stage.metrics["tokens"] = sum(entry["tokens"] for entry in manifest["files"].values())
@@ -32,10 +32,10 @@ def tokenize_dataset(stage: Stage[TokenizeParams], dataset: str, tokenizer: str,
 
 
 def _tokenize(stage: Stage[TokenizeParams], dataset: Path, folder: Path, target: Path) -> dict[str, Any]:
-    sources = [path for name in ("pt_train", "pt_val") if (path := dataset / f"{name}.jsonl").stat().st_size]
-    if not sources or sources[0].stem != "pt_train":
+    if not (dataset / "pt_train.jsonl").stat().st_size:
         raise CorpusmillError("pt_train.jsonl is empty, so there is no text to tokenize: see samples.text_grades")
-    end_token = _make_tokenizer(stage, sources[0], folder)
+    sources = {name: list(cut_pieces(dataset / f"{name}.jsonl")) for name in ("pt_train", "pt_val")}
+    end_token = _make_tokenizer(stage, sources["pt_train"], folder)
     os.environ["TOKENIZERS_PARALLELISM"] = "false"  # the executor's processes share out the work from here on
     path = folder / vocabulary.TOKENIZER_FILE
     tokenizer = load_tokenizer(str(path), digest := digest_file(path))
@@ -44,10 +44,11 @@ def _tokenize(stage: Stage[TokenizeParams], dataset: Path, folder: Path, target:
     size = max(tokenizer.get_vocab().values()) + 1
     encoding = Encoding(str(path), digest, end_id, "<u2" if size <= 2**16 else "<u4")
     files, ratios, inner = {}, {}, 0
-    for source in sources:
-        pieces = stage.executor.run(encode_piece, [(piece, encoding) for piece in cut_pieces(source)])
-        files[source.stem], counts = write_arrays(target / source.stem, pieces)
-        ratios[source.stem], inner = _tokens_per_char(counts), inner + counts["inner_end_tokens"]
+    for name, pieces in sources.items():
+        if pieces:  # numpy.memmap refuses an empty file
+            encoded = stage.executor.run(encode_piece, [(piece, encoding) for piece in pieces])
+            files[name], counts = write_arrays(target / name, encoded)
+            ratios[name], inner = _tokens_per_char(counts), inner + counts["inner_end_tokens"]
     if inner:
         say(f"tokenize: warning: the text holds {end_token} {inner:,} times: add it to dataset.end_tokens")
     stage.metrics |= {"vocab_size": size, "tokens_per_char": ratios, "inner_end_tokens": inner}
@@ -58,7 +59,7 @@ def _tokenize(stage: Stage[TokenizeParams], dataset: Path, folder: Path, target:
     return {"vocab_size": size, "end_token": end_token, "end_id": end_id, **types, "files": files}
 
 
-def _make_tokenizer(stage: Stage[TokenizeParams], text_file: Path, folder: Path) -> str:
+def _make_tokenizer(stage: Stage[TokenizeParams], text: list[Piece], folder: Path) -> str:
     """Fill `folder`, and give the end token."""
     params = stage.params
     if params.model:
@@ -71,7 +72,7 @@ def _make_tokenizer(stage: Stage[TokenizeParams], text_file: Path, folder: Path)
         return params.end_token or vocabulary.declared_end_token(files[vocabulary.CONFIG_FILE])
     end_token = params.end_token or vocabulary.END_TOKEN
     whole = vocabulary.whole_tokens(load_params("markers", Markers), load_params("clean", CleanParams).mask)
-    job = text_file, params.vocab_size, params.sample_chars, whole, end_token
+    job = vocabulary.opening_pieces(text, params.sample_chars), params.vocab_size, params.sample_chars, whole, end_token
     vocabulary.write_trained(fresh_folder(folder), next(stage.executor.run(vocabulary.train_bpe, [job])), end_token)
     return end_token
 

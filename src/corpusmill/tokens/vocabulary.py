@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import get_args
 
@@ -10,6 +11,7 @@ import msgspec
 
 from corpusmill.clean.mask.params import MaskParams, MaskType
 from corpusmill.core import CorpusmillError, Markers, UsageError
+from corpusmill.dataset.pieces import Piece
 from corpusmill.dataset.rows import TextRow
 
 TOKENIZER_FILE, CONFIG_FILE = "tokenizer.json", "tokenizer_config.json"
@@ -25,7 +27,15 @@ def whole_tokens(markers: Markers, mask: MaskParams) -> list[str]:
     return [token for token in dict.fromkeys(tokens) if token]
 
 
-def train_bpe(text_file: Path, vocab_size: int, sample_chars: int, whole: list[str], end_token: str) -> str:
+def opening_pieces(pieces: list[Piece], chars: int) -> list[Piece]:
+    """Those that hold the sample. A change further down the file then leaves the vocabulary cached."""
+    for number, piece in enumerate(pieces):
+        if (chars := chars - sum(len(read_text_row(line).text) for line in piece.lines())) <= 0:
+            return pieces[: number + 1]
+    return pieces
+
+
+def train_bpe(pieces: list[Piece], vocab_size: int, sample_chars: int, whole: list[str], end_token: str) -> str:
     """The content of tokenizer.json."""
     from tokenizers import (  # type: ignore[import-untyped]
         AddedToken,
@@ -49,20 +59,19 @@ def train_bpe(text_file: Path, vocab_size: int, sample_chars: int, whole: list[s
         initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
         max_token_length=_LONGEST_TOKEN + 1,  # the library's limit is exclusive
     )
-    tokenizer.train_from_iterator(_sample(text_file, sample_chars, whole), trainer)
+    tokenizer.train_from_iterator(_sample(pieces, sample_chars, whole), trainer)
     tokenizer.add_tokens([AddedToken(token, normalized=False) for token in whole])  # not special: decoding keeps them
     return str(tokenizer.to_str(pretty=True))
 
 
-def _sample(text_file: Path, chars: int, whole: list[str]) -> Iterator[str]:
+def _sample(pieces: list[Piece], chars: int, whole: list[str]) -> Iterator[str]:
     """The file is shuffled, so its opening is a fair sample. No merge is spent on the parts of a marker."""
     between = re.compile("|".join(map(re.escape, sorted(whole, key=len, reverse=True))))
-    with text_file.open("rb") as file:
-        for line in file:
-            text = read_text_row(line).text[:chars]
-            yield from between.split(text)
-            if not (chars := chars - len(text)):
-                return
+    for line in chain.from_iterable(piece.lines() for piece in pieces):
+        text = read_text_row(line).text[:chars]
+        yield from between.split(text)
+        if not (chars := chars - len(text)):
+            return
 
 
 def read_text_row(line: bytes) -> TextRow:
