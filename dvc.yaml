@@ -210,6 +210,7 @@ stages:
       - ${code}/readers
       - ${code}/chunk
       - ${code}/dataset
+      - data/scored
       - data/samples
       - data/wiki
     params:

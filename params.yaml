@@ -208,7 +208,7 @@ dataset:
   mix: # of the training files
     method: all # each record once; or weights, strata, temperature, proportions
     seed: 0 # for the choice and the order
-    by: [domain] # the groups of the last three; also scenario, folder, language, kind, document_kind, difficulty_band, grade
+    by: [domain] # the groups of the last three; also origin (domain, or wiki), scenario, folder, language, kind, document_kind, difficulty_band, grade
     unit: rows # what a group's size and share are measured in; or chars
     max_repeats: 4 # no record appears more often
     weights: # a record's copies average scale × trust_score^trust × (1 + domain × domain_weight) × difficulty
