@@ -1,6 +1,6 @@
 """Why records were dropped, with examples to search."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from corpusmill.report.charts import bar
 from corpusmill.report.facts import LEDGERS, MAX_REASONS, Example, Facts, Reason
@@ -82,19 +82,25 @@ def _examples(facts: Facts, words: Words, places: dict[tuple[str, str], int]) ->
 
 def _example(example: Example, reason_place: int, words: Words) -> Html:
     drop = example.drop
-    details = [
-        str(value) if key == "message" else f"{words.label('detail', key)} {_shown(value, words)}"
-        for key, value in drop.detail.items()
-        if key not in _IDS
-    ]
+    about = details(drop.detail, words)
     return tag(
         "li.example",
         join(badge(f"{example.stage} · {name(drop.reason)}", "warned"), " ", tag("b", name(drop.source)), " "),
-        tag("p.soft", clip(" · ".join(details), _DETAIL_CHARS), " · " * bool(details), code(drop.id), " "),
+        tag("p.soft", about, " · " * bool(about), code(drop.id), " "),
         tag("div.text", with_masks(example.text.replace("\n\n", "\n"))) if example.text else None,
         data_reason=reason_place,
         tabindex=-1,
     )
+
+
+def details(detail: Mapping[str, object], words: Words) -> str:
+    """A ledger row's detail on one line."""
+    parts = (
+        str(value) if key == "message" else f"{words.label('detail', key)} {_shown(value, words)}"
+        for key, value in detail.items()
+        if key not in _IDS
+    )
+    return clip(" · ".join(parts), _DETAIL_CHARS)
 
 
 def _shown(value: object, words: Words) -> str:
