@@ -1,0 +1,172 @@
+"""The page's sections on what changed, by stage and by cause."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from corpusmill.report.figures import number
+from corpusmill.report.layout import Section, badge, cards, fold, note, table, tiles, with_masks
+from corpusmill.report.markup import Content, Html, clip, code, join, name, tag
+from corpusmill.report.sampling import in_turn, largest
+from corpusmill.report.sections.drops import details
+from corpusmill.report.wording import Words
+from corpusmill.review.result import Counts, Diff, Example, Factor, Story
+from corpusmill.review.wording import describe_factor, show_change
+
+_SIGNS = {"added": "+", "removed": "−", "changed": "~", "moved": "→", "dropped": "", "undropped": ""}
+_TONES = {"added": "passed", "removed": "failed", "changed": "warned", "dropped": "warned"}
+_ELEMENTS = {"removed": "del", "added": "ins"}
+_HEADLINES = ("clean", "dedup", "score", "wiki", "dataset")
+_STORIES = 30
+_OPEN = 4
+_EXAMPLES = 80  # on the page
+_FACTORS = 4
+_SOURCES = 6
+_SOURCE_ROWS = 60
+_RULES = 8
+_LINE_CHARS = 240
+_SEGMENTS = 24
+
+
+def headline(diff: Diff, words: Words) -> Content:
+    def tile(stage: str) -> tuple[str, str, Content]:
+        own = diff.stages[stage]
+        net = own.added - own.removed
+        return words(f"changes.headline.{stage}"), f"{net:+,}".replace("-", "−") if net else "±0", _effect(own, words)
+
+    versions = tag("p.versions", code(diff.old), " → ", code(diff.new))
+    return versions, tiles(tile(stage) for stage in _HEADLINES if stage in diff.stages)
+
+
+def _effect(counts: Counts, words: Words) -> str:
+    kinds = [kind for kind, sign in _SIGNS.items() if getattr(counts, kind) and (sign or not counts.rows)]
+    parts = (words(f"changes.count.{kind}", count=number(getattr(counts, kind))) for kind in kinds)
+    return " · ".join(parts) or words("changes.same")
+
+
+def _cells(counts: Counts) -> list[Content]:
+    values = ((kind, getattr(counts, kind)) for kind in _SIGNS)
+    return [
+        tag(f"b.toned.{_TONES.get(kind, 'plain')}", number(count)) if count else tag("span.soft", "·")
+        for kind, count in values
+    ]
+
+
+def changes(diff: Diff, words: Words) -> Section:
+    heads = [words(f"change.{kind}") for kind in _SIGNS]
+    rows = ([tag("b", stage), words.label("unit", own.unit), *_cells(own)] for stage, own in diff.stages.items())
+    stages = table([words("funnel.stage"), words("funnel.unit"), *heads], rows, "ttnnnnnn")
+    return Section("changes", (cards(tag("div.card", stages)), _by_source(diff, words)))
+
+
+def _by_source(diff: Diff, words: Words) -> Content:
+    totals: dict[str, int] = {}
+    for own in diff.stages.values():
+        for source, counts in own.sources.items():
+            totals[source] = totals.get(source, 0) + counts.total
+    rows = (
+        [
+            code(source),
+            _trail({s: own.sources[source] for s, own in diff.stages.items() if source in own.sources}, words),
+        ]
+        for source in largest(totals, _SOURCE_ROWS)
+    )
+    listed = table([words("changes.source"), words("changes.effect")], rows, "tt")
+    summary = words("changes.by_source", count=number(len(totals)))
+    return fold(summary, listed, _unlisted(len(totals) - _SOURCE_ROWS, words)) if totals else None
+
+
+def _unlisted(count: int, words: Words) -> Content:
+    return note(words("unlisted", count=number(count))) if count > 0 else None
+
+
+def _trail(stages: Mapping[str, Counts], words: Words) -> Html:
+    def step(stage: str, counts: Counts) -> Html:
+        signed = [
+            (" ", tag(f"b.toned.{_TONES.get(kind, 'plain')}", sign, number(getattr(counts, kind))))
+            for kind, sign in _SIGNS.items()
+            if sign and getattr(counts, kind)
+        ]
+        return tag("li", stage, signed or tag("small", _effect(counts, words)))
+
+    return tag("ul.chips", (step(*pair) for pair in stages.items()))
+
+
+def causes(diff: Diff, words: Words) -> Section:
+    stories = diff.causes[:_STORIES]
+    examples = in_turn(([(place, one) for one in _examples(story)] for place, story in enumerate(stories)), _EXAMPLES)
+    told = [
+        _story(story, [one for own, one in examples if own == place], words, place < _OPEN)
+        for place, story in enumerate(stories)
+    ]
+    idle = tag("ul.chips", (tag("li", _factor(one, words)) for one in diff.without_effect[:_SOURCE_ROWS]))
+    return Section(
+        "causes",
+        (
+            told or note(words("causes.none")),
+            _unlisted(len(diff.causes) - _STORIES, words),
+            fold(words("causes.idle", count=len(diff.without_effect)), idle) if diff.without_effect else None,
+        ),
+    )
+
+
+def _examples(story: Story) -> list[Example]:
+    """A drop further down the pipeline gets one example, and only if it has a text to show."""
+    first = next(iter(story.stages), "")
+    dropped = (drops.examples if drops.stage == first else drops.examples[:1] for drops in story.rules[:_RULES])
+    return story.examples + [one for own in dropped for one in own if one.text or one.stage == first]
+
+
+def _factor(factor: Factor, words: Words) -> Content:
+    if factor.kind == "param":
+        return tag("code", clip(describe_factor(factor), _LINE_CHARS))
+    return words(f"factor.{factor.kind}", name=name(factor.name))
+
+
+def _sources(sources: Mapping[str, int], words: Words) -> Iterator[Content]:
+    for source in largest(sources, _SOURCES):
+        yield code(source), f" ({number(sources[source])})" * (sources[source] > 1), "  "
+    if len(sources) > _SOURCES:
+        yield words("others", count=number(len(sources) - _SOURCES))
+
+
+def _story(story: Story, examples: Sequence[Example], words: Words, is_open: bool) -> Html:
+    factors = [(" + " * (place > 0), _factor(one, words)) for place, one in enumerate(story.factors[:_FACTORS])]
+    title = tag("b", factors, " + …" * (len(story.factors) > _FACTORS))
+    via = words.label("via", story.kind, "")
+    summary = (badge(via) if via else None), title, tag("span.soft", words("causes.files", count=len(story.sources)))
+    rules = [
+        [
+            badge(f"{drops.stage} · {name(drops.rule)}", "warned"),
+            words.label("reason", drops.rule, ""),
+            number(drops.count),
+            tag("small", _sources(drops.sources, words)),
+        ]
+        for drops in story.rules[:_RULES]
+    ]
+    heads = [words("causes.dropped"), words("drops.meaning"), words("count"), words("drops.from")]
+    return fold(
+        summary,
+        _trail(story.stages, words),
+        tag("p.soft", _sources(story.sources, words)),
+        table(heads, rules, "ttnt") if rules else None,
+        _unlisted(len(story.rules) - _RULES, words),
+        tag("ul.examples", (_example(one, words) for one in examples)) if examples else None,
+        is_open=is_open,
+    )
+
+
+def _example(example: Example, words: Words) -> Html:
+    label = " · ".join(filter(None, (example.stage, words(f"change.{example.change}"), name(example.rule))))
+    sources = " → ".join(name(source) for source in (example.old_source, example.source) if source)
+    fields = (f"{key} {show_change(*pair)}" for key, pair in example.fields.items())
+    about = clip(" · ".join(filter(None, (details(example.detail, words), *fields))), _LINE_CHARS)
+    edits = [
+        tag(_ELEMENTS[part.op], clip(part.text, _LINE_CHARS)) if part.op in _ELEMENTS else with_masks(part.text)
+        for part in example.words[:_SEGMENTS]
+    ]
+    text = join(edits) or with_masks(clip(example.text, _LINE_CHARS))
+    return tag(
+        "li.example",
+        join(badge(label, _TONES.get(example.change, "plain")), " ", tag("b", sources)),
+        tag("p.soft", about, " · " * bool(about), code(example.id)),
+        tag("div.text", text) if text else None,
+    )
