@@ -6,7 +6,8 @@ from corpusmill.core import UsageError
 from corpusmill.core.progress import say
 from corpusmill.core.project import require_project
 from corpusmill.review.diff import EXAMPLES, choose_versions, diff_versions
-from corpusmill.review.render import as_json, as_markdown, as_text
+from corpusmill.review.printing import as_json
+from corpusmill.review.render import as_markdown, as_text
 from corpusmill.review.version import open_versions
 
 PAGE = "reports/diff.html"
@@ -31,7 +32,8 @@ def run(arguments: Namespace) -> int:
     project = require_project()
     with open_versions(project, *choose_versions(project, arguments.revisions)) as (old, new):
         result = diff_versions(old, new, arguments.examples)
-        print((as_json if arguments.json else as_markdown if arguments.md else as_text)(result), flush=True)
+        for_people = as_markdown if arguments.md else as_text
+        print(as_json(result) if arguments.json else for_people(result, arguments.examples), flush=True)
         if arguments.html:
             from corpusmill.comparison import write_comparison  # slow to load
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from corpusmill.core import UsageError
 from corpusmill.core.project import require_project
-from corpusmill.review.render import as_json
+from corpusmill.review.printing import as_json
 from corpusmill.review.trace.render import as_text
 from corpusmill.review.trace.why import MOST, why
 from corpusmill.review.version import WORKSPACE, open_versions

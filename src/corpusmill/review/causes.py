@@ -130,6 +130,9 @@ class Explainer:
         else:
             aspects, explains = self._own_fields(delta, parent)
         own = self._suspects.of(side.source, aspects)
+        is_remade = parent and parent.change == "moved" and self._stage == "samples"
+        if is_remade and with_ripples and (neighbour := self._ripples.of_row(delta, bool(own))):
+            return neighbour
         if parent and explains and (parent.change != "moved" or not own):
             return parent.cause.plus(own)
         if with_ripples and (ripple := self._ripples.of_row(delta, bool(own))):

@@ -1,10 +1,12 @@
 """Two versions, compared stage by stage."""
 
+import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from corpusmill.core import UsageError
-from corpusmill.core.project import DATA_STAGES
+from corpusmill.core import CorpusmillError, UsageError
+from corpusmill.core.project import DATA_STAGES, METRICS
 from corpusmill.gates.staleness import stale_stages
 from corpusmill.review.causes import Explainer, explain_clean
 from corpusmill.review.compare import Changes, compare_ledger, compare_stage
@@ -17,7 +19,7 @@ from corpusmill.review.reach import Suspects
 from corpusmill.review.result import Diff
 from corpusmill.review.revisions import Git
 from corpusmill.review.ripples import Ripples
-from corpusmill.review.tables import TABLES
+from corpusmill.review.tables import TABLES, Table
 from corpusmill.review.tally import Tally
 from corpusmill.review.version import NOTHING, WORKSPACE, Version
 
@@ -60,10 +62,12 @@ def diff_versions(old: Version, new: Version, examples: int = EXAMPLES) -> Diff:
         else:
             Explainer(own, upstream, suspects, Ripples(stage, own, upstream, old, new)).explain()
 
-    tally = Tally(Examples(old, new, changes, screen), screen, examples)
+    tally = Tally(Examples(old, new, changes, screen), screen, examples, new_ids)
     collect = _unfetched(old, new, settings["collect"])
     shown = ({"collect": collect} if collect.drop_causes else {}) | changes
     stages = {stage: tally.add_stage(stage, own) for stage, own in shown.items()}
+    for stage, table in TABLES.items():
+        stages[stage].before, stages[stage].after = _total(old, table), _total(new, table)
     blamed = {factor.name or factor.kind for story in tally.stories() for factor in story.factors}
     differing = {screen.factor(factor) for own in settings.values() for factor in own.everything()}
     idle = [factor for factor in in_order(differing) if (factor.name or factor.kind) not in blamed] if differing else []
@@ -73,6 +77,15 @@ def diff_versions(old: Version, new: Version, examples: int = EXAMPLES) -> Diff:
     if changes["dataset"].reordered:
         notes.append("The dataset has the same rows in another order.")
     return Diff(old.label, new.label, stages, tally.stories(), idle, [screen.text(note) for note in notes])
+
+
+def _total(version: Version, table: Table) -> int | None:
+    if table.stage not in version.stages:
+        return 0
+    with suppress(CorpusmillError, KeyError, ValueError):
+        count = json.loads(version.path(f"{METRICS}/{table.stage}.json").read_bytes())[table.metric]
+        return int(sum(count.values()) if isinstance(count, dict) else count)
+    return None
 
 
 def _unfetched(old: Version, new: Version, settings: Settings) -> Changes:

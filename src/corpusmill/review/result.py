@@ -78,6 +78,8 @@ class StageCause(Counts, kw_only=True):
 
 class StageDiff(Counts, kw_only=True):
     unit: str  # what a row is: "documents", "chunks", ...
+    before: int | None = None  # rows in all, where the version's metrics are at hand
+    after: int | None = None
     sources: dict[str, Counts] = field(default_factory=dict)
     causes: list[StageCause] = field(default_factory=list)
 
@@ -102,6 +104,11 @@ class Story(Struct):
     sources: dict[str, int] = field(default_factory=dict)
     rules: list[RuleDrops] = field(default_factory=list)
     examples: list[Example] = field(default_factory=list)
+
+    @property
+    def is_side_effect(self) -> bool:
+        """Whether it took several changes together, or came by way of other records."""
+        return len(self.factors) > 1 or self.kind != self.factors[0].kind
 
 
 class Diff(Struct):

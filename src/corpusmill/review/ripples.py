@@ -58,9 +58,12 @@ class Ripples:
 
     @cached_property
     def _by_document(self) -> dict[str, set[Cause]]:
-        causes = defaultdict(set)
+        causes: dict[str, set[Cause]] = defaultdict(set)
         for delta in self._upstream[0].deltas:
-            if delta.change != "changed" or delta.fields & {"text", "grade"}:
+            if delta.old and delta.change == "moved":  # one set under both of the document's ids
+                causes[delta.old.document] = causes[delta.side.document]
+        for delta in self._upstream[0].deltas:
+            if delta.change in ("added", "removed") or delta.fields & {"text", "grade"}:
                 causes[delta.side.document].add(delta.cause)
         return causes
 

@@ -15,6 +15,7 @@ class Table(NamedTuple):
     path: str
     unit: str
     upstream: tuple[str, ...]
+    metric: str = "kept"  # that counts the rows
 
     @property
     def ledger(self) -> str:
@@ -27,11 +28,11 @@ TABLES = {
         Table("clean", "data/cleaned", "documents", ()),
         Table("filter", "data/filtered", "documents", ("clean",)),
         Table("dedup", "data/deduped", "documents", ("filter",)),
-        Table("chunk", "data/chunks", "chunks", ("dedup",)),
+        Table("chunk", "data/chunks", "chunks", ("dedup",), "chunks"),
         Table("score", "data/scored", "chunks", ("chunk",)),
         Table("wiki", "data/wiki/generated", "pages", ("dedup",)),
-        Table("samples", "data/samples", "samples", ("score",)),
-        Table("dataset", "data/dataset", "rows", ("samples", "wiki")),
+        Table("samples", "data/samples", "samples", ("score",), "samples"),
+        Table("dataset", "data/dataset", "rows", ("samples", "wiki"), "rows"),
     )
 }
 

@@ -31,13 +31,18 @@ def _sources(events: list[_Event]) -> dict[str, int]:
 
 
 class Tally:
-    def __init__(self, examples: Examples, screen: Screen, most_examples: int) -> None:
+    def __init__(self, examples: Examples, screen: Screen, most_examples: int, new_ids: dict[str, str]) -> None:
+        self._new_ids = new_ids
         self._examples, self._screen, self._most = examples, screen, most_examples
         self._stories: dict[Cause, Story] = {}
 
     def stories(self) -> list[Story]:
-        """Those with the most effect first."""
-        return sorted(self._stories.values(), key=lambda s: (-sum(c.total for c in s.stages.values()), s.text))
+        """Plain causes before side effects; of each, those with the most effect first."""
+
+        def rank(story: Story) -> tuple[bool, int, str]:
+            return story.is_side_effect, -sum(counts.total for counts in story.stages.values()), story.text
+
+        return sorted(self._stories.values(), key=rank)
 
     def add_stage(self, stage: str, changes: Changes) -> StageDiff:
         """Stages must come in the pipeline's order."""
@@ -63,8 +68,10 @@ class Tally:
     def _events(self, stage: str, changes: Changes) -> Iterator[tuple[Cause, _Event]]:
         name, examples = self._screen.name, self._examples
         for delta in changes.deltas:
-            side = delta.side
-            yield delta.cause, _Event(delta.change, side.id, name(side.source), partial(examples.of_row, stage, delta))
+            # What moved and was then dropped has its old id here, and its new one in the ledger.
+            drop = changes.new_drops.get(self._new_ids.get(delta.side.id, "")) if delta.change == "removed" else None
+            own = drop or delta.side
+            yield delta.cause, _Event(delta.change, own.id, name(own.source), partial(examples.of_row, stage, delta))
         for (change, drop_id), cause in changes.drop_causes.items():
             drop = (changes.new_drops if change == "dropped" else changes.old_drops)[drop_id]
             yield cause, _Event(change, drop_id, name(drop.source), partial(examples.of_drop, stage, change, drop))

@@ -15,7 +15,7 @@ _CONTEXT_CHARS = 24
 _RUN_CHARS = 160
 _MOST_EDITS = 4
 _MOST_WORDS = 20_000  # aligning is quadratic; beyond this only a stretch's beginning is compared
-_BRIDGE_CHARS = 1  # edits that are parted by no more than this read better as one
+_BRIDGE_CHARS = 10
 
 _UNCUT = re.compile(rf"{MASK.pattern}|\[[A-Z]+: [0-9a-f]{{10}}\]")  # masks and stamps
 
@@ -47,10 +47,16 @@ def _pieces(old: str, new: str) -> Iterator[Piece]:
             yield from _aligned(_words(before), _words(after))
 
 
+def _is_chance(same: str, earlier: Piece, before: str, after: str) -> bool:
+    """Whether the text between two edits is so slight that they read better as one."""
+    smaller_edit = min(len(earlier[1] + earlier[2]), len(before + after))
+    return len(same.strip()) <= max(1, min(smaller_edit // 2, _BRIDGE_CHARS))
+
+
 def _joined(pieces: Iterator[Piece]) -> list[Piece]:
     joined: list[Piece] = []
     for is_same, before, after in pieces:
-        if not is_same and len(joined) > 1 and joined[-1][0] and len(joined[-1][1].strip()) <= _BRIDGE_CHARS:
+        if not is_same and len(joined) > 1 and joined[-1][0] and _is_chance(joined[-1][1], joined[-2], before, after):
             bridge = joined.pop()[1]
             before, after = bridge + before, bridge + after
         if joined and joined[-1][0] == is_same:

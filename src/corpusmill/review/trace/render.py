@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from corpusmill.review.render import plain
+from corpusmill.review.printing import plain
 from corpusmill.review.trace.facts import counted
 from corpusmill.review.trace.result import Answer, Origin, Step, Trail, Verdict
 from corpusmill.review.wording import describe_detail
