@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,9 +21,10 @@ def read_image(path: Path, params: ReadParams) -> Iterator[Raw]:
     for number, picture in enumerate(_pictures(path), 1):
         require_ocr(params)
         sheets.append(read_scan(picture, number))
-    if not (blocks := lay_out_sheets(sheets)):
+    removed: Counter[str] = Counter()
+    if not (blocks := lay_out_sheets(sheets, removed)):
         raise UnreadableError("empty", "OCR found no text in the picture: remove it, or scan it more sharply")
-    yield Raw(blocks)
+    yield Raw(blocks, fields=dict(+removed))
 
 
 def _pictures(path: Path) -> Iterator[Image.Image]:

@@ -1,5 +1,6 @@
 import pytest
 from support.pdfs import Pdf
+from support.reading import read
 
 BODIES = ["货物到达后先核对数量。", "验收合格的货物当天入库。", "出库须凭主管签字的单据。", "每月最后一天盘点。"]
 
@@ -46,6 +47,12 @@ def test_a_slanted_watermark_goes(tmp_path):
         pdf.canvas.restoreState()
 
     assert book(tmp_path, stamp) == BODIES
+    assert read(tmp_path / "made.pdf").documents[0].fields == {"watermark_chars": 16}
+
+
+def test_what_goes_from_the_margins_is_counted(tmp_path):
+    book(tmp_path, lambda pdf, page: pdf.text(60, 40, "远山仓储").text(280, 800, str(page)))
+    assert read(tmp_path / "made.pdf").documents[0].fields == {"margin_chars": 20}
 
 
 def test_a_header_that_names_the_chapter_goes(tmp_path):

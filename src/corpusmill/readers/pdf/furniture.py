@@ -32,7 +32,8 @@ class MarginRow(NamedTuple):
         return "".join(run.text for run in self.runs).replace(" ", "")
 
 
-def remove_furniture(sheets: list[Sheet], body: Body) -> None:
+def remove_furniture(sheets: list[Sheet], body: Body) -> int:
+    """Returns the number of characters that went."""
     rows = [row for index, sheet in enumerate(sheets) for row in _margin_rows(index, sheet)]
     page_count = len({sheet.page for sheet in sheets})
 
@@ -51,9 +52,10 @@ def remove_furniture(sheets: list[Sheet], body: Body) -> None:
     doomed += [row for row in _in_furniture_places(rows, doomed, page_count) if not is_title(row)]
     if page_count == 1 and doomed:  # a numbered page on its own: small type above it is its book's header
         doomed += [row for row in rows if row.outermost and row.place > 0 and row.runs[0].size < 0.9 * body.size]
-    gone = {id(run) for row in doomed for run in row.runs}
+    gone = {id(run): len(run.text) for row in doomed for run in row.runs}
     for sheet in sheets:
         sheet.runs = [run for run in sheet.runs if id(run) not in gone]
+    return sum(gone.values())
 
 
 def _margin_rows(index: int, sheet: Sheet) -> Iterator[MarginRow]:

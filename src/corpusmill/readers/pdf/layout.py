@@ -1,6 +1,7 @@
 """From placed text, whether a PDF's own or recognised, to blocks."""
 
 import re
+from collections import Counter
 
 from corpusmill.core import Block, table_block
 from corpusmill.readers.headings import Look, mark_headings
@@ -20,11 +21,12 @@ _CODE_SIGN = re.compile(r"[{}=;_<>$#]|\w\(")
 _MONO_ADVANCE = 0.6  # ems
 
 
-def lay_out_sheets(sheets: list[Sheet]) -> list[Block]:
+def lay_out_sheets(sheets: list[Sheet], removed: Counter[str]) -> list[Block]:
+    """What is left out is counted in `removed`."""
     runs = [run for sheet in sheets for run in sheet.runs]
     _unmark_typewriting(runs)
     body = main_style(run for run in runs if run.face == "text")
-    remove_furniture(sheets, body)
+    removed["margin_chars"] += remove_furniture(sheets, body)
     columns = [read_column(sheet, part) for sheet in sheets for part in split_columns(take_wide_tables(sheet.runs))]
     paragraphs = join_tables(group_paragraphs(columns, body.size))
     joiner = Joiner(run.text for run in runs)

@@ -25,6 +25,7 @@ class PageText(NamedTuple):
     sheets: list[Sheet]
     length: int  # of the usable text
     needs_ocr: bool
+    slanted: int = 0  # characters of watermarks and stamps, which were left out
 
 
 def read_page(page: Any, number: int, plumber: Plumber) -> PageText:
@@ -52,7 +53,7 @@ def read_page(page: Any, number: int, plumber: Plumber) -> PageText:
         pictured = length < _STAMP_LENGTH and drawings.picture_area > 0.5 * width * height
     else:
         pictured = drawings.picture_area > 0 or drawings.curved_shapes > _OUTLINED_TEXT
-    return PageText(sheets, length, pictured)
+    return PageText(sheets, length, pictured, reader.slanted)
 
 
 def _runs(words: list[Run], rules: list[Box]) -> list[Run]:

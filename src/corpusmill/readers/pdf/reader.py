@@ -1,6 +1,6 @@
 """Open a PDF, read each page in the way that it needs, and say which pages could not be read."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import groupby
@@ -13,7 +13,7 @@ from corpusmill.readers.base import Raw, ReadParams, Refusal, UnreadableError
 from corpusmill.readers.ocr import require_ocr
 from corpusmill.readers.pdf.geometry import Sheet
 from corpusmill.readers.pdf.layout import lay_out_sheets
-from corpusmill.readers.pdf.pages import read_page, render_page
+from corpusmill.readers.pdf.pages import PageText, read_page, render_page
 from corpusmill.readers.pdf.plumber import Plumber
 from corpusmill.readers.pdf.scans import read_scan
 from corpusmill.readers.signatures import encrypted
@@ -27,15 +27,17 @@ _MAX_RANGES = 10  # of pages, in one message
 def read_pdf(path: Path, params: ReadParams) -> Iterator[Raw | Refusal]:
     sheets: list[Sheet] = []
     unread: dict[tuple[str, str, bool], list[int]] = defaultdict(list)
+    removed: Counter[str] = Counter()
     with closing(_open(path)) as document, Plumber(path) as plumber:
         for number in range(1, len(document) + 1):
-            found, fault = _read_sheets(document, number, plumber, params)
-            sheets += found
+            text, fault = _read_text(document, number, plumber, params)
+            sheets += text.sheets
+            removed["watermark_chars"] += text.slanted
             if fault:
                 unread[fault.reason, fault.message, fault.retry].append(number)
-    blocks = lay_out_sheets(sheets)
+    blocks = lay_out_sheets(sheets, removed)
     if blocks:
-        yield Raw(blocks)
+        yield Raw(blocks, fields=dict(+removed))
     if _is_cut_off(path) and not (blocks and len({sheet.page for sheet in sheets}) == number):
         yield Refusal("truncated", _TRUNCATED)
         return
@@ -64,24 +66,24 @@ def _is_cut_off(path: Path) -> bool:
         return b"%%EOF" not in file.read()
 
 
-def _read_sheets(
-    document: Any, number: int, plumber: Plumber, params: ReadParams
-) -> tuple[list[Sheet], Refusal | None]:
+def _read_text(document: Any, number: int, plumber: Plumber, params: ReadParams) -> tuple[PageText, Refusal | None]:
     try:
         with closing(document[number - 1]) as page:
             text = read_page(page, number, plumber)
             if not text.needs_ocr:
-                return text.sheets, None
+                return text, None
             try:
                 require_ocr(params)
             except UnreadableError as error:
-                return text.sheets, error.refusal
+                return text, error.refusal
             seen = read_scan(render_page(page), number)
     except pdfium.PdfiumError:
-        return [], Refusal("damaged", "damaged in the file: export the PDF again from its source")
+        return PageText([], 0, needs_ocr=False), Refusal(
+            "damaged", "damaged in the file: export the PDF again from its source"
+        )
     # A slide with a picture behind its title is better read from its own text.
     length = sum(len(run.text) + sum(len(cell) for row in run.cells for cell in row) for run in seen.runs)
-    return [seen] if length > 1.5 * text.length else text.sheets, None
+    return text._replace(sheets=[seen]) if length > 1.5 * text.length else text, None
 
 
 def _name_pages(pages: list[int]) -> str:

@@ -46,12 +46,15 @@ class WordReader:
         self._fonts: dict[bytes, Font] = {}
         self._x, self._y, self._box = ctypes.c_double(), ctypes.c_double(), pdfium.FS_RECTF()
         self._text = self._read_text()
+        self.slanted = 0  # the characters that `words` left out for lying askew
 
     def words(self) -> dict[int, list[Run]]:
         found: dict[int, list[Run]] = defaultdict(list)
         previous_end = 0
         for start, end, style in self._stretches():
-            if style.turns is not None and (word := self._measure(start, end, style, style.turns)):
+            if style.turns is None:
+                self.slanted += end - start
+            elif word := self._measure(start, end, style, style.turns):
                 word.spaced = self._is_spaced(previous_end, start)
                 found[style.turns].append(word)
             previous_end = end
