@@ -37,8 +37,8 @@ def test_other_code_pages(tmp_path, text, encoding):
 
 
 def test_one_bad_byte_costs_one_character(tmp_path):
-    content = gzip.compress(CHINESE.encode() + b"\xe6")
-    assert read(tmp_path / "a.log.gz", content).texts == [CHINESE + "\ufffd"]
+    content = gzip.compress(f"{CHINESE}\n\n{CHINESE}".encode() + b"\xe6")
+    assert read(tmp_path / "a.log.gz", content).texts == [f"{CHINESE}\n\n{CHINESE}\ufffd"]
 
 
 def test_binary_and_oversized(tmp_path):

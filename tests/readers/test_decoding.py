@@ -1,0 +1,44 @@
+import random
+
+import pytest
+from support.reading import read
+
+from corpusmill.readers import UnreadableError
+from corpusmill.readers.decoding import decode_text
+
+SIMPLIFIED = "水泵停机以后，应当先关闭第{}号出口阀门，再切断电源。"
+TRADITIONAL = "水泵停機以後，應當先關閉第{}號出口閥門，再切斷電源。"
+TEXTS = [(SIMPLIFIED, "utf-8"), (SIMPLIFIED, "gb18030"), (TRADITIONAL, "big5")]
+
+
+@pytest.mark.parametrize(("sentence", "encoding"), TEXTS)
+@pytest.mark.parametrize("seed", range(6))
+def test_a_stray_or_lost_byte_harms_only_its_line(sentence, encoding, seed):
+    chance = random.Random(seed)
+    lines = [sentence.format(number) for number in range(chance.choice([4, 30, 300]))]
+    data = bytearray("\n\n".join(lines).encode(encoding))
+    place = chance.randrange(len(data))
+    data[place : place + seed % 2] = b"" if seed % 2 else b"\xff"
+    assert len(set(lines) - set(decode_text(bytes(data)).split("\n"))) <= 1
+
+
+@pytest.mark.parametrize(("sentence", "encoding"), TEXTS)
+@pytest.mark.parametrize(("name", "head", "row"), [("a.csv", "text\n", "{}\n"), ("a.jsonl", "", '{{"text": "{}"}}\n')])
+def test_each_record_that_an_export_cut_inside_a_character_costs_itself(tmp_path, sentence, encoding, name, head, row):
+    rows = [row.format(sentence.format(number)).encode(encoding) for number in range(200)]
+    stop = "。".encode(encoding)
+    rows[::50] = [damaged.replace(stop, stop[:-1]) for damaged in rows[::50]]
+    found = read(tmp_path / name, head.encode() + b"".join(rows))
+    assert found.texts == [sentence.format(number) for number in range(200) if number % 50]
+    assert found.faults == [("bad_bytes", number + 1 + bool(head)) for number in range(0, 200, 50)]
+
+
+def test_big5_as_windows_writes_it():
+    text = "倉庫裏的水泵停機以後，應當先關閉出口閥門，再切斷電源。"
+    assert decode_text(text.encode("cp950")) == text
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_noise_is_no_text(seed):
+    with pytest.raises(UnreadableError, match="save it as UTF-8"):
+        decode_text(random.Random(seed).randbytes(5000))
