@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from itertools import zip_longest
 from typing import Any
 from urllib.parse import unquote
 
@@ -10,6 +11,7 @@ from corpusmill.clean.mask.context import find_requests, find_speaker_names, men
 from corpusmill.clean.mask.fields import clean_fields
 from corpusmill.clean.mask.hits import Hit
 from corpusmill.clean.mask.model import find_with_model
+from corpusmill.clean.mask.split_keys import without_split_keys
 from corpusmill.clean.normalise import normaliser, without_controls
 from corpusmill.clean.rules import Rules
 from corpusmill.core import Block
@@ -28,7 +30,7 @@ def clean_document(parsed: Parsed, rules: Rules) -> tuple[list[Block], dict[str,
     prose = [parsed.title, *(block.text for block in parsed.blocks if block.kind not in _VERBATIM_KINDS)]
     normalise = normaliser("\n".join(prose), rules.normalise, rules.glossary)
     masker = Masker(rules.mask)
-    blocks = _masked(list(_normalised(parsed.blocks, normalise)), masker)
+    blocks = _masked(without_split_keys(list(_normalised(parsed.blocks, normalise)), masker), masker)
     title = masker.text(normalise(parsed.title).strip())
     fields = clean_fields(parsed.fields, lambda text, label: masker.text(without_controls(text), label))
 
@@ -54,9 +56,9 @@ def clean_document(parsed: Parsed, rules: Rules) -> tuple[list[Block], dict[str,
 
 def _normalised(blocks: list[Block], normalise: Callable[[str], str]) -> Iterator[Block]:
     """New blocks, which later steps may change in place."""
-    for block in blocks:
+    for block, following in zip_longest(blocks, blocks[1:]):
         text = without_controls(block.text) if block.kind in _VERBATIM_KINDS else normalise(block.text).strip()
-        if text and not text.isspace():
+        if (text and not text.isspace()) or (block.kind == "turn" and following and following.kind == "code"):
             label = block.label and (normalise if block.kind == "turn" else without_controls)(block.label)
             yield Block(block.kind, text, block.level, label, block.role, block.page, block.links)
 

@@ -86,7 +86,8 @@ class Document:
         blocks = self.record.blocks()
         for index, text in texts.items():
             blocks[index].text = text
-        self.record = Record.from_blocks(self.record.id, (b for b in blocks if b.text), self.record.metadata)
+        kept = (block for index, block in enumerate(blocks) if texts.get(index) != "")
+        self.record = Record.from_blocks(self.record.id, kept, self.record.metadata)
         for name, attribute in vars(Document).items():
             if isinstance(attribute, cached_property):
                 vars(self).pop(name, None)

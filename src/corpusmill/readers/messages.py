@@ -3,9 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from corpusmill.core import Block
+from corpusmill.readers.fences import split_fences
 from corpusmill.readers.field_text import without_markup
 from corpusmill.readers.fields import Fields
+from corpusmill.readers.text_lines import without_colours
 from corpusmill.readers.turns import role_of, split_speaker, turn_blocks
 
 SPEAKER_FIELDS = ("role", "speaker", "from", "sender", "角色", "发言人", "说话人", "发送者", "发送方", "发送人", "身份")
@@ -13,8 +17,20 @@ SAID_FIELDS = ("content", "value", "text", "utterance", "message", "body", "内�
 
 
 def message_turns(messages: list[Any]) -> list[Block]:
-    spoken = (pair for message in messages for pair in _spoken(message))
-    return turn_blocks((speaker, without_markup(text)) for speaker, text in spoken)
+    turns = turn_blocks(pair for message in messages for pair in _spoken(message))
+    return [block for turn in turns for block in _around_code(turn)]
+
+
+def _around_code(turn: Block) -> Iterator[Block]:
+    """The speaker is named once, even one who says nothing before the code."""
+    for position, (prose, code) in enumerate(split_fences(turn.text.replace("\r\n", "\n"))):
+        text = without_markup(prose).strip()
+        if not position and (text or (code and turn.label)):
+            yield replace(turn, text=text)
+        elif text:
+            yield Block("turn" if turn.role else "paragraph", text, role=turn.role)
+        if code:
+            yield replace(code, text=without_colours(code.text))
 
 
 def _spoken(message: Any) -> Iterator[tuple[str, str]]:

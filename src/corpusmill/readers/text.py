@@ -1,17 +1,14 @@
 """Plain text."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from corpusmill.core import Block
 from corpusmill.readers.base import MB, Parsed, Raw, ReadParams, UnreadableError
 from corpusmill.readers.decoding import BAD_BYTE, open_text
+from corpusmill.readers.fences import split_fences
 from corpusmill.readers.packing import open_unpacked
 from corpusmill.readers.text_blocks import line_blocks, settle_headings
-from corpusmill.readers.text_lines import split_line, without_colours
-
-_FENCE = re.compile(r"^```([\w+#.-]*)[ \t]*\n(.*?)(?:^```[ \t]*$|\Z)", re.MULTILINE | re.DOTALL)
+from corpusmill.readers.text_lines import Line, split_line, without_colours
 
 
 def read_text(path: Path, params: ReadParams) -> Iterator[Raw]:
@@ -30,14 +27,12 @@ def parse_text(text: str) -> Parsed:
 
 def parse_lines(text: str, *, is_file: bool) -> Parsed:
     """In a file a line that ends a sentence ends its paragraph. In a record's field it stays a line."""
-    blocks: list[Block] = []
-    entries = 0
-    parts = _FENCE.split(text) if "```" in text else [text]
-    for position in range(0, len(parts), 3):
-        lines = list(map(split_line, parts[position].splitlines()))
-        entries += sum(line.is_entry for line in lines)
-        blocks += line_blocks(lines, is_file)
-        if position + 2 < len(parts):
-            blocks.append(Block("code", parts[position + 2].strip("\n"), label=parts[position + 1]))
+    lines: list[Line] = []
+    for prose, code in split_fences(text):
+        lines += map(split_line, prose.splitlines())
+        if code:
+            lines.append(Line("", "", code=code))
+    entries = sum(line.is_entry for line in lines)
+    blocks = list(line_blocks(lines, is_file))
     title = settle_headings(blocks, is_file)
     return Parsed(blocks, title, {"log_entries": entries} if entries else {})

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from textwrap import dedent
 
 from msgspec.structs import replace
@@ -37,7 +37,11 @@ _NUMBERED = 10  # added to the rank of a numbered heading, until all ranks in th
 
 
 def line_blocks(lines: list[Line], is_file: bool) -> Iterator[Block]:
-    for block, body in _group(lines):
+    for (block, body), (following, _) in pairwise([*_group(lines), (Block("paragraph", ""), [])]):
+        says_only_code = block.kind == "turn" and not any(body) and following.kind == "code"
+        if block.kind == "code" or says_only_code:
+            yield block
+            continue
         if block.kind == "paragraph" and _is_listing(body):
             yield Block("code", dedent("\n".join(body)))
             continue
@@ -67,6 +71,9 @@ def _group(lines: list[Line]) -> list[tuple[Block, list[str]]]:
         if turn := turns.get(position):
             groups.append((turn, [turn.text]))
             is_open = in_turn = True
+        elif line.code:
+            groups.append((line.code, []))
+            is_open = in_turn = False
         elif not line.text or _RULE.fullmatch(line.text):
             in_turn &= position < last_turn or not groups or not any(groups[-1][1])
             is_open = False

@@ -5,6 +5,7 @@ from statistics import median_high
 from typing import NamedTuple
 from unicodedata import category
 
+from corpusmill.core import Block
 from corpusmill.core.text import join_wrapped
 from corpusmill.readers.turns import split_speaker
 
@@ -34,6 +35,7 @@ class Line(NamedTuple):
     text: str  # without its indent and its timestamp
     indent: str
     is_entry: bool = False  # of a log
+    code: Block | None = None  # a fenced block, which takes the place of one empty line
 
 
 def without_colours(text: str) -> str:

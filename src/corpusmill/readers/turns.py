@@ -49,7 +49,7 @@ def split_speaker(line: str) -> tuple[str, str]:
 def turn_blocks(messages: Iterable[tuple[str, str]]) -> list[Block]:
     """Turns from (speaker, text). A format's word for a side, such as `gpt`, becomes one in the dialogue's language."""
     spoken = [(speaker.strip(), text.strip()) for speaker, text in messages if text.strip()]
-    chinese = is_chinese(" ".join(text[:200] for _, text in spoken[:20]))
+    chinese = is_chinese(" ".join(text.partition("```")[0][:200] for _, text in spoken[:20]))
     lettered = any(speaker.upper() == "B" for speaker, _ in spoken)  # then A is a person, and no answer
     turns = []
     for speaker, text in spoken:

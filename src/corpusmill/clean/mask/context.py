@@ -26,7 +26,8 @@ def find_requests(texts: list[str]) -> dict[int, str]:
     return {
         position: request[1].replace("怎么称呼", "姓名")
         for position, text in enumerate(texts[:-1], 1)
-        if (len(text) <= _SHORT_CHARS or text[-1] in "?？：") and (request := _REQUEST.search(text[-_REQUEST_REACH:]))
+        if (len(text) <= _SHORT_CHARS or text.endswith(("?", "？", "：")))
+        and (request := _REQUEST.search(text[-_REQUEST_REACH:]))
     }
 
 

@@ -11,9 +11,13 @@ _ISSUED = re.compile(
     r"|(?<![_-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{8,})",
     re.ASCII,
 )
+# What may stand between a key's lines: in a quotation, a comment, a string or a table.
+_GAP = r"(?:[\s\"'`,;>#*|]|\\[rn\n]|(?<=[\s\"'])\+(?=[\s\"'])|//(?= ))"
+_LONG, _SHORT = r"[A-Za-z0-9+/=]{16,}+", r"[A-Za-z0-9+/=]{1,15}+"
 _PRIVATE_KEY = re.compile(
-    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n|(?:Proc-Type|DEK-Info): \S{1,80}+)*+"
-    r"([A-Za-z0-9+/=]{16,}+(?:(?:\s|\\n)++[A-Za-z0-9+/=]{16,}+)*+(?:(?:\s|\\n)++[A-Za-z0-9+/=]++(?=(?:\s|\\n)*+-----END))?)"
+    r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+    rf"(?:{_GAP}|(?:Proc-Type|DEK-Info): \S{{1,80}}+|(?:Version|Comment|Charset): .{{0,100}}?(?=\n|\\n| {_LONG}))*+"
+    rf"({_LONG}(?:{_GAP}++(?:{_SHORT}{_GAP}++)?{_LONG})*+(?:(?:{_GAP}++{_SHORT}){{1,2}}(?={_GAP}*+-----END))?)"
 )
 _IN_URL = re.compile(r"://[\w.%-]{0,64}+:([^\s/@|\[\]]{3,128}+)@(?=[A-Za-z0-9])", re.ASCII)
 _PASSWORD_LABELS = ("password", "passwd", "pwd", "passphrase", "密码", "密碼", "口令")
@@ -62,8 +66,11 @@ def find_issued_keys(text: str) -> Iterator[Hit]:
     for key in _ISSUED.finditer(text):
         if "xxxx" not in key[0].lower() and not _SLUG.fullmatch(key[0]):
             yield Hit(*key.span(), "secret")
-    for key in _PRIVATE_KEY.finditer(text):
-        yield Hit(*key.span(1), "secret")
+    yield from find_private_keys(text)
+
+
+def find_private_keys(text: str) -> Iterator[Hit]:
+    return (Hit(*key.span(1), "secret") for key in _PRIVATE_KEY.finditer(text))
 
 
 def find_url_passwords(text: str) -> Iterator[Hit]:
