@@ -15,6 +15,13 @@ _OTHER_SURNAMES = frozenset(  # these open many ordinary words too
     "强帅屠豆朴盖练廉禹井祖漆巴丰支卿国狄平计索宣晋相初门云容敬来扈晁都普阙浦戈伏鹿薄邸雍辜羊阿乌母裘亓修邰赫杭况那宿鲜印逯隆茹"
     "诸战慕危玉银亢嵇公哈湛宾戎勾茅利於呼居揭干但尉冶斯元束檀衣信展阴昝智幸奉植衡富尧闭由安兰欧申关馬謝許鍾陸"
 )
+_GIVEN_NAME = re.compile(  # characters that parents choose, less those that close words such as 安全, 方式 and 单位
+    "[静雪峰云雨风霜露冰虹霞月星辰晨曦阳光辉晖亮朗明晴春夏秋冬山川江河海湖洋波涛浪潮泉溪源清澜岩石岭岚原野林森松柏杨柳桦枫桐"
+    "梅兰竹菊莲荷桂芳芬菲花草苗叶蓉薇莉萍茜蕾玉珠珍宝金银鑫瑶琳琴琪璐莹晶龙凤虎鹏飞翔燕鹰鸣骏鹿红丹青碧紫彤美丽秀英雅洁婷娟娜"
+    "艳倩妍媛敏慧颖灵巧智聪睿哲思文武斌勇刚毅坚强健康宁安平和顺祥瑞福喜欢乐悦欣怡兴旺盛昌荣华富贵伟杰俊豪雄威胜凯超越远航帆扬"
+    "宇天宏鸿博浩志忠诚信仁义德贤正真纯朴爱恒永圆满新歌诗画梦芝香甜柔]{1,2}"
+)
+_NO_ONES_NAME = ("公安", "国安", "全新")
 _DOUBLE_SURNAME = re.compile("欧阳|歐陽|司[马徒]|上官|诸葛|东方|皇甫|尉迟|[公长]孙|慕容|令狐|夏侯|宇文|端木|南宫")
 _NO_NAME = re.compile(
     "[的了吗呢吧啊是这你我他她们请不没无未否或与及等]|(?:[部组科处局室队厅办院会社所站店厂员人者方]|公司|中心|集团|团队|银行)$(?<!^.方)"
@@ -60,9 +67,16 @@ def is_telling_latin_name(word: str) -> bool:
     return _TELLING_LATIN_NAME.match(word) is not None
 
 
+def _reads_as_given(word: str) -> bool:
+    """A surname and a given name, even where the two make an everyday word such as 文静 or 高峰."""
+    return bool(surname_kind(word[0]) and _GIVEN_NAME.fullmatch(word, 1) and word not in _NO_ONES_NAME)
+
+
 def _is_chinese_name(word: str, evidence: Evidence) -> bool:
     import rjieba  # its dictionary takes a while to load
 
+    if evidence > Evidence.WEAK and _reads_as_given(word):
+        return True
     parts = rjieba.tag(word, False)
     first, tag = parts[0]
     opens_with_word = len(first) > 1 and not tag.startswith("nr") and not (len(first) == 3 and tag in ("ns", "nz"))
