@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from support.filtering import CHINESE, make_record
 
@@ -20,6 +22,9 @@ CLAUSES = ["第一条 为管好温室，制定本规则。", "第二条 通风�
         ("minutes", "0612.md", ["Attendees: all", "Agenda: frost", "Action items: buy fleece"]),
         ("log", "a.txt", ["08:10 开棚", "09:30 浇水", "16:45 关棚"]),
         ("log", "值班日志.txt", [CHINESE]),
+        ("log", "七月巡检记录.docx", [CHINESE]),
+        ("manual", "系统日志说明.md", [CHINESE]),
+        ("dialogue", "a.jsonl", [Block("turn", "怎么开", label="客户"), Block("turn", "", label="客服"), *[CODE] * 3]),
         ("manual", "滴灌安装手册.pdf", [CHINESE]),
         ("manual", "会议纪要写作指南.md", [CHINESE]),
         ("manual", "a.md", ["第一条命令开阀。", CODE, "第二条命令计时。", CODE, "第三条命令关阀。"]),
@@ -33,3 +38,28 @@ def test_kind(kind, source, parts):
 
 def test_a_record_is_not_named_by_its_file():
     assert document_kind(make_record(CHINESE, source="手册与纪要.jsonl", key="7")) == "article"
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.jsonl"])
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        "2025-03-01 09:00:0{}",
+        "[2025/3/1 09:0{}]",
+        "2025-03-01T09:00:0{}.120Z INFO",
+        "- 3月1日 09:0{}",
+        "2025年3月1日09:0{}",
+        "Mar  1 09:00:0{} pump-2",
+        "I0301 09:00:0{}.120",
+        '10.0.0.1 - - [01/Mar/2025:09:00:0{} +0800] "GET /"',
+    ],
+)
+def test_a_log_is_known_after_cleaning(clean_file, name, stamp):
+    log = "\n\n".join(f"{stamp.format(second)} 第{second}号苗床的阀门已经打开。" for second in range(4))
+    [record], _ = clean_file(name, json.dumps({"text": log}) if name.endswith(".jsonl") else log)
+    assert document_kind(record) == "log"
+
+
+def test_a_few_quoted_entries_make_no_log(clean_file):
+    [record], _ = clean_file("a.txt", f"{CHINESE}\n\n" * 5 + "2025-03-01 09:00:01 阀门打开。\n" * 3)
+    assert document_kind(record) == "article"

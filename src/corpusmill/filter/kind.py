@@ -9,12 +9,15 @@ from corpusmill.core import Record
 DocumentKind = Literal["manual", "regulation", "dialogue", "log", "minutes", "article"]
 
 _HEAD_CHARS = 3000  # a document shows its kind early
+_MIN_ENTRIES = 3
 _NUMBER = "[0-9零〇一二两三四五六七八九十百千]{1,12}"
 _CLAUSE = re.compile(rf"\n[#\- ]{{0,8}}+(?:第{_NUMBER}条|(?:Article|Clause|§) ?\d+)")
 _STEP = re.compile(rf"\n[#\- ]{{0,8}}+(?:第{_NUMBER}步|步骤 ?{_NUMBER}|Step \d)")
+_DAY = r"(?:\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?月\d\d?日|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d[-/]\d\d|[IWEF]\d{4})"
 _ENTRY = re.compile(
-    r"\n[\-|\[ ]{0,4}+(?:(?:\d{4}[-/.]\d\d?[-/.]\d\d?[ T])?\d\d?:\d\d\b"
-    r"|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b)"
+    rf"\n[\-|\[【 ]{{0,4}}+(?:\d{{1,6}}(?:\.| \|) )?(?:(?:{_DAY}[ T]{{0,2}})?\d\d?:\d\d(?!\d)"
+    r"|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b"
+    r"|(?:[A-Z][a-z]{2} {1,2}){1,2}\d\d? \d\d:\d\d|\S{1,40} \S+ \S+ \[\d\d/\w{3}/\d{4}:|\d+\.\d{6}\])"
 )
 _MEETING_FIELD = re.compile(
     r"\n[#\-|\d.、一二三四五六七八九十 ]{0,8}+"
@@ -22,7 +25,10 @@ _MEETING_FIELD = re.compile(
     r"|(?i:attendees|present|absent|apologies|chair|agenda|action items))[人员名单 ]{0,4}(?=[:：|\n])"
 )
 _MINUTES_NAME = re.compile(r"纪要|会议记录|(?i:meeting[ _-](?:minutes|notes)|minutes of|(?<![\w -])minutes\b)")
-_LOG_NAME = re.compile(r"(?:操作|运行|运维|值班|工作|施工)(?:日志|记录)(?![\u4e00-\u9fff])|\.log\b")
+_LOG_NAME = re.compile(
+    r"(?:(?:操作|运行|运维|值班|工作|施工|巡检|维护|维修|保养|调试|交接班?|变更)(?:日志|记录)|(?:系统|错误|故障|访问|审计)日志)"
+    r"(?![\u4e00-\u9fff])|(?i:\.log\b|(?:shift|work|maintenance|operations?)[ _-]log\b)"
+)
 _REGULATION_NAME = re.compile(
     r"(?:条例|(?<!处理|解决)办法|规定|制度|章程|细则|准则|守则|政策|条款|合同|批复|(?:服务|用户|许可|保密|等级)协议)(?![\u4e00-\u9fff])"
     r"|中华人民共和国.{1,30}法|法院.{1,80}(?:解释|意见|答复)"
@@ -36,7 +42,7 @@ _MANUAL_NAME = re.compile(
 def document_kind(record: Record) -> DocumentKind:
     """The first kind that fits."""
     blocks = Counter([span.kind for span in record.spans])
-    if blocks["turn"] >= 2 and blocks["turn"] * 2 >= len(record.spans):
+    if blocks["turn"] >= 2 and blocks["turn"] * 2 >= len(record.spans) - blocks["code"]:
         return "dialogue"
     head = "\n" + record.text[:_HEAD_CHARS]
     name = _name(record)
@@ -46,7 +52,7 @@ def document_kind(record: Record) -> DocumentKind:
     if _is_minutes(head, name):
         return "minutes"
     has_examples = blocks["code"] and blocks["heading"] > 1
-    if not has_examples and _is_log(head, name):
+    if _was_stamped(record) or (not has_examples and _is_log(head, name)):
         return "log"
     if not is_technical and _REGULATION_NAME.search(name):
         return "regulation"
@@ -69,9 +75,15 @@ def _is_minutes(head: str, name: str) -> bool:
     return len(set(_MEETING_FIELD.findall(head))) >= 3
 
 
+def _was_stamped(record: Record) -> bool:
+    """Whether most of its blocks were log entries, whose times the reader has taken off."""
+    entries = record.metadata.get("fields", {}).get("log_entries")
+    return isinstance(entries, int) and entries >= max(_MIN_ENTRIES, len(record.spans) / 2)
+
+
 def _is_log(head: str, name: str) -> bool:
     """Whether most lines open with a time or a level, or the name says that it is a record of work."""
     entries = len(_ENTRY.findall(head))
     if _LOG_NAME.search(name) and not _MANUAL_NAME.search(name):
         return True
-    return entries >= 3 and entries * 2 >= len(head.replace("\n\n", "\n").split("\n")) - 1
+    return entries >= _MIN_ENTRIES and entries * 2 >= len(head.replace("\n\n", "\n").split("\n")) - 1
