@@ -1,5 +1,6 @@
 """The page's sections on what changed, by stage and by cause."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from corpusmill.report.figures import number
@@ -16,7 +17,7 @@ _TONES = {"added": "passed", "removed": "failed", "changed": "warned", "dropped"
 _ELEMENTS = {"removed": "del", "added": "ins"}
 _HEADLINES = ("clean", "dedup", "score", "wiki", "dataset")
 _STORIES = 30
-_OPEN = 4
+_OPEN = 6
 _EXAMPLES = 80  # on the page
 _FACTORS = 4
 _SOURCES = 6
@@ -39,7 +40,7 @@ def headline(diff: Diff, words: Words) -> Content:
 def _effect(counts: Counts, words: Words) -> str:
     kinds = [kind for kind, sign in _SIGNS.items() if getattr(counts, kind) and (sign or not counts.rows)]
     parts = (words(f"changes.count.{kind}", count=number(getattr(counts, kind))) for kind in kinds)
-    return " · ".join(parts) or words("changes.same")
+    return " · ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts) or words("changes.same")
 
 
 def _cells(counts: Counts) -> list[Content]:
@@ -58,10 +59,9 @@ def changes(diff: Diff, words: Words) -> Section:
 
 
 def _by_source(diff: Diff, words: Words) -> Content:
-    totals: dict[str, int] = {}
+    totals: Counter[str] = Counter()
     for own in diff.stages.values():
-        for source, counts in own.sources.items():
-            totals[source] = totals.get(source, 0) + counts.total
+        totals.update({source: counts.total for source, counts in own.sources.items()})
     rows = (
         [
             code(source),
@@ -122,17 +122,22 @@ def _factor(factor: Factor, words: Words) -> Content:
 
 
 def _sources(sources: Mapping[str, int], words: Words) -> Iterator[Content]:
-    for source in largest(sources, _SOURCES):
-        yield code(source), f" ({number(sources[source])})" * (sources[source] > 1), "  "
-    if len(sources) > _SOURCES:
-        yield words("others", count=number(len(sources) - _SOURCES))
+    """Each with its count of records. Where files are too many to name, their top folders stand for them."""
+    counts: Counter[str] = Counter()
+    for source, count in sources.items():
+        counts["".join(source.partition("/")[:2]) if len(sources) > _SOURCES else source] += count
+    for place, source in enumerate(largest(counts, _SOURCES)):
+        yield " · " * (place > 0), code(source), f" ({number(counts[source])})" * (counts[source] > 1)
+    if len(counts) > _SOURCES:
+        yield " · ", words("others", count=number(len(counts) - _SOURCES))
 
 
 def _story(story: Story, examples: Sequence[Example], words: Words, is_open: bool) -> Html:
     factors = [(" + " * (place > 0), _factor(one, words)) for place, one in enumerate(story.factors[:_FACTORS])]
     title = tag("b", factors, " + …" * (len(story.factors) > _FACTORS))
     via = words.label("via", story.kind, "")
-    summary = (badge(via) if via else None), title, tag("span.soft", words("causes.files", count=len(story.sources)))
+    files = words("causes.files", count=len(story.sources)) if len(story.sources) > 1 else map(name, story.sources)
+    summary = title, badge(via) if via else None, tag("span.soft", files)
     rules = [
         [
             badge(f"{drops.stage} · {name(drops.rule)}", "warned"),
@@ -146,7 +151,7 @@ def _story(story: Story, examples: Sequence[Example], words: Words, is_open: boo
     return fold(
         summary,
         _trail(story.stages, words),
-        tag("p.soft", _sources(story.sources, words)),
+        tag("p.soft", _sources(story.sources, words)) if len(story.sources) > 1 else None,
         table(heads, rules, "ttnt") if rules else None,
         _unlisted(len(story.rules) - _RULES, words),
         tag("ul.examples", (_example(one, words) for one in examples)) if examples else None,

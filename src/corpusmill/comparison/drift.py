@@ -8,7 +8,7 @@ from corpusmill.comparison.documents import Split
 from corpusmill.comparison.ngrams import MIN_Z, Outlier
 from corpusmill.comparison.projection import POINTS, Projection
 from corpusmill.report.charts import bar, legend
-from corpusmill.report.figures import bin_label, number, percent
+from corpusmill.report.figures import number, percent
 from corpusmill.report.layout import card, note, table
 from corpusmill.report.markup import Content, Html, clip, name, tag
 from corpusmill.report.wording import Words
@@ -23,12 +23,13 @@ def shift_card(shift: Shift, words: Words, mask: Callable[[str], str]) -> Html:
 
     def label(key: str) -> str:
         if shift.name == "length":
-            return bin_label(key)
+            return key.replace("-up", "+").replace("-", "–")
         return words.label("language", key) if shift.name == "languages" else clip(mask(key), _WORD_CHARS)
 
     rows = (
         [label(key), (bar(most, before=was), bar(most, main=now)), tag("span.soft", percent(was)), percent(now)]
         for key, was, now in shift.shares
+        if was or now
     )
     title = words(f"drift.{shift.name}"), tag("span.divergence", f"KL {shift.divergence:.4f}")
     key = legend({"before": words("old"), "main": words("new")})

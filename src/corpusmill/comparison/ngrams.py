@@ -82,9 +82,10 @@ def find_outliers(executor: Executor, split: Split) -> tuple[list[Outlier], list
     scores = {gram: z_score(old.grams[gram], old.words, new.grams[gram], new.words) for gram in wanted}
 
     def outliers(sign: int, documents: Sequence[Document]) -> list[Outlier]:
-        # A word whose count stood still has only been diluted.
         moved = {gram: sign * (new.grams[gram] - old.grams[gram]) for gram in wanted}
-        outlying = [gram for gram in wanted if sign * scores[gram] >= MIN_Z and moved[gram] > 0]
+        # The count must be an outlier too, or new text would make every old word "fall" by diluting it.
+        floors = {gram: MIN_Z * sqrt(old.grams[gram] + new.grams[gram]) for gram in wanted}
+        outlying = [gram for gram in wanted if sign * scores[gram] >= MIN_Z and moved[gram] >= floors[gram]]
         outlying.sort(key=lambda gram: (-sign * scores[gram], -len(gram)))
         chosen = _distinct(outlying, moved)
         sources = _sources(chosen, documents)

@@ -1,5 +1,7 @@
 """The main distributions, for the page and for `dvc plots`."""
 
+from math import ceil
+
 from corpusmill.report.facts import Facts
 from corpusmill.report.figures import bin_start
 from corpusmill.report.shards import RATING_STEPS
@@ -20,6 +22,12 @@ def chunk_length(facts: Facts) -> Bins:
     return [
         (start, counts.get(start, 0)) for start in sorted({*counts, *range(0, max(counts, default=1), _CHUNK_STEP)})
     ]
+
+
+def merged(bins: Bins, most: int) -> Bins:
+    """Neighbours joined, until there are no more than `most`."""
+    size = ceil(len(bins) / most) or 1
+    return [(bins[at][0], sum(count for _, count in bins[at : at + size])) for at in range(0, len(bins), size)]
 
 
 def quality(facts: Facts) -> Bins:

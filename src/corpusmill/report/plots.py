@@ -15,8 +15,10 @@ _FORMULA_STARTS = tuple("=+-@\t\r")
 def write_plots(facts: Facts, folder: Path) -> int:
     """Returns how many there are."""
     reasons = {f"{reason.stage}: {reason.name}": reason.folders.total() for reason in facts.reasons}
+    # These bins widen, so they are bars and not a line. DVC sorts bars by name, which the padding keeps in order.
+    lengths = [(f"from {start:>7,}", count) for start, count in bins.document_length(facts)]
     plots: dict[str, tuple[str, Iterable[tuple[object, int]]]] = {
-        "document_length": ("chars", bins.document_length(facts)),
+        "document_length": ("chars", lengths),
         "chunk_length": ("chars", bins.chunk_length(facts)),
         "quality": ("score", bins.quality(facts)),
         "grades": ("grade", bins.grades(facts)),

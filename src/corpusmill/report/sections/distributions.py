@@ -8,13 +8,15 @@ from corpusmill.report.layout import Section, card, cards
 from corpusmill.report.markup import Html
 from corpusmill.report.wording import Words
 
+_COLUMNS = 12
+
 
 def distributions(facts: Facts, words: Words) -> Section:
     def chart(key: str, picture: Html) -> Html:
         return card(words(f"distributions.{key}"), picture, note=words(f"distributions.{key}_note"))
 
     def binned(key: str, counts: bins.Bins) -> Html:
-        return chart(key, histogram([(compact(start), count) for start, count in counts]))
+        return chart(key, histogram([(compact(start), count) for start, count in bins.merged(counts, _COLUMNS)]))
 
     corpus = facts.profile["corpus"]
     bands = [(words(f"band.{band}"), count) for band, count in bins.difficulty(facts)]

@@ -14,6 +14,7 @@ from corpusmill.report.wording import Words
 _RUNS = 4  # in full
 _LISTED = 40
 _STEPS = 12
+_STEP_CHARS = 60
 _GROUPS = 10  # of one kind
 _ANSWERS = 6
 _ANSWER_CHARS = 500
@@ -76,11 +77,7 @@ def _run(run: Run, dataset_hash: str, words: Words) -> Content:
         for key in _SETS
         if "tuned_loss" in run.evaluation.get(key, {})
     ]
-    tokens = sum(step.get("tokens", 0) for step in steps.values())
-    figures += [
-        (words("training.updates"), number(run.training["updates"]), ""),
-        (words("training.tokens"), compact(tokens), ""),
-    ]
+    figures.append((words("training.updates"), number(run.training["updates"]), clip(" → ".join(steps), _STEP_CHARS)))
     groups = list(_groups(run.evaluation, words))
     held_out = _loss_table(words("training.group"), groups, words) if groups else note(words("training.unevaluated"))
     left = _curve(run.curve, words), _steps(steps, words)
@@ -134,7 +131,8 @@ def _groups(evaluation: Mapping[str, Any], words: Words) -> Iterator[list[Conten
 def _answers(samples: Mapping[str, Any], words: Words) -> Content:
     def side(model: str, answer: Mapping[str, Any]) -> tuple[Content, Content]:
         problems = ((" ", badge(words.label("training.problem", one), "warned")) for one in answer["problems"])
-        return (words(f"training.{model}"), problems), with_masks(clip(answer["text"], _ANSWER_CHARS))
+        text = answer["text"] + "…" * (not answer["finished"])
+        return (words(f"training.{model}"), problems), with_masks(clip(text, _ANSWER_CHARS))
 
     answers = samples.get("answers", [])[:_ANSWERS]
     shown = [
