@@ -326,7 +326,7 @@ stages:
           cache: false
           persist: true # as in clean: a deleted source then leaves this stage's side cache too
     plots:
-      - reports/plots/document_length.csv: {template: linear, x: chars, y: count, title: Documents by length}
+      - reports/plots/document_length.csv: {template: bar_horizontal, x: count, y: chars, title: Documents by length}
       - reports/plots/chunk_length.csv: {template: linear, x: chars, y: count, title: Chunks by length}
       - reports/plots/quality.csv: {template: linear, x: score, y: count, title: Chunks by quality}
       - reports/plots/grades.csv: {template: bar_horizontal, x: count, y: grade, title: Chunks by grade}
