@@ -9,7 +9,9 @@ import pytest
 from support.building import differences, outputs
 from support.projects import REPOSITORY
 
-ON_LOOPBACK_ALONE = ("unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh")
+# With process ids of its own as well, no Ray process outlives the test.
+NAMESPACES = ("unshare", "--map-root-user", "--net", "--pid", "--kill-child", "--mount-proc")
+ON_LOOPBACK_ALONE = (*NAMESPACES, "sh", "-c", 'ip link set lo up && "$@"', "sh")
 
 
 def test_ray_gives_the_same_bytes(project, built_sample, tmp_path):

@@ -57,6 +57,6 @@ def test_a_wrong_param_gets_one_line(project, param, value, stage, line):
 def test_no_documents_gets_one_line(project):
     for name in project.contents("data/raw"):
         (project.path / name).unlink()
-    errors = project.run("dvc", "repro", code=1).stderr
+    errors = project.run("dvc", "repro", code=255).stderr
     assert "clean: data/raw is empty: put your documents there\n" in errors
     assert "Traceback" not in errors
