@@ -11,12 +11,15 @@ import msgspec
 
 from corpusmill.clean.mask.params import MaskParams, MaskType
 from corpusmill.core import CorpusmillError, Markers, UsageError
+from corpusmill.core.text import HAN
 from corpusmill.dataset.pieces import Piece
 from corpusmill.dataset.rows import TextRow
 
 TOKENIZER_FILE, CONFIG_FILE = "tokenizer.json", "tokenizer_config.json"
 END_TOKEN = "<|endoftext|>"
-_LONGEST_TOKEN = 24  # bytes, or eight Han characters: Chinese has no spaces to keep whole clauses from merging
+_LONGEST_TOKEN = 24  # bytes, or eight Han characters
+_HAN_RUN = re.compile(f"( ?)([{HAN}]+)")
+_GAP = "\0"  # the export holds no control characters
 
 
 def whole_tokens(markers: Markers, mask: MaskParams) -> list[str]:
@@ -47,19 +50,18 @@ def train_bpe(pieces: list[Piece], vocab_size: int, sample_chars: int, whole: li
     )
 
     tokenizer = Tokenizer(models.BPE())
-    tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
-        [pre_tokenizers.Digits(individual_digits=True), pre_tokenizers.ByteLevel(add_prefix_space=False)]
-    )
+    steps = [pre_tokenizers.Digits(individual_digits=True), pre_tokenizers.ByteLevel(add_prefix_space=False)]
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence([pre_tokenizers.CharDelimiterSplit(_GAP), *steps])
     tokenizer.decoder = decoders.ByteLevel()
     trainer = trainers.BpeTrainer(
         vocab_size=max(vocab_size - len(whole), 0),
-        min_frequency=2,
         show_progress=False,
         special_tokens=[end_token],
         initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
         max_token_length=_LONGEST_TOKEN + 1,  # the library's limit is exclusive
     )
     tokenizer.train_from_iterator(_sample(pieces, sample_chars, whole), trainer)
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence(steps)
     tokenizer.add_tokens([AddedToken(token, normalized=False) for token in whole])  # not special: decoding keeps them
     return str(tokenizer.to_str(pretty=True))
 
@@ -69,9 +71,16 @@ def _sample(pieces: list[Piece], chars: int, whole: list[str]) -> Iterator[str]:
     between = re.compile("|".join(map(re.escape, sorted(whole, key=len, reverse=True))))
     for line in chain.from_iterable(piece.lines() for piece in pieces):
         text = read_text_row(line).text[:chars]
-        yield from between.split(text)
+        yield _HAN_RUN.sub(_apart, between.sub(_GAP, text))
         if not (chars := chars - len(text)):
             return
+
+
+def _apart(run: re.Match[str]) -> str:
+    """The trainer holds each distinct word. Unsegmented, that is each Chinese clause: 250 bytes a character."""
+    import rjieba
+
+    return f"{_GAP}{run[1]}{_GAP.join(rjieba.cut(run[2]))}{_GAP}"
 
 
 def read_text_row(line: bytes) -> TextRow:
