@@ -1,9 +1,10 @@
 """How much junk `filter` and the checker drop, and how they agree with people's labels.
 
-    python benchmarks/quality.py PROJECT [--junk first|second] [--labelled FILE.jsonl ...] [--keep FOLDER]
+    python benchmarks/quality.py PROJECT [--junk SET] [--labelled FILE.jsonl ...] [--keep FOLDER]
 
-PROJECT has been built as far as `checker` and `chunk`. Junk is made from its chunks. A labelled file has rows
-{"text", "label"}. Each text goes through the real stages, less `dedup`, and counts as kept if any part of it is.
+PROJECT has been built as far as `checker` and `chunk`. Junk is made from its chunks, or written: see junk.py and
+junk_fresh.py, whose sets come with good texts too. A labelled file has rows {"text", "label"}.
+Each text goes through the real stages, less `dedup`, and counts as kept if any part of it is.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from junk import KINDS, JunkMaker
+from junk_fresh import SETS, fresh_junk, half, written
 
 from corpusmill.core import Record, read_folder
 
@@ -31,6 +33,9 @@ def junk_cases(project: Path, which: str) -> Iterator[Case]:
         if len(text) > (300 if chunk.metadata["language"] == "zh" else 600):
             prose[chunk.metadata["language"]].append(text[:900])
     for language in ("zh", "en"):
+        if which in SETS:
+            yield from ((f"{language} {kind}", text) for kind, text in fresh_junk(which, language, prose[language]))
+            continue
         maker = JunkMaker(which, language)
         for kind in KINDS:
             for text in maker.random.choices(prose[language], k=PER_KIND):
@@ -47,7 +52,8 @@ def survivors(project: Path, cases: list[Case], folder: Path) -> tuple[set[int],
     shutil.copy(project / "params.yaml", folder)
     for part in ("data/lists", "models/checker"):
         shutil.copytree(project / part, folder / part)
-    (folder / "data/raw").mkdir()
+    for part in ("data/raw", "data/ledger/dedup"):
+        (folder / part).mkdir(parents=True)
     for number, (_, text) in enumerate(cases):
         (folder / f"data/raw/{number}.md").write_text(text, "utf-8-sig", "replace")
 
@@ -68,13 +74,15 @@ def survivors(project: Path, cases: list[Case], folder: Path) -> tuple[set[int],
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("project", type=Path)
-    parser.add_argument("--junk", choices=("first", "second"))
+    parser.add_argument("--junk", choices=("first", "second", *SETS))
     parser.add_argument("--labelled", type=Path, nargs="+", default=[])
     parser.add_argument("--keep", type=Path, help="a new folder to leave the run in, for reading")
     options = parser.parse_args()
     project = options.project.resolve()
     cases = list(junk_cases(project, options.junk)) if options.junk else []
     groups = {"all junk": set(range(len(cases)))} if cases else {}
+    if options.junk in SETS:
+        cases += ((f"{name} good", text) for name, own in written("good").items() for text in half(own, options.junk))
     cases += (case for path in options.labelled for case in labelled_cases(path))
     if not cases:
         parser.error("give --junk or --labelled")

@@ -9,6 +9,7 @@ from corpusmill.quality.measure import measure_chunks, stray_markers
 
 TABLE = table_block([["药品", "剂量", "次数"], *([f"制剂{n}", f"{n * 5} mg", "每日两次"] for n in range(1, 30))])
 CODE = Block("code", "\n".join(f"if (slot[{n}]) {{\n    release(slot[{n}]);\n}}" for n in range(20)), label="c")
+KEYWORDS = split_words("蜂蜜 花粉 蜂胶 养生 保健 礼盒 农家 天然 野生 美容 滋补 特产 山区 原料 工厂 包装")
 FRENCH = (
     "Le phare a été construit à l'entrée de la baie après un hiver où trois navires s'étaient échoués. Son gardien "
     "montait chaque soir deux cents marches pour allumer la lampe, et notait la météo dans un cahier."
@@ -32,6 +33,15 @@ def mixed(words, space):
         chunk(CODE),
         chunk(Block("heading", "用量", 2), "成人按下表服用。", TABLE),
         chunk(FRENCH, language="fr"),
+        chunk(
+            "A produção de mel começa na floração, e a população de abelhas exige atenção na estação.", language="pt"
+        ),
+        chunk(
+            "您好，请问蜂箱多久检查一次？", "您好！春季每隔7天开箱一次，重点看巢脾下缘有没有王台。", "好的，谢谢您！"
+        ),
+        chunk(
+            "Hello, why does my piano buzz?", "Thanks for asking! A loose hinge or a cracked soundboard is the cause."
+        ),
     ],
 )
 def test_good_text_of_new_subjects_and_forms_passes(measure, good):
@@ -46,6 +56,8 @@ def test_good_text_of_new_subjects_and_forms_passes(measure, good):
         ("garbled", BEES.encode().decode("gb18030", "ignore")),
         ("garbled", BEES.encode().decode("cp1252", "ignore")),
         ("garbled", PIANOS.replace(" the ", " â€œtheâ€ ")),
+        ("garbled", "".join("?" if place % 3 == 0 else old for place, old in enumerate(BEES))),
+        ("stuffed menu", "，".join(a + b for a, b in zip(KEYWORDS, KEYWORDS[5:] + KEYWORDS[:5], strict=True)) + "。"),
         ("shuffled", mixed(split_words(BEES), "")),
         ("shuffled", mixed(PIANOS.split(), " ")),
         ("looped stuffed", BEES[:40] + "养蜂人每隔七天要开箱检查一次，" * 12),
@@ -101,6 +113,15 @@ def test_rating_falls_with_shortness_repetition_and_boilerplate(measure):
     half = BEES[:80]
     found = measure(chunk(BEES), chunk(half), chunk(half * 2), chunk(half + "欢迎关注分享，谢谢大家，返回首页。" * 2))
     assert all(other.rating < found[0].rating for other in found[1:])
+
+
+def test_a_list_of_links_has_a_low_rating(measure):
+    titles = BEES.replace("，", "。").split("。")[:-1]
+    plain, linked = (
+        measure(chunk(*(Block("item", title, links=links(title)) for title in titles)))[0]
+        for links in (lambda title: (), lambda title: (f"[{title}](bees.md)",))
+    )
+    assert linked.rating < 3 <= plain.rating
 
 
 def test_stamps_change_no_measure(measure):

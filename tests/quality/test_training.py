@@ -1,16 +1,21 @@
+import os
 import random
+import subprocess
+import sys
 
 import msgspec
+import numpy as np
 import pytest
-from support.quality import BEES, PIANOS, chunk, shipped_labels, trained
+from support.quality import BEES, PIANOS, ROOT, chunk, shipped_labels, trained
 
 from corpusmill.core import CorpusmillError, Markers
-from corpusmill.quality import CheckerParams, train_checker
+from corpusmill.quality import CheckerParams, read_labels, train_checker
 from corpusmill.quality.labels import Label
 from corpusmill.quality.measure import measure_chunks
 from corpusmill.quality.tokens import Passage
 
 QUICK = CheckerParams(folds=3, corruptions=1)
+PITCH = "Every gambler at the casino gets a voucher, and a wager on the slots may earn the jackpot."
 PITCHES = [
     "Our casino pays a bonus to every gambler who joins before midnight.",
     "The jackpot has doubled, and the roulette tables are open to anyone with a voucher.",
@@ -38,11 +43,48 @@ def test_the_order_of_labels_changes_no_byte():
     assert msgspec.json.encode(first) == msgspec.json.encode(second)
 
 
-def test_verdicts_teach_what_no_corruption_does(tmp_path):
+def test_another_processor_trains_and_scores_the_same_bytes(tmp_path):
+    """The second run has no wide vector instructions, other BLAS kernels, more threads and other string hashes."""
+    script = """
+import sys
+from pathlib import Path
+from support.quality import chunk, shipped_labels
+from corpusmill.core import Markers
+from corpusmill.quality import CheckerParams, train_checker
+from corpusmill.quality.measure import measure_chunks
+
+checker, metrics = train_checker(shipped_labels()[::3], CheckerParams(folds=2, corruptions=1))
+checker.save(file := Path(sys.argv[1]))
+chunks = [chunk(label.passage.text) for label in shipped_labels()]
+print(file.read_text(), metrics, measure_chunks(chunks, file, Markers()))
+"""
+    other = {
+        "NPY_DISABLE_CPU_FEATURES": " ".join(np.show_config("dicts")["SIMD Extensions"].get("found", ())),
+        "OPENBLAS_CORETYPE": "Nehalem",
+        "OPENBLAS_NUM_THREADS": "2",
+    }
+    command = [sys.executable, "-c", script, tmp_path / "checker.json"]
+    first, second = (
+        subprocess.check_output(command, cwd=ROOT / "tests", env=os.environ | settings | {"PYTHONHASHSEED": seed})
+        for seed, settings in (("1", {"OPENBLAS_NUM_THREADS": "1"}), ("2", other))
+    )
+    assert first == second
+
+
+def test_a_models_grades_teach_as_verdicts_do(tmp_path):
+    draw = random.Random(0)
+    (tmp_path / "labels").mkdir()
+    rows = (f'"{" ".join(draw.sample(PITCHES, 3))}",{draw.choice((1, 2))}\n' for _ in range(30))
+    (tmp_path / "labels/grades.csv").write_text("text,grade\n" + "".join(rows))
+    advert, prose = scores(read_labels(tmp_path / "labels", Markers()), [PITCH, PIANOS], tmp_path)
+    assert advert < 0.7 <= prose
+
+
+def test_verdicts_teach_what_no_corruption_does(measure, tmp_path):
     draw = random.Random(0)
     adverts = [Label(Passage.from_parts(" ".join(draw.sample(PITCHES, 3))), "bad", 1.0) for _ in range(20)]
-    texts = ["Every gambler at the casino gets a voucher, and a wager on the slots may earn the jackpot.", PIANOS]
-    assert min(scores([], texts, tmp_path)) >= 0.7
+    texts = [PITCH, PIANOS]
+    assert min(found.score for found in measure(*map(chunk, texts))) >= 0.7
     advert, prose = scores(adverts, texts, tmp_path)
     assert advert < 0.7 <= prose
     assert b"casino" not in (tmp_path / "checker.json").read_bytes()

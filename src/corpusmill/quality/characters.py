@@ -40,6 +40,8 @@ def garbled_shares(passages: Sequence[Passage]) -> tuple[Array, Array]:
     kinds = _kinds()[np.minimum(codes, _PLANE - 1)]
     # One accent is spelling, and two quotation marks are punctuation. A letter with a second oddity after it is not.
     doubled = (kinds == _ACCENTED) & (codes >= 0xC0) & (codes < 0x250) & np.roll(kinds == _ACCENTED, -1)
+    small = (codes >= 0xDF) & (codes < 0x250)
+    doubled &= ~(small & np.roll(small, -1))  # as in "ação" and "créé"
     unknown = codes == ord("?")
     lost = unknown & np.roll(unknown, 1) & np.roll(unknown, 2)
     spliced = (kinds == _ALIEN) & (np.roll(kinds == _LATIN, 1) | np.roll(kinds == _LATIN, -1))

@@ -11,18 +11,18 @@ from corpusmill.quality.lexicon import CLASSES
 from corpusmill.quality.order import Sentences
 from corpusmill.quality.signals import Signals, measure_signals, order_signals
 from corpusmill.quality.tokens import Array, Batch
-from corpusmill.quality.wording import wording_signal
+from corpusmill.quality.wording import Wording, wording_signals
 
 LANGUAGES = ("zh", "en")
 
 # Each judge sees only the signals that are evidence of its defect, so it cannot learn the labels' accidents.
 DEFECTS: dict[str, tuple[str, ...]] = {
     "garbled": ("debris", "some_debris", "rare_han", "lone_han"),
-    "stuffed": ("overused_words", "pushed_word", "few_function_words", "word_heaps", "few_stops", "disorder"),
+    "stuffed": ("overused_words", "pushed_word", "sales_words", "keyword_list", "few_function_words", "word_heaps"),
     "looped": ("repeated_phrases", "looped_phrases", "overused_words", "stutter", "repeated_lines"),
-    "shuffled": ("disorder", "no_order", "lone_han"),
-    "menu": ("fragments", "navigation", "bars", "few_stops"),
-    "empty": ("courtesy", "few_terms", "personal", "no_facts", "thin"),
+    "shuffled": ("disorder", "no_order", "stray_capitals"),
+    "menu": ("fragments", "navigation", "menu_words", "bars", "keyword_list", "few_stops"),
+    "empty": ("mere_courtesy", "small_talk", "vagueness"),
 }
 BAD = "bad"  # a user's verdict that names no defect: its judge sees every signal, and the wording too
 NOISE = ("garbled", "stuffed", "looped")
@@ -43,7 +43,7 @@ class Checker(msgspec.Struct):
     judges: dict[str, dict[str, Judge]]  # by language, then by defect
     classes: tuple[str, ...]
     affinities: list[list[list[int]]]  # in English and in Chinese, of each class for the next
-    wording: dict[int, int]  # by a word's hash, how much more it is at home in text labelled bad
+    wording: dict[str, Wording]  # by verdict
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -59,8 +59,8 @@ class Checker(msgspec.Struct):
         path.write_bytes(msgspec.json.encode(self) + b"\n")
 
     def signals(self, batch: Batch) -> Signals:
-        learnt = order_signals(batch, Sentences(batch), np.array(self.affinities)) | wording_signal(batch, self.wording)
-        return measure_signals(batch) | learnt
+        order = order_signals(batch, Sentences(batch), np.array(self.affinities))
+        return measure_signals(batch) | order | wording_signals(batch, self.wording)
 
     def defects(self, signals: Signals, languages: Array) -> dict[str, Array]:
         """Each defect's chance. A language whose grammar is unknown is judged on garbling and repetition alone."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from random import Random
 
 from corpusmill.core.text import split_sentences, split_words
@@ -12,6 +13,7 @@ _MISREADINGS = {
     "zh": [("utf-8", "gbk"), ("utf-8", "cp1252"), ("gbk", "latin-1"), ("gbk", "utf-8"), ("gbk", "big5")],
     "en": [("utf-16-le", "utf-16-be"), ("utf-8", "utf-16-le"), ("cp037", "latin-1")],
 }
+_describe = lru_cache(50_000)(describe)
 _SPACE_BEFORE_MARK = re.compile(r" (?=[,.;:!?'])")
 
 
@@ -21,7 +23,7 @@ def _join(words: list[str], language: str) -> str:
 
 def _terms(passage: Passage) -> list[str]:
     words = split_words(passage.prose)
-    return [word for word in words if describe(word).content and len(word) > 1] or words
+    return [word for word in words if _describe(word).content and len(word) > 1] or words
 
 
 def garble(passage: Passage, random: Random) -> str:
@@ -29,7 +31,7 @@ def garble(passage: Passage, random: Random) -> str:
     if passage.language == "zh" and random.random() < 0.2:
         return "".join(chr(random.randrange(0x4E00, 0x9FA6)) if random.random() < 0.4 else old for old in text)
     if passage.language == "en" and random.random() < 0.5:
-        rate, debris = random.uniform(0.015, 0.2), random.choice(["\ufffd", "Ã©", "â€™", "Â¤"])
+        rate, debris = random.uniform(0.01, 0.1), random.choice(["\ufffd", "Ã©", "â€™", "Â¤"])
         return "".join(debris if random.random() < rate else old for old in text) + debris
     written, read = random.choice(_MISREADINGS[passage.language])
     start = random.choice([0, len(text) // 2])
@@ -62,19 +64,22 @@ def loop(passage: Passage, random: Random) -> str:
     if random.random() < 0.3:
         unit = _join([*split_words(unit)[: random.randint(1, 4)], ""], passage.language) or unit
     opening = "".join(sentences[: random.choice([0, start])])
-    return opening + unit * max(random.randint(4, 10), 2 * len(opening) // len(unit), 200 // len(unit))
+    return opening + unit * max(random.randint(3, 8), 2 * len(opening) // len(unit), 200 // len(unit))
 
 
 def shuffle(passage: Passage, random: Random) -> str:
     """Move all tokens, or only the words: over the whole passage, or within each sentence."""
     parts = split_sentences(passage.prose) if random.random() < 0.6 else [passage.prose]
+    if passage.language == "en" and random.random() < 0.4:  # each mark stays with its word
+        text = " ".join(word for part in parts for word in random.sample(part.split(), len(part.split())))
+        return random.choice([text, text.lower()])
     marks_too, mixed = random.random() < 0.4, []
     for part in parts:
         tokens = split_tokens(part, passage.language)[:-1]
-        places = [place for place, token in enumerate(tokens) if marks_too or describe(token).word]
+        places = [place for place, token in enumerate(tokens) if marks_too or _describe(token).word]
         moved = dict(zip(places, random.sample(places, len(places)), strict=True))
         mixed += [tokens[moved.get(place, place)] for place in range(len(tokens))]
-    return _join(mixed, passage.language)
+    return random.choice([str, str.lower])(_join(mixed, passage.language))
 
 
 def menu(passage: Passage, random: Random) -> str:

@@ -21,7 +21,7 @@ _ROLES = {word: role for role, words in _WORDS["function"].items() for word in w
 _COMMON = {word: tag for tag, words in _WORDS["common"].items() for word in words.split()}
 _NAVIGATION = frozenset(_WORDS["junk"]["navigation"].split())
 _COURTESY = frozenset(_WORDS["junk"]["courtesy"].split())
-_PERSONAL = frozenset(_WORDS["junk"]["personal"].split())
+_SALES = frozenset(_WORDS["junk"]["sales"].split())
 
 _MARKS = {
     "。.!?！？": "stop",
@@ -32,7 +32,7 @@ _MARKS = {
     ")）]】”》」": "close",
 }
 _MARK_CLASSES = {mark: name for marks, name in _MARKS.items() for mark in marks} | {LINE_END: "line", " ": "gap"}
-_BARS = frozenset("|｜丨>»›·•/")
+_BARS = frozenset("|｜丨>»›‹·•/→★☆◆▪")
 _HAN_TAGS = {"i": "idiom", "l": "idiom", "j": "n", "s": "f", "b": "a", "z": "a", "e": "y", "o": "y"}
 _HAN_CLASSES = ("n", "name", "v", "vn", "a", "d", "m", "q", "r", "p", "c", "f", "t", "y", "idiom", "n1", "v1", "lone")
 _ENDINGS = [
@@ -79,7 +79,8 @@ class Token(NamedTuple):
     lone: int = 0  # a Han character that is part of no word and is seldom a word itself
     navigation: int = 0
     courtesy: int = 0
-    personal: int = 0  # the speaker or the listener
+    sales: int = 0
+    capital: int = 0
     bar: int = 0  # what stands between a menu's entries
 
 
@@ -134,7 +135,8 @@ def describe(token: str) -> Token:
         lone=tag in ("lone", "n1"),
         navigation=word in _NAVIGATION,
         courtesy=courtesy,
-        personal=word in _PERSONAL,
+        sales=word in _SALES,
+        capital=token[0].isupper(),
     )
 
 

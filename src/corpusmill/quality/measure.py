@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from corpusmill.core import Markers, Record
+from corpusmill.core.metrics import share
 from corpusmill.quality.checker import BAD, NOISE, Checker, overall
 from corpusmill.quality.difficulty import difficulty
 from corpusmill.quality.rating import rating
@@ -49,11 +50,22 @@ def measure_chunks(chunks: list[Record], checker_file: Path, markers: Markers) -
         density(batch).round(3),
         np.max([defects[name] for name in (*NOISE, "unbalanced")], axis=0).round(3),
         difficulty(batch).round(1),
-        rating(batch).round(1),
+        rating(batch, np.array(list(map(_linked_share, chunks)))).round(1),
         batch.words,
         np.array(_NAMING_ORDER)[np.argmax([defects[name].round(3).clip(max=_SURE) for name in _NAMING_ORDER], axis=0)],
     )
     return [Measures(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
+
+
+def _linked_share(chunk: Record) -> float:
+    content = [span for span in chunk.spans if span.kind != "heading"]
+    # A table whose cells are links still relates them to each other.
+    linked = (
+        min(sum(link.rfind("](") - 1 for link in span.links), span.end - span.start)
+        for span in content
+        if span.kind != "table"
+    )
+    return share(sum(linked), sum(span.end - span.start for span in content))
 
 
 def stray_markers(chunks: list[Record], markers: Markers) -> list[int]:

@@ -23,7 +23,7 @@ class Sentences:
         named = foreign & ~prose.is_class("number")
         counted = (prose.line_total(word & ~foreign) >= SENTENCE_WORDS) & ~(foreign & np.roll(foreign, 1))
         classes = np.where(named, CLASS_INDEX["code"], prose["word_class"])
-        counted &= word | (classes != np.roll(classes, 1))  # "......" and "?!" are one mark
+        counted &= word | prose.is_class("comma") | (classes != np.roll(classes, 1))  # "......" and "?!" are one mark
         self.classes = classes[counted]
         self.table = batch.chinese.astype(np.intp)  # the two languages share marks and numbers, but no grammar
         self.owner = prose.owner[counted]

@@ -3,19 +3,23 @@
 import numpy as np
 
 from corpusmill.quality.repeats import repeat_counts
-from corpusmill.quality.tokens import Array, Batch, ratio
+from corpusmill.quality.tokens import Array, Batch, ramp, ratio
 
 
-def rating(batch: Batch) -> Array:
-    """Up to 1.5 points each for length and term density, and 1 each for freedom from boilerplate and repetition."""
+def rating(batch: Batch, linked: Array) -> Array:
+    """Up to 1.5 points each for length and term density, and 1 each for freedom from boilerplate and repetition.
+
+    `linked` is the share of each passage that is the words of links, which only point at what there is to learn.
+    """
     prose, words = batch.prose, batch.words
     boilerplate = ratio(batch.total("navigation") + batch.total("courtesy"), words)
     repeated = ratio(repeat_counts(prose, prose.flag("word"), 5)[0], words)
+    own = ramp(linked, 0.9, 0.4)
     points = [
-        np.interp(words, (20, 220), (0, 1.5)),
-        np.interp(ratio(batch.total("term"), words), (0.12, 0.42), (0, 1.5)),
-        np.interp(boilerplate, (0.03, 0.15), (1, 0)),
-        np.interp(repeated, (0.1, 0.4), (1, 0)),
+        1.5 * ramp(words, 20, 220),
+        1.5 * ramp(ratio(batch.total("term"), words), 0.12, 0.42) * own,
+        ramp(boilerplate, 0.15, 0.03) * own,
+        ramp(repeated, 0.4, 0.1),
     ]
     total: Array = np.sum(points, axis=0)
     return total

@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import count
 from typing import Any, NamedTuple
@@ -119,6 +119,10 @@ class Tokens:
     def is_class(self, *names: str) -> Array:
         return np.isin(self._fields["word_class"], [CLASS_INDEX[name] for name in names]).take(self._numbers)
 
+    def look_up(self, by_key: Mapping[int, int]) -> Array:
+        """Each token's value in a table of keys, or 0."""
+        return np.array([by_key.get(key, 0) for key in self._fields["key"].tolist()], np.int64).take(self._numbers)
+
     def total(self, values: Array | str) -> Array:
         """For each passage, the sum of a field or of one whole number for each token."""
         sums = np.zeros(self.size, np.int64)
@@ -129,7 +133,11 @@ class Tokens:
 
     def line_total(self, flags: Array) -> Array:
         """For each token, how many on its line are flagged."""
-        ends = np.flatnonzero(self.is_class("line"))
+        return self.stretch_total(flags, self.is_class("line"))
+
+    def stretch_total(self, flags: Array, closes: Array) -> Array:
+        """For each token, how many are flagged in its stretch. `closes` marks the ends, and every line's end."""
+        ends = np.flatnonzero(closes)
         return np.repeat(np.diff(np.cumsum(flags)[ends], prepend=0), np.diff(ends, prepend=-1))
 
 
@@ -144,10 +152,17 @@ class Batch:
         self.code = Tokens([split_code(passage.code) for passage in passages])
         self.words = self.total("word")
         self.chinese = self.languages == "zh"
+        # What is measured on prose counts for less where a table or code is most of the passage.
+        self.prose_weight = ramp(ratio(self.prose.total("word"), self.words), 0.1, 0.8)
 
     def total(self, field: str) -> Array:
         sums: Array = self.prose.total(field) + self.cells.total(field) + self.code.total(field)
         return sums
+
+
+def ramp(values: Array, zero_at: Array | float, one_at: float) -> Array:
+    """A straight line from 0 to 1. Not `np.interp`, whose last digit depends on the processor."""
+    return np.clip((values - zero_at) / (one_at - zero_at), 0, 1)
 
 
 def ratio(part: Array, whole: Array) -> Array:

@@ -17,13 +17,13 @@ from corpusmill.quality.lexicon import CLASSES
 from corpusmill.quality.order import Sentences, count_pairs, learn_affinities
 from corpusmill.quality.signals import Signals, measure_signals, order_signals
 from corpusmill.quality.tokens import Array, Batch, Passage
-from corpusmill.quality.wording import learn_wording, wording_signal
+from corpusmill.quality.wording import LEAST_SIGHTINGS, Wording, learn_wording, wording_signals
 
 _LEAST_GOOD = 20
 _SHORTEST_PROSE = 30  # words that are worth corrupting
 _PASS_MARK = 0.7
 _PENALTY = 0.0005  # keeps the weights finite, though corruptions are easy to tell
-_JUNK_WEIGHT = 0.3  # losing good text is the worse mistake
+_JUNK_WEIGHT = 0.2  # losing good text is the worse mistake
 _ENOUGH_JUNK = 40  # examples; fewer weigh less, so that one odd verdict cannot drop a corpus
 _DIGITS = 2
 
@@ -38,6 +38,7 @@ class _Example(NamedTuple):
     label: Label
     fold: int  # that of the text that it was made from
     original: bool
+    written: bool  # a label or a part of one, and no corruption
 
 
 def train_checker(labels: Sequence[Label], params: CheckerParams) -> tuple[Checker, dict[str, Any]]:
@@ -64,14 +65,17 @@ def train_checker(labels: Sequence[Label], params: CheckerParams) -> tuple[Check
 def _examples(label: Label, params: CheckerParams) -> list[_Example]:
     passage = label.passage
     random = Random(make_id(passage.text, params.seed))
-    made = [label._replace(passage=excerpt(passage, random)) for _ in range(params.corruptions)]
+    made = [label._replace(passage=excerpt(passage, random)) for _ in range(params.corruptions) if passage.prose]
     if label.verdict == GOOD and len(split_words(passage.prose)) >= _SHORTEST_PROSE:
         for defect, corrupt in CORRUPTIONS.items():
             for _ in range(params.corruptions):
                 junk = Passage.from_parts(corrupt(passage, random))
                 made.append(Label(junk, defect, 1.0))
     fold = int(id_fraction(passage.text, params.seed, "fold") * params.folds)
-    return [_Example(label, fold, True), *(_Example(each, fold, False) for each in made)]
+    return [
+        _Example(label, fold, True, True),
+        *(_Example(each, fold, False, each.verdict == label.verdict) for each in made),
+    ]
 
 
 class _Trainer:
@@ -85,20 +89,22 @@ class _Trainer:
         self._sentences = Sentences(self.batch)
         self._badness = np.array([example.label.badness for example in examples])
         self._originals = np.array([example.original for example in examples])
+        self._written = np.array([example.written for example in examples])
         self._fold_count = fold_count
         self._learnt: dict[bytes, Signals] = {}
 
-    def _tables(self, chosen: Array) -> tuple[Array, dict[int, int]]:
-        good, bad = (chosen & self._originals & (self.verdicts == verdict) for verdict in (GOOD, BAD))
+    def _tables(self, chosen: Array) -> tuple[Array, dict[str, Wording]]:
+        junk = {verdict: chosen & self._originals & (self.verdicts == verdict) for verdict in (GOOD, *LEAST_SIGHTINGS)}
+        good = junk.pop(GOOD)
         affinities = np.array(list(map(learn_affinities, count_pairs(self._sentences, good))))
-        return affinities, learn_wording(self.batch.prose, good, bad)
+        return affinities, learn_wording(self.batch.prose, good, junk)
 
     def learnt_signals(self, chosen: Array) -> Signals:
         """Every example's signals by tables learnt from the chosen ones."""
         if (key := chosen.tobytes()) not in self._learnt:
             affinities, wording = self._tables(chosen)
             self._learnt[key] = order_signals(self.batch, self._sentences, affinities)
-            self._learnt[key] |= wording_signal(self.batch, wording)
+            self._learnt[key] |= wording_signals(self.batch, wording)
         return self._learnt[key]
 
     def train(self, chosen: Array) -> Checker:
@@ -124,6 +130,9 @@ class _Trainer:
                 # What is only "bad" may look like any other text, and its share then comes off every score.
                 junk_weight = _JUNK_WEIGHT / (2 if defect == BAD else 1) / max(junk.sum(), _ENOUGH_JUNK)
                 weights = (junk_weight * junk + good / good.sum())[rows]
+                if (written := junk & self._written).any() and (made := junk & ~written).any():
+                    # Corruptions are many and alike; the few real examples weigh as much as all of them.
+                    weights[written[rows]] *= max(made.sum() / max(written.sum(), _ENOUGH_JUNK), 1)
                 targets = self._badness[rows] if defect == BAD else junk[rows]
                 judges[defect] = fit_judge({name: signals[name][rows] for name in names}, targets, weights)
         return judges
