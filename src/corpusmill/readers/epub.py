@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from bs4 import Tag
+
 from corpusmill.core import Block
 from corpusmill.readers.base import Raw, ReadParams, Refusal, UnreadableError
 from corpusmill.readers.decoding import decode_text
@@ -13,6 +15,7 @@ from corpusmill.readers.html_tree import parse_html
 from corpusmill.readers.zips import Package, open_zip, resolve
 
 _CONTAINER, _ENCRYPTION = "META-INF/container.xml", "META-INF/encryption.xml"
+_HEADING = re.compile("h[1-6]")
 _NO_TEXT = re.compile(r"(?:^| )(?:noteref|backlink|pagebreak|toc|landmarks|page-list)(?: |$)")
 
 
@@ -83,7 +86,15 @@ def _chapter_blocks(data: bytes, title: str) -> list[Block]:
     for element in page.find_all(True, {"epub:type": _NO_TEXT}):
         if element.name not in ("body", "section") or "toc" in element["epub:type"]:
             element.extract()
-    blocks = element_blocks(page.body) if page.body else []
+    blocks = element_blocks(page.body) if page.body and not _is_contents(page.body) else []
     if blocks and blocks[0].kind == "paragraph" and blocks[0].text.split() == title.split():
         blocks[0] = Block("heading", " ".join(title.split()), 1)
     return blocks
+
+
+def _is_contents(body: Tag) -> bool:
+    """Whether nearly all its words are links to other chapters."""
+    links = [link for link in body.find_all("a", href=True) if ":" not in str(link["href"])]
+    linked = sum(len(link.get_text(strip=True)) for link in links)
+    headings = sum(len(heading.get_text(strip=True)) for heading in body.find_all(_HEADING))
+    return len(links) > 1 and linked >= 0.9 * (len(body.get_text(strip=True)) - headings) > 0
