@@ -27,3 +27,10 @@ train:
     full: # about 125 GB of GPU memory before activations; docs/training.md shows how to shard it, or to use LoRA
       - {stage: pt}
       - {stage: sft}
+
+evaluate:
+  max_rows: 2000
+  max_tokens: 2048
+  sampled_questions: 24
+  answer_tokens: 512
+  worst_rows: 20

@@ -1,7 +1,6 @@
 """The `train` stage: one run, step by step."""
 
 import json
-import signal
 from collections import Counter
 from functools import partial
 from pathlib import Path
@@ -30,7 +29,6 @@ def train_run(stage: Stage[TrainParams], name: str, markers: Markers, dataset: P
     steps = steps_of(stage.params, name)
     tokens = marker_tokens(steps[0], markers)
     require_llamafactory()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's stop ends the trainer too
     first, version = steps[0].settings, dataset_hash()
     with open_run(f"train-{name}", {"stage": "train", "run": name, "dataset_hash": version}) as tracked:
         tracked.log_params({step.name: step.values for step in steps})

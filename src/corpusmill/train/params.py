@@ -15,7 +15,7 @@ AboveZero = Annotated[float, Meta(gt=0)]
 
 _RUN_NAME = re.compile(r"\w[\w-]*")
 _OF_THE_WHOLE_RUN = ("model_name_or_path", "model_revision", "register_markers")
-_MISSPELT = 0.86  # how like a known key; no other key of LLaMA-Factory comes this close
+_MISSPELT = 0.88  # how like a known key; no other key of LLaMA-Factory comes this close
 _SET_FOR_YOU = {
     **dict.fromkeys(("dataset", "dataset_dir", "tokenized_path", "streaming"), "a step trains on data/dataset"),
     **dict.fromkeys(("output_dir", "overwrite_output_dir"), "the result goes to models/finetuned"),
