@@ -426,3 +426,41 @@ stages:
             x: update
             y: loss
             title: Training loss
+
+  evaluate:
+    foreach: ${train.runs}
+    do:
+      cmd: python -P stages/evaluate.py "${key}"
+      deps:
+        - stages/evaluate.py
+        - ${code}/core
+        - ${code}/readers
+        - ${code}/clean
+        - ${code}/tracking
+        - ${code}/train
+        - ${code}/evaluate
+        - models/finetuned/${key}
+        - data/dataset
+        - data/lists/evaluate
+      params:
+        - clean.mask
+        - markers
+        - evaluate
+      outs:
+        - models/evaluation/${key}.json
+      metrics:
+        - metrics/evaluate/${key}.json:
+            cache: false
+      plots:
+        - metrics/plots/evaluate/${key}.json:
+            cache: false
+            template: bar_horizontal
+            x: change
+            y: group
+            title: Held-out loss, tuned less base
+        - metrics/plots/worst/${key}.json:
+            cache: false
+            template: bar_horizontal
+            x: tuned_loss
+            y: row
+            title: Held-out rows with the highest loss

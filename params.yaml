@@ -262,6 +262,13 @@ train: # see docs/training.md; a key that is not Corpusmill's goes to LLaMA-Fact
       - {stage: pt, max_steps: 16, max_samples: 200}
       - {stage: sft, max_steps: 8, max_samples: 200, cutoff_len: 384, learning_rate: 2.0e-4}
 
+evaluate: # of each run, against the model that it started from; see docs/training.md
+  max_rows: 32 # of the validation split, and of the set pinned in data/lists/evaluate; 0 is all
+  max_tokens: 256 # of each row
+  sampled_questions: 3 # taken from the validation split, if data/lists/evaluate/questions.txt has none
+  answer_tokens: 48 # an answer's length at most
+  worst_rows: 5 # kept with their tokens' losses, for the report
+
 gates: # limits on any metric: min and max, or max_drop and max_rise against a base; level is fail, warn or off
   personal_data: {metric: validate.personal_data, max: 0} # left unmasked in the dataset
   leaks: {metric: validate.leaks, max: 0} # between training and validation
