@@ -1,12 +1,13 @@
 import json
 import random
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from support.documents import document, heading, ledger, metrics, paragraph, sentence, write_params, write_shards
 
 from corpusmill.core import Block, Record, Stage, read_folder
-from corpusmill.dedup import DedupParams, deduplicate
+from corpusmill.dedup import DedupParams, decide, deduplicate
 
 NOTICE = Block(
     "paragraph",
@@ -46,6 +47,35 @@ def test_copies_go_and_related_documents_stay(dedup, method):
     assert len(kept) == 60
     assert (ledger("dedup")["3/copy"].reason, ledger("dedup")["3/edit"].reason) == ("duplicate", "near_duplicate")
     assert ledger("dedup")["3/edit"].detail["twin"] == kept["3/a"].id
+
+
+@pytest.mark.parametrize("method", ["minhash", "simhash"])
+@pytest.mark.parametrize("similarity", [0.7, 0.85])
+def test_pairs_just_over_the_limit_are_found(dedup, method, similarity):
+    shared = round(100 * 2 * similarity / (1 + similarity)) + 1
+    records = []
+    for seed in range(100):
+        rng = random.Random(seed)
+        lines = [Block("item", sentence(rng, 10)) for _ in range(200 - shared)]
+        records += document(f"{seed}a", lines[:100]), document(f"{seed}b", lines[-100:])
+    assert 100 <= len(dedup(records, dedup={"method": method, "similarity": similarity})) <= 103
+
+
+def test_the_exact_method_keeps_near_copies(dedup):
+    records = [document("a", body(0)), document("copy", body(0)), document("near", [*body(0), heading("附")])]
+    assert set(dedup(records, dedup={"method": "exact"})) == {"a", "near"}
+
+
+@pytest.mark.parametrize(
+    ("stays", "goes"),
+    [
+        ({"source": "规范v1.10.md"}, {"source": "规范v1.9.md"}),
+        ({"source": "longer.md", "fields": {"date": "2025-01-02"}}, {"source": "a.md", "fields": {"date": "2024-12"}}),
+        ({"source": "policy.md"}, {"source": "policy (copy).md"}),
+    ],
+)
+def test_the_keeper_is_the_newest_and_then_the_plainest(dedup, stays, goes):
+    assert set(dedup([document(blocks=body(0), **metadata) for metadata in (goes, stays)])) == {stays["source"]}
 
 
 def test_nothing_is_dropped_along_a_chain(dedup):
@@ -103,6 +133,22 @@ def test_short_records_go_by_edit_distance_unless_a_fact_differs(dedup):
 def test_thousands_of_copies_leave_one(dedup):
     assert len(dedup([document(f"{number:04}", [NOTICE]) for number in range(3000)])) == 1
     assert metrics("dedup")["reasons"] == {"duplicate": 2999}
+
+
+@pytest.mark.parametrize("own", [lambda n: f"编号{n}", lambda n: "不" * (n % 40) + "无" * (n // 40)])
+def test_a_flood_of_look_alikes_costs_a_few_comparisons_each(dedup, monkeypatch, own):
+    monkeypatch.setenv("CORPUSMILL_WORKERS", "1")
+    spies = [Mock(wraps=function) for function in (decide.compare_documents, decide.same_paragraph)]
+    monkeypatch.setattr(decide, "compare_documents", spies[0])
+    monkeypatch.setattr(decide, "same_paragraph", spies[1])
+    assert len(dedup([document(str(n), NOTICE.text * 2 + own(n)) for n in range(400)])) > 300
+    assert all(spy.call_count <= 10 * 400 for spy in spies)
+
+
+def test_a_short_policy_with_a_new_number_replaces_its_older_edition(dedup):
+    editions = [document(f"补贴-{year}.md", f"{NOTICE.text}补贴为{year % 100}元。") for year in (2023, 2025)]
+    assert set(dedup(editions)) == {"补贴-2025.md"}
+    assert ledger("dedup")["补贴-2023.md"].detail["numbers_differ"]
 
 
 def test_a_repeated_notice_stays_in_one_document(dedup):
@@ -169,6 +215,28 @@ def test_a_document_that_holds_a_test_question_goes(dedup):
     assert set(dedup([leaking, document("clean", body(0))])) == {"clean"}
     assert ledger("dedup")["leak"].reason == "in_evaluation"
     assert metrics("dedup")["evaluation_too_short"] == 1
+
+
+def test_a_reference_outranks_a_trusted_newer_copy_and_loses_nothing(dedup):
+    ours = [document(f"政策-{year}.md", body(0)) for year in (2024, 2025)]
+    Path("reference").mkdir()
+    Path("reference/dump.jsonl").write_text("".join(json.dumps({"id": n, "text": ours[0].text}) + "\n" for n in "ab"))
+    assert dedup(ours, sources={"rules": [{"match": "政策*", "trust": 1}]}) == {}
+    assert metrics("dedup")["reasons"] == {"in_reference": 2}
+
+
+def test_a_leak_is_found_through_case_and_punctuation_but_a_shared_phrase_is_none(dedup):
+    question = (
+        "A train leaves the depot at nine and covers ninety miles before noon, stopping twice for ten minutes; "
+        "what is its mean speed while it is moving, to the nearest mile an hour?"
+    )
+    Path("evaluation").mkdir()
+    Path("evaluation/test.csv").write_text(f'question,answer\n"{question}",34\n')
+    texts = {"leak": question.upper().replace(",", " -"), "phrase": " ".join(question.split()[:15])}
+    assert set(dedup([document(name, [*body(name), Block("paragraph", text)]) for name, text in texts.items()])) == {
+        "phrase"
+    }
+    assert ledger("dedup")["leak"].detail["value"] == 1
 
 
 def test_no_documents(dedup):

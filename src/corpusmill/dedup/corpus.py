@@ -19,6 +19,7 @@ class Corpus:
     def __init__(self, sketches: Iterable[tuple[Path, Sketch]], reference_shards: int) -> None:
         self.shards: list[Path] = []
         self.firsts = [0]
+        self.fingerprints = bytearray()
         documents, keys, paragraphs = bytearray(), bytearray(), bytearray()
         for shard, sketch in sketches:
             own_keys = np.frombuffer(sketch.keys, KEY).copy()
@@ -28,6 +29,7 @@ class Corpus:
             documents += sketch.documents
             keys += own_keys.tobytes()
             paragraphs += own_paragraphs.tobytes()
+            self.fingerprints += sketch.fingerprints
             self.shards.append(shard)
             self.firsts.append(len(documents) // DOCUMENT.itemsize)
         self.documents = np.frombuffer(documents, DOCUMENT)

@@ -1,5 +1,6 @@
 """The corpus-wide verdicts, and each shard's own slice of them."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,8 @@ from corpusmill.dedup.hashing import Indexes
 from corpusmill.dedup.holes import removable
 from corpusmill.dedup.join import are_shared, first_copies, match_near
 from corpusmill.dedup.params import DedupParams, ParagraphParams
-from corpusmill.dedup.sketch import PARAGRAPH_BANDS, block_texts
+from corpusmill.dedup.simhash import BYTES, distance, max_distance
+from corpusmill.dedup.sketch import PARAGRAPH_BANDS
 from corpusmill.dedup.verify import compare_documents, same_paragraph
 
 Verdict = tuple[str, dict[str, Any]]  # a ledger row's reason and detail
@@ -32,8 +34,9 @@ def duplicate_documents(corpus: Corpus, ranks: Indexes, gone: list[int], params:
     is_first[firsts] = True
 
     def verify(document: int, keeper: int) -> dict[str, Any] | None:
-        is_ours = document >= corpus.references
-        return compare_documents(corpus.record(document), corpus.record(keeper), params) if is_ours else None
+        if document < corpus.references or _are_plainly_apart(corpus, document, keeper, params):
+            return None
+        return compare_documents(corpus.record(document), corpus.record(keeper), params)
 
     keys = corpus.keys[is_first[corpus.keys["owner"]]]
     near = match_near(keys["key"], keys["owner"].astype(np.int64), ranks, verify)
@@ -48,6 +51,16 @@ def duplicate_documents(corpus: Corpus, ranks: Indexes, gone: list[int], params:
     return verdicts
 
 
+def _are_plainly_apart(corpus: Corpus, first: int, second: int, params: DedupParams) -> bool:
+    """What the sketches alone can tell, which saves reading both records."""
+    ours, theirs = corpus.documents[first], corpus.documents[second]
+    if -min(ours["brevity"], theirs["brevity"]) <= params.short.max_chars:
+        same_edition = ours["age"] == theirs["age"] and ours["version_age"] == theirs["version_age"]
+        return bool(same_edition and ours["digits"] != theirs["digits"])
+    prints = (corpus.fingerprints[one * BYTES : (one + 1) * BYTES] for one in (first, second))
+    return params.method == "simhash" and distance(*map(bytes, prints)) > max_distance(params.similarity)
+
+
 def repeated_paragraphs(
     corpus: Corpus, ranks: Indexes, gone: list[int], params: ParagraphParams
 ) -> list[tuple[int, int, bool]]:
@@ -58,11 +71,16 @@ def repeated_paragraphs(
     order = ranks[documents] << 32 | blocks
     firsts = first_copies(table["content"][present], order)
 
+    @lru_cache(50_000)  # a keeper is asked for again and again, and its document may be a whole book
+    def text_of(paragraph: int) -> str:
+        record = corpus.record(int(documents[paragraph]))
+        span = record.spans[blocks[paragraph]]
+        return record.text[span.start : span.end]
+
     def verify(paragraph: int, keeper: int) -> bool | None:
         if documents[paragraph] == documents[keeper]:
             return None
-        ours, theirs = (block_texts(corpus.record(int(documents[one])))[blocks[one]] for one in (paragraph, keeper))
-        return same_paragraph(ours, theirs, params.similarity) or None
+        return same_paragraph(text_of(paragraph), text_of(keeper), params.similarity) or None
 
     originals = np.flatnonzero(firsts == np.arange(len(firsts)))
     keys, owners = [], []

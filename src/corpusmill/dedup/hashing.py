@@ -1,4 +1,4 @@
-"""Character n-grams, and the MinHash and SimHash keys under which similar texts meet.
+"""Character n-grams, and the MinHash keys under which similar texts meet.
 
 Characters, not words: Chinese has no spaces to split on.
 """
@@ -15,8 +15,6 @@ Signatures = NDArray[np.uint32]
 
 WIDTH = 5
 PERMUTATIONS = 128
-_SIMHASH_WORDS = 4
-_SIMHASH_BATCH = 100_000
 _PRIME = np.uint64(0x100000001B3)
 
 
@@ -68,19 +66,6 @@ def minhash(hashes: Hashes, starts: Indexes) -> Signatures:
     return signatures.T
 
 
-def simhash(hashes: Hashes, starts: Indexes) -> Signatures:
-    """One row of sixteen 16-bit parts for each text."""
-    salts = np.arange(_SIMHASH_WORDS, dtype=np.uint64)
-    rows = []
-    for own in map(np.unique, np.split(hashes, starts[1:])):
-        votes = np.zeros(64 * _SIMHASH_WORDS, np.int64)
-        for start in range(0, len(own), _SIMHASH_BATCH):
-            words = mix(own[start : start + _SIMHASH_BATCH, None] + salts)
-            votes += np.unpackbits(words.view(np.uint8), axis=1).sum(axis=0, dtype=np.int64)
-        rows.append(np.packbits(2 * votes > len(own)).view(np.uint16))
-    return np.array(rows, np.uint32)
-
-
 def rows_per_band(similarity: float) -> int:
     """The longest bands at which 99% of the pairs at this similarity still share one."""
     found = (rows for rows in range(16, 1, -1) if (1 - similarity**rows) ** (PERMUTATIONS // rows) <= 0.01)
@@ -101,11 +86,11 @@ def jaccard(first: Sequence[str], second: Sequence[str]) -> float:
     """The exact overlap of two documents, each given as its blocks' texts."""
     # Long texts share most short n-grams by chance: there are only 100,000 runs of five digits.
     width = WIDTH if sum(map(len, first)) < 20_000 else 2 * WIDTH
-    ours, theirs = (_distinct(ngrams(texts, width)[0]) for texts in (first, second))
+    ours, theirs = (distinct(ngrams(texts, width)[0]) for texts in (first, second))
     shared = len(np.intersect1d(ours, theirs, assume_unique=True))
     return shared / (len(ours) + len(theirs) - shared)
 
 
-def _distinct(hashes: Hashes) -> Hashes:
+def distinct(hashes: Hashes) -> Hashes:
     ordered = np.sort(hashes)
     return np.delete(ordered, np.flatnonzero(ordered[1:] == ordered[:-1]))

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import xxhash
 
 from corpusmill.core import Record
 from corpusmill.core.text import HAN
@@ -29,12 +30,16 @@ def write_index(items: Iterable[Record], params: EvaluationParams, path: Path) -
     Returns each item's id and source, and whether it was long enough to be looked for.
     """
     tables, names = [np.empty(0, _ROW)], []
+    seen: set[int] = set()  # an instruction that opens every item is indexed once
     for number, item in enumerate(items):
         passages = [ngrams for text in block_texts(item) if len(ngrams := _ngrams(text, params.ngram))]
         if not passages and len(whole := _ngrams("\n".join(block_texts(item)), params.ngram)):
             passages = [whole]
         names.append((item.id, item.source, bool(passages)))
         for ngrams in passages:
+            if (whole_hash := xxhash.xxh3_64_intdigest(ngrams.tobytes())) in seen:
+                continue
+            seen.add(whole_hash)
             table = np.empty(len(ngrams), _ROW)
             table["ngram"], table["passage"], table["size"], table["item"] = ngrams, len(tables), len(ngrams), number
             tables.append(table)
