@@ -1,12 +1,14 @@
+import json
 import random
 from collections import Counter
 from itertools import pairwise
 
 import pytest
 from support.documents import document, heading, paragraph, random_block
-from tokenizers import Tokenizer, models, pre_tokenizers
+from tokenizers import Regex, Tokenizer, models, pre_tokenizers
 
 from corpusmill.chunk import ChunkParams
+from corpusmill.chunk.build import cut_shard
 from corpusmill.chunk.document import cut_document
 from corpusmill.chunk.params import WindowParams
 from corpusmill.core import Block, Markers, table_block, table_rows
@@ -19,6 +21,13 @@ def cut(blocks, markers=None, **params):
 def content(blocks):
     texts = ("".join(map("".join, table_rows(b))) if b.kind == "table" else b.text for b in blocks)
     return "".join("".join(texts).split())
+
+
+def word_tokenizer(folder, splitter):
+    tokenizer = Tokenizer(models.WordLevel({"?": 0}, unk_token="?"))
+    tokenizer.pre_tokenizer = splitter
+    tokenizer.save(str(folder / "tokenizer.json"))
+    return tokenizer
 
 
 def is_subsequence(part, whole):
@@ -41,6 +50,50 @@ def test_every_character_is_in_a_chunk_that_fits(seed):
         assert chunk.text.startswith("[SECTION: ")
         assert chunk.spans[-1].kind != "heading"
         assert chunk.text.count("<CODE_START>") == chunk.text.count("<CODE_END>")
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_windows_and_whole_documents_hold_every_character_too(seed, tmp_path):
+    rng = random.Random(seed)
+    blocks = [random_block(rng) for _ in range(rng.randint(1, 6))]
+    tokenizer = word_tokenizer(tmp_path, pre_tokenizers.Split(Regex(r"\S"), "isolated"))
+    window = WindowParams(str(tmp_path), tokens=rng.choice([300, 2048]), overlap=rng.choice([0, 0.15, 0.5]))
+    windows, whole = cut(blocks, strategy="window", window=window), cut(blocks, strategy="document")
+    assert len(whole) == 1
+    assert all(len(tokenizer.encode(chunk.text)) <= window.tokens for chunk in windows)
+    for chunks in (windows, whole):
+        assert not Counter(content(blocks)) - Counter(content(block for chunk in chunks for block in chunk.blocks()))
+        assert all(chunk.spans[-1].kind != "heading" for chunk in chunks)
+
+
+def test_paragraphs_are_packed_whole():
+    rng = random.Random(0)
+    blocks = [paragraph(rng, 5) for _ in range(30)]
+    chunks = cut(blocks, strategy="paragraphs")
+    assert [block for chunk in chunks for block in chunk.blocks()] == blocks
+    assert all(300 < len(chunk.text) <= 512 for chunk in chunks)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_label_stays_with_what_it_introduces(seed):
+    rng = random.Random(seed)
+    labels = [Block(rng.choice(["item", "paragraph"]), f"方法{number}（推荐）") for number in range(20)]
+    chunks = cut([block for label in labels for block in (label, paragraph(rng, rng.randint(3, 12)))])
+    assert not any(chunk.blocks()[-1] in labels for chunk in chunks)
+
+
+@pytest.mark.parametrize(
+    ("metadata", "first", "opening"),
+    [
+        ({"title": "mysql Schema"}, [heading("`mysql` schema", 1)], "mysql Schema"),
+        ({"format": "md"}, [], "part-7"),
+        ({"format": "jsonl.gz", "language": "zh"}, [], "正文"),
+        ({"format": "jsonl", "kind": "dialogue"}, [], "Dialogue"),
+    ],
+)
+def test_the_path_opens_with_the_documents_name_once(metadata, first, opening):
+    record = document("a/part-7.x", [*first, Block("paragraph", "好。")], **metadata)
+    assert cut_document(record, ChunkParams(), Markers())[0].text.startswith(f"[SECTION: {opening}]\n")
 
 
 def test_markers():
@@ -103,14 +156,15 @@ def test_an_edit_to_the_first_section_leaves_later_chunks_alone(seed):
     assert cut(blocks)[3 - len(before) :] == before[3:]
 
 
-def test_whole_documents():
-    assert len(cut([paragraph(random.Random(0), 500)], strategy="document")) == 1
+def test_each_source_has_its_own_strategy():
+    documents = [document(name, [paragraph(random.Random(0), 100)]) for name in ("books/a.md", "web/a.md")]
+    params = ChunkParams(by_source={"books": {"strategy": "document"}})
+    lines = cut_shard(documents, params, Markers()).lines.splitlines()
+    assert Counter(json.loads(line)["metadata"]["source"] for line in lines) == {"books/a.md": 1, "web/a.md": 2}
 
 
 def test_windows_overlap_and_fit(tmp_path):
-    tokenizer = Tokenizer(models.WordLevel({"?": 0}, unk_token="?"))
-    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
-    tokenizer.save(str(tmp_path / "tokenizer.json"))
+    tokenizer = word_tokenizer(tmp_path, pre_tokenizers.Whitespace())
     sentences = [f"Step {number} is done." for number in range(1000)]
     window = WindowParams(str(tmp_path), tokens=400, overlap=0.15)
     chunks = cut([Block("paragraph", " ".join(sentences))], strategy="window", window=window)

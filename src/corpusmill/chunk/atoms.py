@@ -23,6 +23,7 @@ _INSIDE_AN_ARTICLE = 0.4
 _BETWEEN_ITEMS = 0.15
 
 _SEPARATOR = 2
+_LABEL_CHARS = 40
 _CLAUSE = re.compile(r"[^；;，,、：]*[；;，,、：] *|[^；;，,、：]+")
 _WORD = re.compile(r"\S*\s+|\S+")
 _LINE = re.compile(r"[^\n]*\n+|[^\n]+")
@@ -109,6 +110,8 @@ class Cutter:
             return 0
         if previous.text.endswith((":", "：", "?", "？")) or block.role == "assistant" or block.kind in _INSIDE:
             return _FROM_ITS_LEAD_IN
+        if _is_label(previous) and not (previous.kind == block.kind == "item"):
+            return _FROM_ITS_LEAD_IN
         if block.kind == "item":
             return _FROM_ITS_LEAD_IN if block.level else _BETWEEN_ITEMS + _INSIDE_AN_ARTICLE * self._has_articles
         return _INSIDE_AN_ARTICLE * self._has_articles
@@ -119,6 +122,12 @@ class Cutter:
             own = list(run)
             blocks.append(_slice(self.blocks[number], own[0].start, own[-1].end))
         return [block for block in blocks if block.text.strip()]
+
+
+def _is_label(block: Block) -> bool:
+    """A line such as "Option 1 (recommended)" introduces what follows, though it has no colon."""
+    is_short = block.kind in ("paragraph", "item") and len(block.text) <= _LABEL_CHARS
+    return is_short and not block.text.rstrip('”"）)').endswith(tuple("。.！!；;…"))
 
 
 def _table_head(table: Block) -> str:

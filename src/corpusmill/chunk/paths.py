@@ -7,6 +7,7 @@ from corpusmill.core import Block, Markers, Record
 
 _NOT_IN_A_MARKER = str.maketrans("[]\n", "() ", "`")
 _MAX_CHARS = 160
+_DUMPS = ("jsonl", "ndjson", "parquet", "warc", "wet")  # "part-00017" says nothing of any record in it
 
 
 class HeadingPath(NamedTuple):
@@ -30,9 +31,16 @@ def document_title(document: Record) -> str:
     first = document.spans[0] if document.spans else None
     if first is not None and first.kind == "heading" and first.level == 1:
         return document.text[first.start : first.end]
+    chinese = document.metadata.get("language") == "zh"
     if document.metadata.get("kind") == "dialogue":
-        return "对话" if document.metadata.get("language") == "zh" else "Dialogue"
+        return "对话" if chinese else "Dialogue"
+    if document.metadata.get("format", "").startswith(_DUMPS):
+        return "正文" if chinese else "Text"
     return PurePosixPath(document.metadata.get("member") or document.source).stem
+
+
+def _bare(name: str) -> str:
+    return name.translate(_NOT_IN_A_MARKER).casefold()
 
 
 def heading_paths(blocks: list[Block], title: str) -> list[HeadingPath]:
@@ -46,6 +54,7 @@ def heading_paths(blocks: list[Block], title: str) -> list[HeadingPath]:
             continue
         if len(paths) < index:
             upper = [heading.text for heading in stack if heading.level <= 2]
-            path = HeadingPath(tuple(dict.fromkeys([title, *upper])), tuple(h.text for h in stack[len(upper) :]))
+            section = (title, *dict.fromkeys(name for name in upper if _bare(name) != _bare(title)))
+            path = HeadingPath(section, tuple(heading.text for heading in stack[len(upper) :]))
         paths += [path] * (index + 1 - len(paths))
     return paths
