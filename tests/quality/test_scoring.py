@@ -81,7 +81,7 @@ def tiny_model(workspace):
         return "tiny"
 
     yield save
-    neural._load.cache_clear()
+    neural.load_model.cache_clear()
 
 
 def test_a_classifier_gives_the_score_in_the_checkers_place(score, tiny_model, capsys):

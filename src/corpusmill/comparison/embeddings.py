@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from corpusmill.quality.neural import _load
+from corpusmill.quality.neural import load_model
 
 _WINDOW_TOKENS = 128  # sentence encoders are trained on no more
 _WINDOWS = 2
@@ -14,7 +14,7 @@ _WINDOWS = 2
 
 def embed(texts: Sequence[str], name: str) -> NDArray[np.float32]:
     """The mean of the token states in each text's first windows, at unit length."""
-    tokenizer, model = _load(name, "AutoModel", "report.embedding_model")
+    tokenizer, model = load_model(name, "AutoModel", "report.embedding_model")
     import torch
 
     def vector(text: str) -> NDArray[np.float32]:

@@ -21,7 +21,7 @@ def model_digest(name: str) -> str:
 
 
 @cache
-def _load(name: str, auto_class: str, param: str) -> tuple[Any, Any]:
+def load_model(name: str, auto_class: str, param: str) -> tuple[Any, Any]:
     try:
         import torch
         import transformers
@@ -53,7 +53,7 @@ def _windows(chunk: Record, tokenizer: Any, model: Any) -> Iterator[Any]:
 
 def classify_chunks(chunks: list[Record], params: ClassifierParams, digest: str) -> list[float]:
     """The chance of the good label, averaged over each chunk's length."""
-    tokenizer, model = _load(params.model, "AutoModelForSequenceClassification", "score.classifier.model")
+    tokenizer, model = load_model(params.model, "AutoModelForSequenceClassification", "score.classifier.model")
     labels = {name.lower(): index for index, name in model.config.id2label.items()}
     if len(labels) > 1 and params.label.lower() not in labels:
         names = ", ".join(model.config.id2label.values())
@@ -71,7 +71,7 @@ def classify_chunks(chunks: list[Record], params: ClassifierParams, digest: str)
 
 
 def chunk_perplexities(chunks: list[Record], name: str, digest: str) -> list[float]:
-    tokenizer, model = _load(name, "AutoModelForCausalLM", "score.perplexity.model")
+    tokenizer, model = load_model(name, "AutoModelForCausalLM", "score.perplexity.model")
     losses = (
         [(float(model(ids, labels=ids).loss), ids.numel() - 1) for ids in _windows(chunk, tokenizer, model)]
         for chunk in chunks
