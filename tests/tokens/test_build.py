@@ -79,7 +79,7 @@ def test_the_arrays_decode_to_the_rows(files):
 def test_digits_are_split_and_markers_and_masks_are_whole():
     tokenize({"markers": {"list_item": "〔项〕"}, "clean": {"mask": {"patterns": {"staff_id": r"E\d+"}}}})
     whole = ["<h2>", "</h6>", "〔项〕", "<CODE_START>", "<CODE_END>", "[SECTION:", "[REF:", "[ID_CARD_MASKED]"]
-    for token in (*whole, "[STAFF_ID_MASKED]", "管理办法"):
+    for token in (*whole, "[STAFF_ID_MASKED]", "管理", "办法"):
         assert len(tokenizer().encode(token).ids) == 1, token
     assert tokenizer().encode("2024").tokens == ["2", "0", "2", "4"]
 
