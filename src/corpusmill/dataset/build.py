@@ -41,7 +41,7 @@ def build_dataset(stage: Stage[DatasetParams], samples: str, pages: str, scored:
         validation, lent = held_out(spool.index["draw"], params.split.val_share)
         twins = training_twins(spool.index["content"], validation)
         files = _arrange(spool, validation, np.array(list(twins), np.int64), params)
-        kept = np.unique(np.concatenate([lines.rows for lines in files.values()]))
+        kept = np.flatnonzero(np.bincount(np.concatenate([lines.rows for lines in files.values()])))
         ledger.close(spool, kept, twins, params.mix.method)
         stage.metrics |= measure_files(files, spool) | measure_coverage(kept, spool, sources, params.coverage)
         stage.metrics["lent_documents"] = int(lent)

@@ -35,7 +35,7 @@ class Ledger:
                 return ledger_row(spool.row(row).metadata, "in_training", twin=spool.row(twins[row]).metadata.sample)
             return ledger_row(spool.row(row).metadata, "not_in_mix", method=method)
 
-        for name, rows in groupby(np.setdiff1d(np.arange(len(spool.index)), kept).tolist(), spool.shard_of):
+        for name, rows in groupby(np.delete(np.arange(len(spool.index)), kept).tolist(), spool.shard_of):
             drops = list(map(explain, rows))
             self._append(name, encode_rows(drops))
             self._counts.update(f"reasons/{drop.reason}" for drop in drops)
