@@ -1,12 +1,12 @@
 """The page's sections on what changed, by stage and by cause."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from corpusmill.report.figures import number
-from corpusmill.report.layout import Section, badge, cards, fold, note, table, tiles, with_masks
+from corpusmill.report.layout import Section, badge, cards, fitting, fold, note, table, tiles, with_masks
 from corpusmill.report.markup import Content, Html, clip, code, join, name, tag
-from corpusmill.report.sampling import in_turn, largest
+from corpusmill.report.sampling import largest
 from corpusmill.report.sections.drops import details
 from corpusmill.report.wording import Words
 from corpusmill.review.result import Counts, Diff, Example, Factor, Story
@@ -16,9 +16,10 @@ _SIGNS = {"added": "+", "removed": "−", "changed": "~", "moved": "→", "dropp
 _TONES = {"added": "passed", "removed": "failed", "changed": "warned", "dropped": "warned"}
 _ELEMENTS = {"removed": "del", "added": "ins"}
 _HEADLINES = ("clean", "dedup", "score", "wiki", "dataset")
-_STORIES = 30
+_STORIES_BYTES = 600_000
+_IDLE = 40
 _OPEN = 6
-_EXAMPLES = 80  # on the page
+_EXAMPLES = 12  # of one cause
 _FACTORS = 4
 _SOURCES = 6
 _SOURCE_ROWS = 60
@@ -91,18 +92,13 @@ def _trail(stages: Mapping[str, Counts], words: Words) -> Html:
 
 
 def causes(diff: Diff, words: Words) -> Section:
-    stories = diff.causes[:_STORIES]
-    examples = in_turn(([(place, one) for one in _examples(story)] for place, story in enumerate(stories)), _EXAMPLES)
-    told = [
-        _story(story, [one for own, one in examples if own == place], words, place < _OPEN)
-        for place, story in enumerate(stories)
-    ]
-    idle = tag("ul.chips", (tag("li", _factor(one, words)) for one in diff.without_effect[:_SOURCE_ROWS]))
+    told = fitting((_story(story, words, place < _OPEN) for place, story in enumerate(diff.causes)), _STORIES_BYTES)
+    idle = tag("ul.chips", (tag("li", _factor(one, words)) for one in diff.without_effect[:_IDLE]))
     return Section(
         "causes",
         (
             told or note(words("causes.none")),
-            _unlisted(len(diff.causes) - _STORIES, words),
+            _unlisted(len(diff.causes) - len(told), words),
             fold(words("causes.idle", count=len(diff.without_effect)), idle) if diff.without_effect else None,
         ),
     )
@@ -132,7 +128,7 @@ def _sources(sources: Mapping[str, int], words: Words) -> Iterator[Content]:
         yield " · ", words("others", count=number(len(counts) - _SOURCES))
 
 
-def _story(story: Story, examples: Sequence[Example], words: Words, is_open: bool) -> Html:
+def _story(story: Story, words: Words, is_open: bool) -> Html:
     factors = [(" + " * (place > 0), _factor(one, words)) for place, one in enumerate(story.factors[:_FACTORS])]
     title = tag("b", factors, " + …" * (len(story.factors) > _FACTORS))
     via = words.label("via", story.kind, "")
@@ -147,6 +143,7 @@ def _story(story: Story, examples: Sequence[Example], words: Words, is_open: boo
         ]
         for drops in story.rules[:_RULES]
     ]
+    examples = _examples(story)[:_EXAMPLES]
     heads = [words("causes.dropped"), words("drops.meaning"), words("count"), words("drops.from")]
     return fold(
         summary,
@@ -165,7 +162,7 @@ def _example(example: Example, words: Words) -> Html:
     fields = (f"{key} {show_change(*pair)}" for key, pair in example.fields.items())
     about = clip(" · ".join(filter(None, (details(example.detail, words), *fields))), _LINE_CHARS)
     edits = [
-        tag(_ELEMENTS[part.op], clip(part.text, _LINE_CHARS)) if part.op in _ELEMENTS else with_masks(part.text)
+        tag(_ELEMENTS.get(part.op, "span"), with_masks(clip(part.text, _LINE_CHARS)))
         for part in example.words[:_SEGMENTS]
     ]
     text = join(edits) or with_masks(clip(example.text, _LINE_CHARS))

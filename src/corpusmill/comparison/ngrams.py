@@ -14,7 +14,8 @@ from corpusmill.comparison.documents import Document, Split
 from corpusmill.core import Executor, Record, read_rows
 from corpusmill.core.text import has_han, join_wrapped
 from corpusmill.filter.prose import only_words
-from corpusmill.report.sampling import largest
+from corpusmill.profile.lexicon import STOP_WORDS
+from corpusmill.report.sampling import in_turn, largest
 
 MIN_Z = 3.0
 
@@ -49,6 +50,11 @@ def tokens(text: str) -> list[str]:
 
 def words_of(text: str) -> list[str]:
     return [token for token in tokens(text) if token != _BREAK]
+
+
+def is_telling(word: str) -> bool:
+    """Function words move the most in any large change, and say the least about it."""
+    return len(word) > 1 and word not in STOP_WORDS
 
 
 def _grams(own: list[str]) -> Iterator[str]:
@@ -87,7 +93,10 @@ def find_outliers(executor: Executor, split: Split) -> tuple[list[Outlier], list
         floors = {gram: MIN_Z * sqrt(old.grams[gram] + new.grams[gram]) for gram in wanted}
         outlying = [gram for gram in wanted if sign * scores[gram] >= MIN_Z and moved[gram] >= floors[gram]]
         outlying.sort(key=lambda gram: (-sign * scores[gram], -len(gram)))
-        chosen = _distinct(outlying, moved)
+        # Single words have the larger counts, and would leave no room for phrases.
+        distinct = _distinct(outlying, moved)
+        by_length = ([gram for gram in distinct if (" " in gram) == is_phrase] for is_phrase in (False, True))
+        chosen = sorted(in_turn(by_length, _SHOWN), key=distinct.index)
         sources = _sources(chosen, documents)
         return [
             Outlier(join_wrapped(gram.split()), old.grams[gram], new.grams[gram], scores[gram], sources.get(gram, ""))
@@ -98,7 +107,8 @@ def find_outliers(executor: Executor, split: Split) -> tuple[list[Outlier], list
 
 
 def _candidates(moved: Counter[str]) -> list[str]:
-    return largest({gram: count for gram, count in moved.items() if count > 1 and _BREAK not in gram}, _CANDIDATES)
+    whole = ((gram, count) for gram, count in moved.items() if count > 1 and _BREAK not in gram)
+    return largest({gram: count for gram, count in whole if any(map(is_telling, gram.split()))}, _CANDIDATES)
 
 
 def _count(executor: Executor, shards: list[Path], wanted: list[str]) -> Counts:
@@ -112,17 +122,15 @@ def _count(executor: Executor, shards: list[Path], wanted: list[str]) -> Counts:
 def _distinct(ranked: list[str], moved: dict[str, int]) -> list[str]:
     """Otherwise one repeated sentence would fill the list with its pieces."""
     chosen: list[str] = []
-    seen: dict[str, list[int]] = {}  # by word, how far the n-grams that hold it moved
+    seen: dict[str, set[int]] = {}  # by word, how far the n-grams that hold it moved
     for gram in ranked:
-        words, own = gram.split(), moved[gram]
+        words, own = list(filter(is_telling, gram.split())), moved[gram]
         others = [other for word in words for other in seen.get(word, ())]
         is_piece = any(min(own, other) >= _SAME_PHRASE * max(own, other) for other in others)
         if not is_piece:
             chosen.append(gram)
-        if len(chosen) == _SHOWN:
-            break
         for word in words:
-            seen.setdefault(word, []).append(own)
+            seen.setdefault(word, set()).add(own)
     return chosen
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from xxhash import xxh32_intdigest
 
 from corpusmill.comparison.documents import Split
-from corpusmill.comparison.ngrams import words_of
+from corpusmill.comparison.ngrams import is_telling, words_of
 from corpusmill.report.sampling import largest
 
 Vectors = NDArray[np.float32]
@@ -95,5 +95,5 @@ def _axis(weights: Sequence[dict[str, float]], places: Sequence[float], variance
     for own, place in zip(weights, places, strict=True):
         for word, weight in own.items():
             pull[word] += weight * place
-    ends = ({w: round(sign * v, 4) for w, v in pull.items() if len(w) > 1 and sign * v > _FLAT} for sign in (-1, 1))
+    ends = ({w: round(sign * v, 4) for w, v in pull.items() if is_telling(w) and sign * v > _FLAT} for sign in (-1, 1))
     return Axis(variance, *(largest(end, _END_WORDS) for end in ends))

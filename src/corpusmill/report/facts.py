@@ -27,7 +27,7 @@ OUTPUTS = {
 INPUTS = {"filter": "clean", "dedup": "filter", "score": "chunk", "wiki": "dedup"}
 LEDGERS = ("collect", "clean", "filter", "dedup", "score", "wiki", "samples", "dataset")
 
-MAX_EXAMPLES = 400
+MAX_EXAMPLES = 300
 MAX_REASONS = 25  # of one stage
 _MAX_PAIRS = 30
 _COPIES = ("near_duplicate", "duplicate")

@@ -55,6 +55,11 @@ def fold(summary: Content, *contents: Content, is_open: bool = False) -> Html:
     return tag("details", tag("summary", summary), contents, open=is_open)
 
 
+def tight(text: str) -> str:
+    """Without the blank lines between blocks, so that more of it is in view."""
+    return text.replace("\n\n", "\n")
+
+
 def with_masks(text: str) -> Html:
     """A document's text, with its masks picked out."""
     return join(tag("u", part) if place % 2 else part for place, part in enumerate(_MASK.split(text)))
@@ -63,6 +68,16 @@ def with_masks(text: str) -> Html:
 def side_by_side(*sides: tuple[Content, Content]) -> Html:
     """Each side is a caption and a text."""
     return tag("div.sides", (tag("figure", tag("figcaption", title), tag("div.text", text)) for title, text in sides))
+
+
+def fitting(parts: Iterable[Html], room: int) -> list[Html]:
+    """As many of the first parts as `room` bytes hold."""
+    kept = []
+    for part in parts:
+        if (room := room - len(part.encode())) < 0:
+            break
+        kept.append(part)
+    return kept
 
 
 def note(text: str) -> Html:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from corpusmill.report.charts import bar
 from corpusmill.report.facts import LEDGERS, MAX_REASONS, Example, Facts, Reason
 from corpusmill.report.figures import number
-from corpusmill.report.layout import Section, badge, cards, note, table, with_masks
+from corpusmill.report.layout import Section, badge, cards, note, table, tight, with_masks
 from corpusmill.report.markup import Content, Html, clip, code, join, name, tag
 from corpusmill.report.sampling import largest
 from corpusmill.report.wording import Words
@@ -87,7 +87,7 @@ def _example(example: Example, reason_place: int, words: Words) -> Html:
         "li.example",
         join(badge(f"{example.stage} · {name(drop.reason)}", "warned"), " ", tag("b", name(drop.source)), " "),
         tag("p.soft", about, " · " * bool(about), code(drop.id), " "),
-        tag("div.text", with_masks(example.text.replace("\n\n", "\n"))) if example.text else None,
+        tag("div.text", with_masks(tight(example.text))) if example.text else None,
         data_reason=reason_place,
         tabindex=-1,
     )
@@ -98,7 +98,7 @@ def details(detail: Mapping[str, object], words: Words) -> str:
     parts = (
         str(value) if key == "message" else f"{words.label('detail', key)} {_shown(value, words)}"
         for key, value in detail.items()
-        if key not in _IDS
+        if key not in _IDS and value not in ("", [])
     )
     return clip(" · ".join(parts), _DETAIL_CHARS)
 
@@ -106,4 +106,6 @@ def details(detail: Mapping[str, object], words: Words) -> str:
 def _shown(value: object, words: Words) -> str:
     if isinstance(value, bool):
         return words("yes" if value else "no")
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
     return number(value) if isinstance(value, float) else str(value)

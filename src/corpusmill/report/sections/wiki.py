@@ -4,7 +4,19 @@ import re
 
 from corpusmill.report.facts import Facts
 from corpusmill.report.figures import number, percent
-from corpusmill.report.layout import Section, badge, card, cards, fold, note, side_by_side, table, tiles, with_masks
+from corpusmill.report.layout import (
+    Section,
+    badge,
+    card,
+    cards,
+    fold,
+    note,
+    side_by_side,
+    table,
+    tight,
+    tiles,
+    with_masks,
+)
 from corpusmill.report.markup import Content, Html, code, join, name, tag
 from corpusmill.report.sampling import largest
 from corpusmill.report.shards import Page
@@ -43,8 +55,8 @@ def _page(page: Page, words: Words, is_open: bool) -> Html:
         tag("span", name(page.metadata["title"])),
     )
     sides = side_by_side(
-        ((words("wiki.source"), " · ", code(page.metadata["source"])), with_masks(page.input)),
-        ((words("wiki.page"), " · ", code(f"pages/{page.id}.md")), _with_headings(page.article)),
+        ((words("wiki.source"), " · ", code(page.metadata["source"])), with_masks(tight(page.input))),
+        ((words("wiki.page"), " · ", code(f"pages/{page.id}.md")), _with_headings(tight(page.article))),
     )
     return fold(summary, sides, is_open=is_open)
 
