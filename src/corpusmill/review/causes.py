@@ -49,8 +49,9 @@ def explain_clean(changes: Changes, suspects: Suspects, files: FileChanges, coll
 
     for delta in changes.deltas:
         side, is_removed = delta.side, delta.new is None
-        if delta.change == "moved":
-            delta.cause = Cause((_MOVED,))
+        if delta.old and delta.change == "moved":
+            edit = () if delta.old.body == side.body else _edit_in_move(delta, suspects, files)
+            delta.cause = Cause(in_order((_MOVED, *edit)))
         elif delta.change == "changed":
             only_masks = "masks" in delta.fields and not suspects.of(side.source, {"text"})
             delta.cause = cause(side.source, {"masks"} if only_masks else delta.fields, None)
@@ -60,6 +61,11 @@ def explain_clean(changes: Changes, suspects: Suspects, files: FileChanges, coll
     for change, drops in _ledgers(changes):
         for drop in drops.values():
             changes.drop_causes[change, drop.id] = cause(drop.source, (), drop)
+
+
+def _edit_in_move(delta: Delta, suspects: Suspects, files: FileChanges) -> list[Factor]:
+    own = suspects.of(delta.side.source, {"text", "masks"})
+    return own + suspects.code if files.is_same_bytes(delta.side.source) else [Factor("file_edited"), *own]
 
 
 def _ledgers(changes: Changes) -> tuple[tuple[Change, dict[str, Drop]], ...]:
@@ -97,13 +103,15 @@ class Explainer:
             delta.cause = cause(delta.side.parent)
         for change, drops in _ledgers(self._changes):
             for drop in drops.values():
-                self._changes.drop_causes[change, drop.id] = cause(_parent_of(drop))._replace(rule=drop.reason)
+                self._changes.drop_causes[change, drop.id] = cause(_parent_of(drop, self._stage))._replace(
+                    rule=drop.reason
+                )
 
     def _matters(self, parent: Delta | None) -> bool:
         return bool(parent and (parent.change != "changed" or parent.fields & _READS[self._stage]))
 
     def _of_drop(self, drop: Drop, is_new: bool, with_ripples: bool) -> Cause:
-        parent = self._parents.get(_parent_of(drop))
+        parent = self._parents.get(_parent_of(drop, self._stage))
         own, proven = self._suspects.of_drop(drop, is_new)
         is_blind = own and drop.reason in _BLIND_RULES
         if parent and parent.change in ("added", "removed"):
@@ -111,8 +119,8 @@ class Explainer:
             return cause._replace(rule=drop.reason)
         if parent and self._matters(parent) and not (proven and parent.change == "moved") and not is_blind:
             return parent.cause.plus(own)._replace(rule=drop.reason)
-        if with_ripples and not proven and (twin := self._ripples.of_twin(drop)):
-            return twin.plus(own)._replace(rule=drop.reason)
+        if with_ripples and not proven and (ripple := self._ripples.of_drop(drop)):
+            return ripple.plus(own)._replace(rule=drop.reason)
         return self._own(drop.source, own, proven, parent, with_ripples)._replace(rule=drop.reason)
 
     def _of_row(self, delta: Delta, with_ripples: bool) -> Cause:
@@ -171,5 +179,6 @@ class Explainer:
         return self._ripples.anything()
 
 
-def _parent_of(drop: Drop) -> str:
-    return str(drop.detail.get("sample") or drop.detail.get("chunk") or drop.id)
+def _parent_of(drop: Drop, stage: str) -> str:
+    """Every other ledger knows a record by the id that it came in with."""
+    return str(drop.detail.get("chunk", drop.id)) if stage == "samples" else drop.id

@@ -1,7 +1,7 @@
 """Two versions, compared stage by stage."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from corpusmill.review.files import FileChanges
 from corpusmill.review.moves import find_moved_documents, follow_moves, settle_ledger
 from corpusmill.review.privacy import Screen
 from corpusmill.review.reach import Suspects
-from corpusmill.review.result import Diff
+from corpusmill.review.result import Diff, Factor, Story
 from corpusmill.review.revisions import Git
 from corpusmill.review.ripples import Ripples
 from corpusmill.review.tables import TABLES, Table
@@ -50,7 +50,7 @@ def diff_versions(old: Version, new: Version, examples: int = EXAMPLES) -> Diff:
     new_ids: dict[str, str] = {}
     for stage, own in changes.items():
         if stage == "clean":
-            find_moved_documents(own, files)
+            find_moved_documents(own, files, old, new)
         else:
             follow_moves(own, new_ids)
         own.rows = {side.id: delta for delta in own.deltas for side in (delta.old, delta.new) if side}
@@ -62,21 +62,27 @@ def diff_versions(old: Version, new: Version, examples: int = EXAMPLES) -> Diff:
         else:
             Explainer(own, upstream, suspects, Ripples(stage, own, upstream, old, new)).explain()
 
-    tally = Tally(Examples(old, new, changes, screen), screen, examples, new_ids)
+    tally = Tally(Examples(old, new, changes, screen), screen, examples, changes)
     collect = _unfetched(old, new, settings["collect"])
     shown = ({"collect": collect} if collect.drop_causes else {}) | changes
     stages = {stage: tally.add_stage(stage, own) for stage, own in shown.items()}
     for stage, table in TABLES.items():
         stages[stage].before, stages[stage].after = _total(old, table), _total(new, table)
-    blamed = {factor.name or factor.kind for story in tally.stories() for factor in story.factors}
-    differing = {screen.factor(factor) for own in settings.values() for factor in own.everything()}
-    idle = [factor for factor in in_order(differing) if (factor.name or factor.kind) not in blamed] if differing else []
+    idle = _without_effect((screen.factor(f) for own in settings.values() for f in own.everything()), tally.stories())
     notes = [note for version in dict.fromkeys((old, new)) for note in version_notes(version)]
     if files.unlisted and settings["clean"].everything():
         notes.append("The list of raw files is not here, so an edited file can't be told from a change to `clean`.")
     if changes["dataset"].reordered:
         notes.append("The dataset has the same rows in another order.")
     return Diff(old.label, new.label, stages, tally.stories(), idle, [screen.text(note) for note in notes])
+
+
+def _without_effect(differing: Iterable[Factor], stories: list[Story]) -> list[Factor]:
+    """An upgrade changes the code of every stage, so those stages are named together."""
+    blamed = {(factor.kind, factor.name) for story in stories for factor in story.factors}
+    idle = [factor for factor in dict.fromkeys(differing) if (factor.kind, factor.name) not in blamed]
+    stages = ", ".join(factor.name for factor in idle if factor.kind == "code")
+    return [factor for factor in idle if factor.kind != "code"] + ([Factor("code", stages)] if stages else [])
 
 
 def _total(version: Version, table: Table) -> int | None:

@@ -24,7 +24,8 @@ class Examples:
         self._remasked = {
             delta.side.id
             for delta in changes["clean"].deltas
-            if "masks" in delta.fields and any(factor.kind in ("param", "code") for factor in delta.cause.factors)
+            if "masks" in delta.fields or delta.change == "moved"
+            if any(factor.kind in ("param", "code") for factor in delta.cause.factors)
         }
 
     def of_row(self, stage: str, delta: Delta) -> Example:
@@ -34,6 +35,9 @@ class Examples:
             self._compare(example, delta.old, delta.new)
         elif delta.old and delta.new:
             example.old_source = screen.name(delta.old.source)
+            if stage == "clean" and delta.old.body != side.body:
+                old, new = read_row(self._old, delta.old.place), read_row(self._new, side.place)
+                example.words = word_difference(screen.text(old.content), screen.text(new.content))
         else:
             example.text = self._opening(delta)
             own = self._changes[stage]

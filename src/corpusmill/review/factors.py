@@ -11,7 +11,7 @@ from corpusmill.review.store import MissingDataError
 from corpusmill.review.tables import TABLES
 from corpusmill.review.version import Version
 
-CODE, UNKNOWN = Factor("code"), Factor("unknown")
+UNKNOWN = Factor("unknown")
 _CODE_FOLDERS = ("stages/", "src/", f"{FINGERPRINTS.as_posix()}/")
 _KIND_ORDER = ("param", "input", "file_added", "file_edited", "file_moved", "file_removed", "code", "build", "unknown")
 
@@ -85,13 +85,13 @@ class Settings:
 def _inputs(old: Version, new: Version, stage: str) -> Iterator[Factor]:
     before, after = old.hashes(stage, "deps"), new.hashes(stage, "deps")
     if old.stages[stage].get("cmd") != new.stages[stage].get("cmd"):
-        yield CODE
+        yield Factor("code", stage)
     for path in before | after:
         maker = new.makers.get(path) or old.makers.get(path) or ""
         if before.get(path) == after.get(path) or path == "data/raw":
             continue
         if path.startswith(_CODE_FOLDERS):
-            yield CODE
+            yield Factor("code", stage)
         elif maker and maker not in (*TABLES, "collect"):
             yield from Settings(old, new, maker).everything() or [Factor("input", path)]
         elif not maker and not path.startswith(tuple(table.path for table in TABLES.values())):

@@ -30,6 +30,7 @@ class FileChanges:
         self._screen = screen
         self._kinds: dict[str, FactorKind] = {}
         self.renamed: dict[str, str] = {}  # old source to new
+        self._same_bytes: set[str] = set()
         self.unlisted: set[str] = set()  # folders that differ, in files unknown
         self._seen = [
             {screen.name(source) for source in chain(seen, (drop.source for drop in drops.values()))}
@@ -55,6 +56,7 @@ class FileChanges:
                 # Names that differ only in what is masked share a source.
                 self._kinds[source] = kind if self._kinds.get(source, kind) == kind else "file_edited"
                 if kind == "file_added" and gone[new[path]]:
+                    self._same_bytes.add(source)
                     self.renamed[self._screen.name(source_name(gone[new[path]].pop(), folder))] = source
 
     def note_move(self, delta: Delta) -> None:
@@ -67,8 +69,9 @@ class FileChanges:
     def new_name(self, source: str) -> str:
         return self.renamed.get(name := self._screen.name(source), name)
 
-    def was_renamed(self, old_source: str, new_source: str) -> bool:
-        return self.renamed.get(self._screen.name(old_source)) == self._screen.name(new_source)
+    def is_same_bytes(self, source: str) -> bool:
+        """Whether a file is known to be an old one under a new name, with no edit."""
+        return self._screen.name(source) in self._same_bytes
 
     def finish(self) -> None:
         """Whatever else happened to a renamed file's records was an edit."""

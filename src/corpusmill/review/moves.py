@@ -4,9 +4,16 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable
 from pathlib import PurePosixPath
 
+from xxhash import xxh3_64_intdigest
+
 from corpusmill.core import Drop
-from corpusmill.review.compare import Changes, Delta, Side
+from corpusmill.core.text import split_sentences
+from corpusmill.review.compare import Changes, Delta, Side, read_row
 from corpusmill.review.files import FileChanges
+from corpusmill.review.version import Version
+
+_LEAST_SHARED = 0.6  # of the longer text
+_MOST_HOLDERS = 8  # a sentence that more documents have tells none of them apart
 
 
 def _pair(changes: Changes, old_key: Callable[[Side], Hashable], new_key: Callable[[Side], Hashable]) -> list[Delta]:
@@ -25,7 +32,7 @@ def _pair(changes: Changes, old_key: Callable[[Side], Hashable], new_key: Callab
     return joined
 
 
-def find_moved_documents(clean: Changes, files: FileChanges) -> None:
+def find_moved_documents(clean: Changes, files: FileChanges, old: Version, new: Version) -> None:
     """By their text. Of several with the same text, those of a file that is known to be renamed pair first."""
     renamed = set(files.renamed.values())
     _pair(
@@ -44,9 +51,60 @@ def find_moved_documents(clean: Changes, files: FileChanges) -> None:
 
     moved = _pair(clean, lambda side: named(side) if leaving(side) else None, named)
     moved += _pair(clean, lambda side: side.body if leaving(side) else None, lambda side: side.body)
+    alike = _alike(clean, files, old, new)
+    moved += _pair(clean, lambda side: alike.get(side.id), lambda side: side.id)
     for delta in moved:
         files.note_move(delta)
+    renamed = set(files.renamed.values())
+    _pair(  # an edited record of a renamed file still has its key
+        clean,
+        lambda side: (
+            (name, side.in_file) if (name := files.new_name(side.source)) in renamed and any(side.in_file) else None
+        ),
+        lambda side: (files.new_name(side.source), side.in_file),
+    )
     files.finish()
+
+
+def _alike(clean: Changes, files: FileChanges, old: Version, new: Version) -> dict[str, str]:
+    """For a deleted file's document, the id of the new file's that has most of its sentences."""
+    gone, come = (
+        [
+            d.side
+            for d in clean.deltas
+            if d.change == change and not d.side.in_file[1] and files.kind(d.side.source) == kind
+        ]
+        for change, kind in (("removed", "file_removed"), ("added", "file_added"))
+    )
+    holders: dict[int, list[str]] = defaultdict(list)
+    sizes = {}
+    for side in gone if come else ():
+        sizes[side.id] = sum((sentences := _sentences(old, side)).values())
+        for sentence in sentences:
+            holders[sentence].append(side.id)
+    pairs = []
+    for side in come if gone else ():
+        sentences, shared = _sentences(new, side), Counter[str]()
+        for sentence, size in sentences.items():
+            own = holders.get(sentence, ())
+            shared.update(dict.fromkeys(own if len(own) <= _MOST_HOLDERS else (), size))
+        total = sum(sentences.values())
+        pairs += [
+            (size / max(total, sizes[other]), other, side.id) for other, size in shared.most_common(_MOST_HOLDERS)
+        ]
+    alike: dict[str, str] = {}
+    taken = set()
+    for share, old_id, new_id in sorted(pairs, reverse=True):
+        if share >= _LEAST_SHARED and old_id not in alike and new_id not in taken:
+            alike[old_id] = new_id
+            taken.add(new_id)
+    return alike
+
+
+def _sentences(version: Version, side: Side) -> dict[int, int]:
+    """The length of each, by its hash."""
+    sentences = map(str.strip, split_sentences(read_row(version, side.place).text))
+    return {xxh3_64_intdigest(sentence.encode()): len(sentence) for sentence in sentences if sentence}
 
 
 def follow_moves(changes: Changes, new_ids: dict[str, str]) -> None:
@@ -75,7 +133,7 @@ def settle_ledger(changes: Changes, new_ids: dict[str, str], files: FileChanges,
     def likeness(drop: Drop, is_old: bool) -> Hashable:
         if stage == "clean":  # the id of an unreadable line is only its rank among them
             return files.new_name(drop.source), drop.reason, drop.detail.get("member")
-        parent = drop.detail.get("chunk") or drop.detail.get("sample")
+        parent = drop.detail.get("chunk") if stage == "samples" else None
         return (new_ids.get(parent, parent) if is_old else parent, drop.reason) if parent else (is_old, drop.id)
 
     sides = (changes.old_drops, True), (changes.new_drops, False)

@@ -9,7 +9,7 @@ import msgspec
 
 from corpusmill.core import Drop
 from corpusmill.core.sources import SourceFacts, Sources
-from corpusmill.review.factors import CODE, Settings
+from corpusmill.review.factors import Settings
 from corpusmill.review.result import Factor
 
 _QUALITY = "quality rating grade low_quality low_density"
@@ -119,7 +119,7 @@ class Suspects:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.code = [CODE] if CODE in settings.inputs else []
+        self.code = [factor for factor in settings.inputs if factor.kind == "code"]
         self._sources: list[Sources] = []
         with suppress(msgspec.ValidationError):  # another release may have had other fields
             self._sources = [msgspec.convert(own.get("sources") or {}, Sources) for own in settings.params]
@@ -150,7 +150,7 @@ class Suspects:
         return [
             (name, factor)
             for name, factor in self.settings.for_source(source)
-            if factor != CODE
+            if factor.kind != "code"
             and (self._uses_model or not name.startswith(("llm.", "prompts/", "wiki.part_chars")))
             and (not name.startswith("sources.") or any(map(self._described_anew, sources)))
         ]

@@ -10,6 +10,7 @@ from corpusmill.review.wording import describe_factor
 
 MARKDOWN_BYTES = 60_000  # a comment may have 65,536 characters; the rest is left for the gates' verdicts
 _COLUMNS = ("before", "after", "added", "removed", "changed", "moved", "dropped")
+_FEWER_CAUSES = (100, 50, 20, 10, 5, 2, 0)
 _IDLE = "Changed, with no effect on any record:"
 
 
@@ -46,7 +47,7 @@ def as_text(diff: Diff, examples: int) -> str:
 
 def as_markdown(diff: Diff, examples: int) -> str:
     """With as much detail as fits. All that comes from documents or params stands in code."""
-    rooms = [(200, most) for most in (examples, 2, 1, 0) if most <= examples] + [(50, 0), (10, 0), (2, 0), (0, 0)]
+    rooms = [(200, most) for most in (examples, 2, 1, 0) if most <= examples] + [(n, 0) for n in _FEWER_CAUSES]
     texts = ("\n".join(_markdown(diff, *room)) for room in rooms)
     return next(text for text in texts if len(text.encode()) <= MARKDOWN_BYTES)
 

@@ -108,7 +108,8 @@ class Story(Struct):
     @property
     def is_side_effect(self) -> bool:
         """Whether it took several changes together, or came by way of other records."""
-        return len(self.factors) > 1 or self.kind != self.factors[0].kind
+        is_to_files = all(factor.kind in ("file_edited", "file_moved") for factor in self.factors)
+        return (len(self.factors) > 1 and not is_to_files) or self.kind != self.factors[0].kind
 
 
 class Diff(Struct):

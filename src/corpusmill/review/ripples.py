@@ -26,7 +26,9 @@ class Ripples:
     def __init__(self, stage: str, changes: Changes, upstream: list[Changes], old: Version, new: Version) -> None:
         self._stage, self._changes, self._upstream, self._versions = stage, changes, upstream, (old, new)
 
-    def of_twin(self, drop: Drop) -> Cause | None:
+    def of_drop(self, drop: Drop) -> Cause | None:
+        if drop.reason == "low_quality_source":  # a wiki page goes with the last of its document's chunks
+            return _through("", self._by_document.get(drop.id, ()))
         twin = drop.detail.get("twin", "")
         found = (one.rows[twin] for one in (*self._upstream, self._changes) if twin in one.rows)
         return next(filter(None, (_through("duplicate", [delta.cause]) for delta in found)), None)

@@ -31,8 +31,10 @@ def _sources(events: list[_Event]) -> dict[str, int]:
 
 
 class Tally:
-    def __init__(self, examples: Examples, screen: Screen, most_examples: int, new_ids: dict[str, str]) -> None:
-        self._new_ids = new_ids
+    def __init__(self, examples: Examples, screen: Screen, most_examples: int, changes: dict[str, Changes]) -> None:
+        deltas = (delta for own in changes.values() for delta in own.deltas)
+        self._new_ids = {delta.old.id: delta.side.id for delta in deltas if delta.old and delta.change == "moved"}
+        self._dropped_later = {*changes["filter"].new_drops, *changes["dedup"].new_drops, *changes["score"].new_drops}
         self._examples, self._screen, self._most = examples, screen, most_examples
         self._stories: dict[Cause, Story] = {}
 
@@ -90,6 +92,7 @@ class Tally:
                 by_rule[rule].append(event)
         if not story.stages:
             dropped = {event.id for _, event in ruled if event.change == "dropped"}
+            dropped |= {event.id for _, event in ruled if event.change == "added" and event.id in self._dropped_later}
             story.sources = _sources([event for _, event in ruled])
             story.examples = self._pick([event for _, event in ruled if event.id not in dropped])
         story.stages[stage] = counts

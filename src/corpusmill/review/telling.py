@@ -13,6 +13,7 @@ _SIGNS = {"added": "+", "removed": "-", "changed": "~", "moved": ">", "dropped":
 _BRACKETS = {"removed": "[-{}-]", "added": "{{+{}+}}"}
 _NAME_CHARS = 160
 _NAMES = 4
+_ALL_NAMED = 8
 
 
 def effect(counts: Counts) -> str:
@@ -30,8 +31,8 @@ def _named(counts: Mapping[str, int], most: int) -> str:
 
 def _listed(sources: Mapping[str, int]) -> str:
     """A few files by name; many by their folders too."""
-    if len(sources) <= _NAMES:
-        return _named(sources, _NAMES)
+    if len(sources) <= _ALL_NAMED:
+        return _named(sources, _ALL_NAMED)
     if shared := commonpath([dirname(source).lstrip("/") for source in sources]):
         inside = {source.removeprefix(f"{shared}/"): count for source, count in sources.items()}
         return f"{len(sources):,} files of {shorten(shared, _NAME_CHARS)}/: {_named(inside, _NAMES - 1)}"
@@ -45,9 +46,10 @@ def _listed(sources: Mapping[str, int]) -> str:
 def title(story: Story) -> str:
     if story.is_side_effect or not story.kind.startswith("file_"):
         return story.text
+    text = story.text if len(story.factors) == 1 else "moved and edited file"
     if len(story.sources) == 1:
-        return f"{story.text} {shorten(next(iter(story.sources)), _NAME_CHARS)}"
-    return f"{len(story.sources):,} {story.text}s"
+        return f"{text} {shorten(next(iter(story.sources)), _NAME_CHARS)}"
+    return f"{len(story.sources):,} {text}s"
 
 
 def rules_in_brief(story: Story) -> str:
@@ -80,9 +82,10 @@ def tell(story: Story, most: int) -> Iterator[str]:
     few = min(most, max(1, most // 3))
     most = few if story.is_side_effect else most
     yield " · ".join(f"{stage} {effect(counts)}" for stage, counts in story.stages.items())
-    if where := _where(story.sources, story.examples[:most]):
+    examples = story.examples[:most]
+    if where := _where(story.sources, examples):
         yield where
-    for example in story.examples[:most]:
+    for example in examples:
         yield from _example(example)
     for drops in story.rules:
         # A rule that only meets what the cause brought gets less room than the cause's own first effect.

@@ -10,11 +10,10 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 import msgspec
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
 
 from corpusmill.core import CorpusmillError
 from corpusmill.core.project import PARAMS_FILE
+from corpusmill.review.lock import read_stages
 from corpusmill.review.revisions import Git
 from corpusmill.review.store import Store, md5_of
 
@@ -43,10 +42,9 @@ class Version:
         content = self._git.read(self.commit, lock.name) if self.commit else None
         if self.is_workspace and lock.is_file():
             content = lock.read_bytes()
-        try:  # YAML 1.2, as DVC writes it: the language `no` is a string
-            stages = (YAML(typ="safe").load(content or b"") or {}).get("stages", {})
-            return {name: dict(stage) for name, stage in stages.items()}
-        except (YAMLError, AttributeError, TypeError, ValueError):
+        try:
+            return read_stages(content or b"")
+        except ValueError:
             raise CorpusmillError(
                 f"dvc.lock of {self.label} is damaged, perhaps by a merge: take either side's, and run `dvc repro`"
             ) from None

@@ -14,7 +14,6 @@ _KINDS = {
     "file_edited": "edited file",
     "file_removed": "deleted file",
     "file_moved": "moved file",
-    "code": "changed code or library",
     "build": "stage built in one version only",
     "unknown": "no recorded cause",
 }
@@ -52,6 +51,8 @@ def show_change(old: Any, new: Any) -> str:
 def describe_factor(factor: Factor) -> str:
     if factor.kind == "param":
         return f"{factor.name}: {show_change(factor.old, factor.new)}"
+    if factor.kind == "code":
+        return f"changed code or libraries of {factor.name}"
     return f"changed {factor.name}" if factor.kind == "input" else _KINDS[factor.kind]
 
 

@@ -30,6 +30,7 @@ class Target:
     starts: list[Start]
     focus: dict[str, Found] = field(default_factory=dict)  # by document: the chunk, page, sample or row that is meant
     passage: Passage | None = None
+    line: int = 0  # of the raw file, if the passage was given that way
     is_partial: bool = False  # only some of the passage was found
 
 
@@ -57,10 +58,11 @@ class Finder:
 
     def _sources(self, query: str) -> list[str]:
         """The names that a path may have as a source, before masking."""
-        paths = dict.fromkeys((self._in_project(query), query.removeprefix("./").rstrip("/")))
+        bare = query.removeprefix("./").rstrip("/")
+        paths = dict.fromkeys((self._in_project(query), bare))
         below = [(path, folder) for path in paths for folder in RAW_FOLDERS if f"{path}/".startswith(f"{folder}/")]
         names = [source_name(f"{path}/*" if path == folder else path, folder) for path, folder in below]
-        return list(dict.fromkeys(filter(None, [*names, query.removeprefix("./").rstrip("/")])))
+        return list(dict.fromkeys(filter(None, [*names, source_name(f"data/raw/{bare}", "data/raw")])))
 
     def raw_file(self, query: str) -> bool:
         """Whether the query names something in the workspace's data/raw."""
@@ -95,7 +97,7 @@ class Finder:
             raise CorpusmillError("several files have this name: give the whole path")
         first = target.starts[0]
         if has_lines_of_text(first.source) and (lines := self._raw.lines(first.source, first.id)):
-            target.passage = self._passage("".join(lines[line - 1 : line]))
+            target.passage, target.line = self._passage("".join(lines[line - 1 : line])), line
             if not target.passage.text:
                 raise CorpusmillError(f"line {line} of this file holds no text")
             return target
@@ -116,6 +118,7 @@ class Finder:
         return None
 
     def _passage(self, text: str) -> Passage:
+        text = text.encode(errors="replace").decode()  # a shell can pass any bytes
         typed = text.replace("\\n", "\n")  # as copied from a JSONL file
         plain = self._raw.normaliser(typed)(typed)
         return Passage(map(self._screen.text, (text, typed, to_simplified(plain), plain)))

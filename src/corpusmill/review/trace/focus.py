@@ -1,8 +1,9 @@
 """Of all that came of a document, the rows that lead to or from the part that was asked about."""
 
 from corpusmill.core import Drop
+from corpusmill.core.text import split_sentences
 from corpusmill.review.tables import Row
-from corpusmill.review.trace.passage import Passage
+from corpusmill.review.trace.passage import Passage, locate
 from corpusmill.review.trace.scan import Found
 
 _WHOLE_DOCUMENTS = ("clean", "filter", "dedup")
@@ -23,6 +24,9 @@ def around_row(rows: list[Found], focus: Found) -> list[Found]:
 def around_passage(rows: list[Found], passage: Passage) -> list[Found]:
     """Where a stage cut the passage out of a document that stayed, a ledger row of our own says so."""
     shares = [passage.share_in(one.row) if isinstance(one.row, Row) else 0.0 for one in rows]
+    if not shares[0]:
+        detail = {"message": "the document lacks this line: it is markup, page furniture or masked"}
+        return [rows[0]._replace(row=Drop(rows[0].row.id, rows[0].row.source, "not_in_text", detail))]
     for place, one in enumerate(rows):
         if one.stage in _EDITS and isinstance(one.row, Row) and shares[place] < shares[0] / 2:
             reason = _EDITS[one.stage]
@@ -48,6 +52,13 @@ def around_passage(rows: list[Found], passage: Passage) -> list[Found]:
         return one.sample in made and (one.stage != "dataset" or one.row.id in held)
 
     return list(filter(belongs, rows))
+
+
+def as_cleaned(passage: str, document: Row) -> str:
+    """The document's own sentences, which are masked in ways that the passage alone can't be."""
+    sentences = split_sentences(document.text)
+    places = locate(passage, sentences)
+    return "".join(sentences[places[0] : places[1] + 1]) if places else ""
 
 
 def excerpt_of(rows: list[Found], focus: Found) -> str:

@@ -29,6 +29,7 @@ _REMEDIES = {
     "failed_check": "the model's text does not follow from its source: try another llm.model, or edit prompts/",
     "excluded_kind": "remove {document_kind} from dataset.exclude_kinds",
     "excluded_source": "remove its pattern from dataset.exclude_sources",
+    "low_quality_source": "score dropped every chunk of its document: ask about the document to see why",
     "not_in_mix": "change dataset.mix; with dataset.mix.method set to all, every record is in",
     "in_training": "training has the same text, so it can't be held out; dataset.split.seed picks other documents",
 }

@@ -39,6 +39,7 @@ def _step(step: Step, trail: Trail) -> Iterator[str]:
     if step.kept + dropped > 1:
         counts = f"{step.kept:,} {step.unit.removesuffix('s' * (step.kept == 1))}"
         counts += f"; dropped: {counted(step.reasons)}" if dropped else ""
+        counts = counts if step.kept else counted(step.reasons)
     lines = list(step.facts if step.kept else ())
     if counts:
         lines[:1] = [f"{counts}: {lines[0]}"] if lines and not dropped else [counts, *lines[:1]]

@@ -61,7 +61,6 @@ class Match(Struct):
 
 
 class Answer(Struct):
-    query: str
     version: str
     found_as: Literal["file", "id", "text"]
     records: int  # how many documents, or unreadable files and lines, were found

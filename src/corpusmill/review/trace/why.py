@@ -10,7 +10,7 @@ from corpusmill.review.privacy import Screen
 from corpusmill.review.tables import Row
 from corpusmill.review.trace.facts import stage_facts
 from corpusmill.review.trace.find import Finder, Target
-from corpusmill.review.trace.focus import around_passage, around_row, excerpt_of
+from corpusmill.review.trace.focus import around_passage, around_row, as_cleaned, excerpt_of
 from corpusmill.review.trace.origin import file_of, origin_of, origin_of_drop
 from corpusmill.review.trace.raw import RawFiles
 from corpusmill.review.trace.remedies import Limits
@@ -47,8 +47,7 @@ def why(version: Version, query: str, most: int = MOST, *, is_text: bool = False
         notes.append("The whole text is nowhere; this has the most of it.")
     if raw.are_missing:
         notes.append("Line numbers need the raw files, which are not here: `dvc pull data/raw`.")
-    shown = opening(query.encode(errors="replace").decode(), screen) if target.found_as != "id" else query
-    return Answer(shown, version.label, target.found_as, len(target.starts), trails, matches, notes)
+    return Answer(version.label, target.found_as, len(target.starts), trails, matches, notes)
 
 
 class _Tracer:
@@ -89,7 +88,7 @@ class _Tracer:
         sources = {start.source for start in self._target.starts}
         subject = f"{len(self._target.starts):,} records" + (f" of {len(sources):,} files" if len(sources) > 1 else "")
         origin = None if len(sources) > 1 else self._masked(Origin(file_of(*sources)))
-        result = funnel.result().replace(" it as ", " some as ")
+        result = funnel.result().replace(" it as ", " records as ")
         if self._target.found_as == "text":
             subject, result = f"{subject} hold this text", f"taken whole, they are {result}"
         return [Trail(subject, "", "", origin, result, funnel.steps())], matches
@@ -108,11 +107,13 @@ class _Tracer:
             excerpt, text = excerpt_of(rows, focus), focus.row.content if isinstance(focus.row, Row) else ""
         elif self._target.passage:
             trail.subject, excerpt = "passage of document", self._target.passage.text
-            text = excerpt
+            text = as_cleaned(excerpt, first)
         trail.text, trail.origin = opening(text, screen), self._masked(origin_of(first, excerpt, self._raw))
+        if self._target.line:
+            trail.origin.lines = self._target.line, self._target.line
         for step in trail.steps:
             step.facts += map(screen.text, self._facts(step, first, rows))
-        if not focus and (skipped := self._skipped_wiki(first, everything)):
+        if not focus and (skipped := self._skipped_wiki(rows, everything)):
             trail.steps = sorted([*trail.steps, skipped], key=lambda step: STAGES.index(step.stage))
         return trail
 
@@ -123,11 +124,11 @@ class _Tracer:
             facts += rule_facts(self._version, document, next(iter(step.reasons), ""))
         return facts
 
-    def _skipped_wiki(self, document: Row, rows: list[Found]) -> Step | None:
+    def _skipped_wiki(self, rows: list[Found], everything: list[Found]) -> Step | None:
         kept = next((one.row for one in rows if one.stage == "dedup" and isinstance(one.row, Row)), None)
-        if not kept or "wiki" not in self._version.stages or any(one.stage == "wiki" for one in rows):
+        if not kept or "wiki" not in self._version.stages or any(one.stage == "wiki" for one in everything):
             return None
-        chosen = Limits(self._version, "wiki", document.source).say("wiki.kinds", "wiki.sources")
+        chosen = Limits(self._version, "wiki", kept.source).say("wiki.kinds", "wiki.sources")
         fact = f"no page for this {kept.metadata.get('kind')} ({chosen})"
         return Step("wiki", "skipped", "pages", facts=[self._screen.text(fact)])
 
