@@ -3,8 +3,10 @@ import tempfile
 import zipfile
 
 import pytest
-from support.office import par, word, zipped
+from support.office import epub, par, word, zipped
 from support.reading import read
+
+from corpusmill.readers import base
 
 TEXT = "水泵停机以后，应当先关闭出口阀门。"
 
@@ -76,3 +78,19 @@ def test_nested_archives_share_the_limit_on_size(tmp_path):
 def test_what_unpacks_past_the_limit_is_refused(tmp_path, name, content):
     [refusal] = read(tmp_path / name, content, max_unpacked_mb=2).refusals
     assert (refusal.reason, "max_unpacked_mb" in refusal.message) == ("too_large", True)
+
+
+@pytest.mark.parametrize("name", ["a.zip", "nested.zip", "a.jsonl.gz", "a.docx", "a.epub", "a.xlsx"])
+def test_a_bomb_is_refused_long_before_the_limit_on_size(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(base, "_HARMLESS_BYTES", 1_000_000)
+    filler = " " * 3_000_000
+    content = {
+        "a.zip": lambda: zipped({"a.jsonl": filler}),
+        "nested.zip": lambda: zipped({f"{number}.zip": zipped({"a.bin": filler[:600_000]}) for number in range(2)}),
+        "a.jsonl.gz": lambda: gzip.compress(filler.encode()),
+        "a.docx": lambda: word(filler),
+        "a.epub": lambda: epub({"a": filler}),
+        "a.xlsx": lambda: zipped({"xl/workbook.xml": filler}),
+    }[name]()
+    refusal = read(tmp_path / name, content).refusals[-1]
+    assert (refusal.reason, refusal.message.split()[-1]) == ("too_large", "clean.read.max_ratio")

@@ -13,7 +13,7 @@ def test_chapters_follow_the_spine(tmp_path):
 
 def test_contents_and_the_marks_of_notes_and_pages_go(tmp_path):
     contents = '<h1>目录</h1><p><a href="a.xhtml">停机</a></p><p><a href="a.xhtml#b">启动</a></p>'
-    body = '<p>先关<a epub:type="noteref">1</a>阀<span epub:type="pagebreak">12</span>门，见<a href="c.xhtml">目录</a>。</p>'
+    body = '<p>先关<a epub:type="noteref">1</a>阀<i epub:type="pagebreak">9</i>门，见<a href="c.xhtml">目录</a>。</p>'
     assert read(tmp_path / "a.epub", epub({"c": contents, "a": body})).texts == ["先关阀门，见目录。"]
 
 

@@ -94,3 +94,8 @@ def test_no_word_is_lost_however_tags_are_mixed(seed):
         html = "".join(f"<{chance.choice(('', '', '/'))}{chance.choice(names)}> w{n} " for n in range(25))
         found = re.findall(r"w\d+", render_markdown(fragment_blocks(html)))
         assert sorted(found) == sorted(f"w{n}" for n in range(25)), html
+
+
+def test_a_list_under_a_numbered_heading_is_not_nested():
+    html = "<ol><li><h1>职责</h1><ol><li>接线<ul><li>拍照</li></ul></li></ol></li></ol>"
+    assert [(block.kind, block.level) for block in fragment_blocks(html)] == [("heading", 1), ("item", 0), ("item", 1)]

@@ -26,11 +26,12 @@ def archive():
         ("a.txt", archive(), ".zip"),
         ("a.xls", b"\n<HTML><table>", ".html"),
         ("a.pdf", b"<!DOCTYPE html>", ".html"),
+        ("a.csv", b"<!DOCTYPE html>", ".html"),
         ("a.jsonl", gzip.compress(b"{}"), ".jsonl.gz"),
         ("a.csv.xz", gzip.compress(b"a,b"), ".csv.gz"),
         ("a.csv.gz", b"a,b\n1,2\n", ".csv"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_the_true_suffix_is_named(tmp_path, name, content, suffix):
     [refusal] = read(tmp_path / name, content).refusals

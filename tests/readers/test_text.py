@@ -162,3 +162,7 @@ def test_no_word_is_lost(seed):
         chance.choice(openings) + "泵" * chance.randint(0, 30) + chance.choice(["", "。", "，"]) for _ in range(40)
     ]
     assert cleaned("\n".join(lines)).count("泵") == "".join(lines).count("泵")
+
+
+def test_a_page_that_was_saved_as_text(tmp_path):
+    assert read(tmp_path / "a.txt", f"<!DOCTYPE html><html><body><p>{CHINESE}</p></body></html>\n").texts == [CHINESE]

@@ -9,6 +9,7 @@ from msgspec import Struct, field
 from corpusmill.core import Block, Params, Positive
 
 MB = 1_000_000
+_HARMLESS_BYTES = 50 * MB  # however tightly they were packed
 
 
 class ReadParams(Params, frozen=True):
@@ -31,6 +32,7 @@ class ReadParams(Params, frozen=True):
     max_file_mb: Positive = 500  # for formats that are opened whole; record files and dumps stream
     max_document_mb: Positive = 50
     max_unpacked_mb: Positive = 20_000
+    max_ratio: Positive = 200  # text packs about 4 to 1, logs up to 50 to 1, and a bomb 1,000 to 1
     max_nesting: Positive = 3
     max_seconds: Positive = 3600
 
@@ -78,6 +80,7 @@ class Parsed(Struct):
 class Nest(Struct):
     """Where a file lies among archives and mails that hold each other."""
 
+    packed: int  # the outermost one's bytes on disk
     depth: int = 0
     unpacked: int = 0  # bytes, over all of them
 
@@ -99,3 +102,10 @@ def require_size(size: int, limit_mb: int, param: str) -> None:
     if size > limit_mb * MB:
         message = f"{size / MB:,.0f} MB is over the limit of {limit_mb:,}: split it, or raise clean.read.{param}"
         raise UnreadableError("too_large", message)
+
+
+def require_unpackable(size: int, packed: int, params: ReadParams) -> None:
+    require_size(size, params.max_unpacked_mb, "max_unpacked_mb")
+    if size > max(_HARMLESS_BYTES, packed * params.max_ratio):
+        message = f"it unpacks to over {params.max_ratio} times its size, as a ZIP bomb does: if you trust it, raise"
+        raise UnreadableError("too_large", f"{message} clean.read.max_ratio")

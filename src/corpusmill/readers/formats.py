@@ -89,7 +89,7 @@ def read_file(path: Path, params: ReadParams, nest: Nest | None = None) -> Itera
     """Everything in a file, and at least one item. A fault in the file ends it with a Refusal."""
     found = False
     try:
-        for item in _open_reader(path, params, nest or Nest()):
+        for item in _open_reader(path, params, nest):
             found = True
             yield item
     except UnreadableError as error:
@@ -115,14 +115,15 @@ def require_format(name: str, size: int, params: ReadParams) -> str:
     return suffix
 
 
-def _open_reader(path: Path, params: ReadParams, nest: Nest) -> Iterator[Raw | Refusal]:
+def _open_reader(path: Path, params: ReadParams, nest: Nest | None) -> Iterator[Raw | Refusal]:
     size = path.stat().st_size
     suffix = require_format(path.name, size, params)
     if not size:
         return iter(())
     require_true_suffix(path, suffix)
     reader = _load(FORMATS[suffix].reader)
-    items: Iterator[Raw | Refusal] = reader(path, params, nest) if FORMATS[suffix].holds_files else reader(path, params)
+    place = [nest or Nest(size)] if FORMATS[suffix].holds_files else []
+    items: Iterator[Raw | Refusal] = reader(path, params, *place)
     return items
 
 

@@ -54,6 +54,7 @@ class _Writer:
         self._links: list[str] = []
         self._heading = 0
         self._lists: list[tuple[int, str] | None] = []  # an ordered list's next number, and its style
+        self._top: int | None = None  # the depth of the section's outermost item: numbered headings are lists too
         self._label: str | None = None  # of the item whose text comes next
 
     def children(self, element: Tag) -> Steps:
@@ -93,9 +94,12 @@ class _Writer:
 
     def _typed(self, text: str) -> Block:
         if self._heading:
+            self._top = None
             return Block("heading", text.replace("\n", " "), self._heading)
         if self._label is not None:
-            return Block("item", text.replace("\n", " "), min(max(len(self._lists) - 1, 0), 20), self._label)
+            depth = min(max(len(self._lists) - 1, 0), 20)
+            self._top = depth if self._top is None else min(self._top, depth)
+            return Block("item", text.replace("\n", " "), depth - self._top, self._label)
         if tex := _DISPLAY_TEX.fullmatch(text):
             return Block("formula", (tex[1] or tex[2]).strip())
         return Block("paragraph", text)

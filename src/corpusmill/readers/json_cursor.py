@@ -100,6 +100,10 @@ class Cursor:
         self._move(found.start() + found[0].startswith("}"))
         return True
 
+    def ends_open(self) -> bool:
+        """Once all has been read, whether the text stops in mid-value."""
+        return not self._buffer.rstrip().endswith(("]", "}"))
+
     def _decode(self, offset: int) -> tuple[Any, int]:
         while True:
             try:

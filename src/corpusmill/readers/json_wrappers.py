@@ -4,7 +4,9 @@ from collections.abc import Generator, Iterator
 from contextlib import suppress
 from typing import Any, TextIO
 
-from corpusmill.readers.base import ReadParams, Refusal
+from msgspec.structs import replace
+
+from corpusmill.readers.base import ReadParams, Refusal, cut_short
 from corpusmill.readers.decoding import bad_bytes
 from corpusmill.readers.fields import Fields, is_filled
 from corpusmill.readers.json_cursor import Cursor, invalid_json
@@ -39,8 +41,10 @@ class JsonRecords:
             try:
                 yield from self._outer_value(first) if not closing else [self._item()]
             except (ValueError, RecursionError) as error:
-                yield invalid_json(error, line)
-                if not cursor.skip_to_sibling(*look):
+                goes_on = cursor.skip_to_sibling(*look)
+                is_cut = not goes_on and (closing or first == "{") and cursor.ends_open()
+                yield replace(cut_short("JSON").refusal, line=line) if is_cut else invalid_json(error, line)
+                if not goes_on:
                     raise EOFError from None
         cursor.step()
 

@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 
 from msgspec.structs import replace
 
-from corpusmill.readers.base import Nest, Raw, ReadParams, Refusal, UnreadableError, require_size
+from corpusmill.readers.base import Nest, Raw, ReadParams, Refusal, UnreadableError, require_unpackable
 from corpusmill.readers.formats import read_file, require_format, system_file
 
 
@@ -33,7 +33,7 @@ def read_members(members: list[Member], params: ReadParams, nest: Nest) -> Itera
         message = f"archives and mails are nested over {params.max_nesting} deep: unpack it, or raise clean.read."
         raise UnreadableError("too_deep", f"{message}max_nesting")
     size = sum(member.size for member in members)
-    require_size(nest.unpacked + size, params.max_unpacked_mb, "max_unpacked_mb")
+    require_unpackable(nest.unpacked + size, nest.packed, params)
     nest.unpacked += size
     nest.depth += 1
     try:

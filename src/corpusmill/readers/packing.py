@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from corpusmill.readers.base import ReadParams, UnreadableError, require_size
+from corpusmill.readers.base import ReadParams, UnreadableError, require_unpackable
 
 BUFFER_BYTES = 1 << 20
 _STEP_BYTES = 1 << 12  # the most that is lost before the place where a file is damaged
@@ -33,14 +33,14 @@ def open_unpacked(path: Path, params: ReadParams) -> Iterator["io.BufferedReader
             yield plain
         return
     with OPENERS[suffix](path) as packed:
-        yield io.BufferedReader(_Unpacking(packed, params.max_unpacked_mb), BUFFER_BYTES)
+        yield io.BufferedReader(_Unpacking(packed, path.stat().st_size, params), BUFFER_BYTES)
 
 
 class _Unpacking(io.RawIOBase):
     """Gives all that comes before a fault, and then names the fault."""
 
-    def __init__(self, packed: io.BufferedIOBase, limit_mb: int) -> None:
-        self._packed, self._limit_mb = packed, limit_mb
+    def __init__(self, packed: io.BufferedIOBase, packed_size: int, params: ReadParams) -> None:
+        self._packed, self._packed_size, self._params = packed, packed_size, params
         self._size, self._broken = 0, False
 
     def readable(self) -> bool:
@@ -57,5 +57,5 @@ class _Unpacking(io.RawIOBase):
         if self._broken and not count:
             raise UnreadableError("truncated", "the compressed data is cut short or damaged: copy or download it again")
         self._size += count
-        require_size(self._size, self._limit_mb, "max_unpacked_mb")
+        require_unpackable(self._size, self._packed_size, self._params)
         return count

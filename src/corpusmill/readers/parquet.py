@@ -24,6 +24,9 @@ def read_parquet(path: Path, params: ReadParams) -> Iterator[Raw | Refusal]:
     try:
         file = pq.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False)
     except pa.ArrowInvalid:
+        with path.open("rb") as other:
+            if other.read(4) != b"PAR1":
+                raise UnreadableError("mislabelled", "it is not Parquet: give it the suffix of its format") from None
         raise UnreadableError("truncated", "it lacks Parquet's footer: copy or download it again") from None
     with file:
         groups = map(file.metadata.row_group, range(file.num_row_groups))

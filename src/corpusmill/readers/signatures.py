@@ -23,7 +23,8 @@ _READ_AS = {
     **{kind: {kind} for kind in ("pdf", "gz", "bz2", "xz", "zst", "rar", "7z", "sqlite")},
     "rtf": _OLD_OFFICE,
 }
-_NEVER_MARKUP = _IMAGES | _ZIPPED | {"pdf", "parquet", "gz", "bz2", "xz", "zst"}
+_RECORDS = {"csv", "tsv", "json", "jsonl", "ndjson", "parquet"}
+_NEVER_MARKUP = _IMAGES | _ZIPPED | _RECORDS | {"pdf", "gz", "bz2", "xz", "zst"}
 
 
 def require_true_suffix(path: Path, suffix: str) -> None:

@@ -1,5 +1,6 @@
 """Plain text."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from corpusmill.readers.packing import open_unpacked
 from corpusmill.readers.text_blocks import line_blocks, settle_headings
 from corpusmill.readers.text_lines import Line, split_line, without_colours
 
+_PAGE_SOURCE = re.compile(r"\s*<(?:!doctype html|html)\b.*</html>\s*\Z", re.IGNORECASE | re.DOTALL)
+
 
 def read_text(path: Path, params: ReadParams) -> Iterator[Raw]:
     limit = params.max_document_mb * MB
@@ -18,7 +21,7 @@ def read_text(path: Path, params: ReadParams) -> Iterator[Raw]:
     if len(text) > limit:
         message = f"the text is over {params.max_document_mb} MB: split it, or raise clean.read.max_document_mb"
         raise UnreadableError("too_large", message)
-    yield Raw(markup=text.replace(BAD_BYTE, "\ufffd"), syntax="text")
+    yield Raw(markup=text.replace(BAD_BYTE, "\ufffd"), syntax="html" if _PAGE_SOURCE.match(text) else "text")
 
 
 def parse_text(text: str) -> Parsed:

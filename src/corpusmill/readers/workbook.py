@@ -2,6 +2,7 @@
 
 import io
 import re
+import struct
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -13,8 +14,17 @@ import openpyxl  # type: ignore[import-untyped]
 import xlrd  # type: ignore[import-untyped]
 from openpyxl.utils.cell import range_boundaries  # type: ignore[import-untyped]
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, to_excel  # type: ignore[import-untyped]
+from xlrd.compdoc import CompDocError  # type: ignore[import-untyped]
 
-from corpusmill.readers.base import Raw, ReadParams, Refusal, UnreadableError, cut_short, require_size
+from corpusmill.readers.base import (
+    Raw,
+    ReadParams,
+    Refusal,
+    UnreadableError,
+    cut_short,
+    require_size,
+    require_unpackable,
+)
 from corpusmill.readers.cell_formats import LOCAL_FORMATS, display
 from corpusmill.readers.grid import Covered, Row, clean_cell
 from corpusmill.readers.sheets import Sheet, read_sheets
@@ -67,7 +77,7 @@ def _check_package(path: Path, params: ReadParams) -> None:
     if not any(part.filename.startswith("xl/") for part in parts):
         raise UnreadableError("mislabelled", "it is an archive or another Office file: give it its true suffix")
     size = sum(part.file_size for part in parts)
-    require_size(size, params.max_unpacked_mb, "max_unpacked_mb")
+    require_unpackable(size, path.stat().st_size, params)
     require_size(size, params.max_file_mb, "max_file_mb")
 
 
@@ -96,6 +106,8 @@ def _old_sheets(path: Path, left_out: list[Refusal]) -> Iterator[Sheet]:
         if "Can't find workbook" in str(error):
             raise UnreadableError("mislabelled", "it is another Office file: rename it to .doc or .ppt") from None
         raise
+    except (CompDocError, IndexError, struct.error):  # its sectors lead past its end
+        raise cut_short("workbook") from None
     for sheet in book.sheets():
         if sheet.visibility:
             left_out.append(_hidden(sheet.name))

@@ -1,6 +1,7 @@
 """ZIP files: archives, and the packages that Office documents and e-books are."""
 
 import lzma
+import os
 import posixpath
 import zlib
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError, fromstring
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from corpusmill.readers.base import ReadParams, UnreadableError, cut_short, require_size
+from corpusmill.readers.base import ReadParams, UnreadableError, cut_short, require_size, require_unpackable
 from corpusmill.readers.signatures import COMPOUND_FILE, encrypted
 
 _ENCRYPTED_FLAG = 0x1
@@ -60,6 +61,7 @@ class Package:
 
     def __init__(self, archive: ZipFile, params: ReadParams) -> None:
         self._archive, self._params, self._unpacked = archive, params, 0
+        self._packed = os.path.getsize(archive.filename or "")
         self._entries = {entry.filename.replace("\\", "/").lower(): entry for entry in archive.infolist()}
 
     def __contains__(self, part: str) -> bool:
@@ -70,7 +72,7 @@ class Package:
             raise UnreadableError("damaged", f"its part {part[:80]} is missing: open it and save it again")
         entry = self._entries[part.lower()]
         self._unpacked += entry.file_size
-        require_size(self._unpacked, self._params.max_unpacked_mb, "max_unpacked_mb")
+        require_unpackable(self._unpacked, self._packed, self._params)
         require_size(self._unpacked, self._params.max_file_mb, "max_file_mb")
         with open_entry(self._archive, entry) as stream:
             return stream.read(entry.file_size)

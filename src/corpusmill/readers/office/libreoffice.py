@@ -49,6 +49,8 @@ def _new_suffix(path: Path, params: ReadParams) -> tuple[str, bool]:
     if head.startswith(COMPOUND_FILE):
         return _compound_suffix(path.read_bytes()), False
     if head.lstrip().startswith(b"{\\rtf"):
+        if not path.read_bytes().rstrip(b"\0\x1a \r\n").endswith(b"}"):
+            raise cut_short("file")
         return ".docx", False
     if b"MIME-Version:" in head:
         raise UnreadableError("mislabelled", "it is a web page that was saved as one file: rename it to .mht")
