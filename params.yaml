@@ -25,6 +25,7 @@ clean:
     max_file_mb: 500 # for formats that are opened whole; record files and dumps stream
     max_document_mb: 50 # for one document or record
     max_unpacked_mb: 20000 # for one archive or compressed file, once unpacked
+    max_ratio: 200 # how many times its own size it may unpack to, once past 50 MB
     max_nesting: 3 # archives and attachments inside each other
     max_seconds: 3600 # for reading one file
   normalise: # prose only; terms are unified by data/lists/glossary.csv
