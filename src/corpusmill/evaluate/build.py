@@ -73,7 +73,8 @@ def _compare(
         for comparison in comparisons:
             comparison.score_base(model)
         before = examiner.ask(model, questions, params.answer_tokens)
-    with loaded(*((base, tuned) if origin["result"] == "adapter" else (tuned, None)), trusted, {}) as model:
+    is_adapter = origin["result"] == "adapter"
+    with loaded(base if is_adapter else tuned, tuned if is_adapter else None, trusted, {}) as model:
         for comparison in comparisons:
             comparison.score_tuned(model)
         after = examiner.ask(model, questions, params.answer_tokens)

@@ -9,7 +9,7 @@ from corpusmill.core import Markers, UsageError
 from corpusmill.train.params import Step
 
 _HANDLED_HERE = ("overlong", "register_markers", "merge", "max_samples", "model_revision")
-_UNLESS_SET = {
+_UNLESS_SET: dict[str, Any] = {
     "num_train_epochs": 1,
     "packing": False,  # packing drops what is left over, which can be all of a small corpus
     "logging_steps": 1,

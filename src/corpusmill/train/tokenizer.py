@@ -20,7 +20,7 @@ _SLOT = "\ue000\ue001"
 
 class ModelTokenizer:
     def __init__(self, folder: Path, added: Sequence[str] = ()) -> None:
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer  # type: ignore[import-untyped]
 
         if not (folder / "tokenizer.json").is_file():
             raise CorpusmillError(

@@ -107,7 +107,7 @@ def _keep_last_checkpoint(output: Path) -> int:
 
 def _tokenized(data: Path, step: Step) -> dict[str, int]:
     """The tokens that LLaMA-Factory made of the samples, and how many samples it cut all the same."""
-    import pyarrow as pa
+    import pyarrow as pa  # type: ignore[import-untyped]
 
     tokens = cut = 0
     for shard in sorted((data / "tokenized").glob("*/*.arrow")):
