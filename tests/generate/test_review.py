@@ -140,6 +140,7 @@ def test_a_rearranged_sheet_gives_the_same_verdicts(built):
     hand_back(sheet, A2="accept", A4="reject")
     before = Path("data/reviews/verdicts.jsonl").read_bytes()
     Path("data/reviews/verdicts.jsonl").unlink()
+    sheet["B2"] = sheet["B2"].value.replace(" ", "\xa0").replace("\n", "\r\n")
     sheet.insert_rows(1, 2)
     sheet.insert_cols(2)
     assert hand_back(sheet, A1="First round", A3="Verdict ", B3="notes", B4="fine") == 0

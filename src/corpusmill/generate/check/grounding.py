@@ -1,11 +1,12 @@
 """Whether a text says only what its source says."""
 
+from corpusmill.generate.check.coverage import left_out
 from corpusmill.generate.check.evidence import Evidence
 from corpusmill.generate.check.invented import invented_facts
 from corpusmill.generate.check.problem import Problem
 from corpusmill.generate.check.reversal import contradicted
 from corpusmill.generate.check.statements import Clause
-from corpusmill.generate.check.support import left_out, unsupported
+from corpusmill.generate.check.support import unsupported
 
 _DETAIL_CHARS = 120
 

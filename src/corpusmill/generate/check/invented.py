@@ -11,6 +11,8 @@ from corpusmill.generate.check.quantities import Quantity
 from corpusmill.generate.check.statements import Clause
 from corpusmill.generate.words import content_words
 
+Holders = list[tuple[Quantity, Clause]]
+
 _CHANGE = re.compile(r"(?:\b(?:down|up|back) to|[降升增减涨跌回][到至]了?) ?$")
 
 
@@ -32,29 +34,60 @@ def invented_facts(clause: Clause, evidence: Evidence) -> Iterator[Problem]:
                 yield Problem(
                     "invented_date" if quantity.measure.startswith("date") else "invented_number", quantity.text
                 )
-        elif clause.place != "heading" and _belongs_elsewhere(quantity, clause, evidence):
+        elif clause.place != "heading" and _is_misplaced(quantity, clause, evidence):
             yield Problem("misplaced_number", " ".join([*clause.context, clause.text]).strip())
 
 
 def _is_part_of_a_name(quantity: Quantity, evidence: Evidence) -> bool:
-    """The 3.4 of "version 3.4" where the source has v3.4."""
+    """The 3.4 of "version 3.4" where the source has v3.4, or the 4 GB where it has 4G."""
+    if quantity.measure in ("gigabyte", "mass"):
+        return evidence.has_name(f"{quantity.number}g")
     return not quantity.measure and evidence.has_name("v" + quantity.text)
 
 
-def _belongs_elsewhere(quantity: Quantity, clause: Clause, evidence: Evidence) -> bool:
+def _is_misplaced(quantity: Quantity, clause: Clause, evidence: Evidence) -> bool:
+    holders = [(known, holder) for known, holder in evidence.quantities if quantity.agrees_with(known)]
+    # "Down to 41%" is a later value of something named before it.
+    if any(_CHANGE.search(holder.facts.rest[: known.start]) for known, holder in holders):
+        return False
+    return any(test(quantity, clause, holders, evidence) for test in (_belongs_elsewhere, _is_crossed))
+
+
+def _is_crossed(quantity: Quantity, clause: Clause, holders: Holders, evidence: Evidence) -> bool:
+    """Whether the source has like cases side by side, 地上200，地下350, and one is given the other's figure."""
+    stated = [other for other in clause.facts.quantities if other.certain]
+
+    def has_crossed(own: Quantity, holder: Clause) -> bool:
+        for known, rival in ((q, c) for c in evidence.by_sentence[holder.sentence] for q in c.facts.quantities):
+            bare = not known.measure and own.number < 10 * known.number < 100 * own.number
+            alike = bare or known.measure == (own.measure or quantity.measure) != ""
+            competes = rival is not holder and known.certain and alike and not any(map(known.agrees_with, stated))
+            if competes and _marks(rival, holder, clause, known) and not _marks(holder, rival, clause, own):
+                return True
+        return False
+
+    return all(has_crossed(*one) for one in holders)
+
+
+def _marks(case: Clause, other: Clause, clause: Clause, figure: Quantity) -> int:
+    """How many of the words and figures that tell `case` from `other` are in `clause`."""
+    words = _shared(case.subject - other.subject - editorial_words(), clause.subject | clause.carried)
+    figures = (q for q in case.facts.quantities if q.certain and q is not figure)
+    own = (q for q in figures if not any(map(q.agrees_with, other.facts.quantities)))
+    return len(words) + sum(any(map(q.agrees_with, clause.facts.quantities)) for q in own)
+
+
+def _belongs_elsewhere(quantity: Quantity, clause: Clause, holders: Holders, evidence: Evidence) -> bool:
     """Whether the source gives another figure of this kind for what the clause is about.
 
     Some rival must match the clause in words that no holder of this figure has, and in all the words that they have.
     """
     subject = (clause.subject | clause.carried) - editorial_words()
     stated = [other for other in clause.facts.quantities if other.certain]
-    holders = [(known, holder) for known, holder in evidence.quantities if quantity.agrees_with(known)]
-    # "Down to 41%" is a later value of something named before it.
-    if any(_CHANGE.search(holder.facts.rest[: known.start]) for known, holder in holders):
-        return False
     own = [_about(subject, holder, known, evidence) for known, holder in holders]
     for known, holder in evidence.quantities:
-        if known.certain and known.measure == quantity.measure and not any(map(known.agrees_with, stated)):
+        alike = known.measure == quantity.measure and (known.measure or known.number > 2)
+        if known.certain and alike and not any(map(known.agrees_with, stated)):
             close = _shared(subject, holder.subject)
             margin = 1 if "cell" in (clause.place, holder.place) or not any(own) else 2
             if close and all(

@@ -6,6 +6,7 @@ from functools import cache
 
 from corpusmill.core.text import has_han
 from corpusmill.generate.check.evidence import Evidence, editorial_words, word_lines
+from corpusmill.generate.check.meaning import is_common
 from corpusmill.generate.check.quantities import UNIT_WORDS
 from corpusmill.generate.check.statements import Clause
 from corpusmill.generate.words import content_words
@@ -13,7 +14,8 @@ from corpusmill.generate.words import content_words
 _LATIN_WORD = re.compile(r"[A-Za-z]{2,}")
 _CAPITALISED = re.compile(r"(?<=[a-z] )[A-Z][A-Za-z]+|\b[A-Za-z]+[A-Z][A-Za-z]*")
 _OUR_OWN_NAMES = frozenset(("faq", "faqs", "vs"))
-_NAME_TAGS = frozenset(("ns", "nt", "nr", "nrfg", "nrt"))
+_PERSON_TAGS = frozenset(("nr", "nrfg"))
+_PLACE_OR_FIRM = re.compile(r"..(?:[省市县区镇州路街园山湖寺宫门站国]|公司|银行|大学|医院|集团)$")
 _SURNAME = re.compile(
     "[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶程苏魏吕丁沈姚卢姜崔钟谭陆汪范金石廖贾夏韦高]"
 )
@@ -51,10 +53,14 @@ def _tagged(text: str) -> list[tuple[str, str]]:
 
 
 def _is_new_name(word: str, tag: str, evidence: Evidence) -> bool:
-    import rjieba
-
     # The tagger also marks ordinary words, and those tend to be made of the source's own characters.
     if sum(char not in evidence.text for char in word) < 2 or evidence.has_word(word) or word in editorial_words():
         return False
-    is_guessed = len(rjieba.cut(word, False)) > 1
-    return bool(_BODY_OR_ROLE.search(word)) or (tag in _NAME_TAGS and (not is_guessed or bool(_SURNAME.match(word))))
+    if tag in ("ns", "nt"):
+        return bool(
+            _PLACE_OR_FIRM.search(word)
+            or (tag == "ns" and len(word) > 2 and is_common(word))
+            or _BODY_OR_ROLE.search(word)
+        )
+    is_person = tag in _PERSON_TAGS and _SURNAME.match(word.lstrip("老小")) and not is_common(word)
+    return bool(is_person or _BODY_OR_ROLE.search(word))

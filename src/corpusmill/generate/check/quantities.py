@@ -18,18 +18,24 @@ time 604800 周 星期 week
 workday 1 工作日 working-day business-day
 month 1 月 month
 month 12 年 周年 岁 year
+yuan 1/10 毛钱 毛 角
 yuan 1 元 块钱 yuan rmb cny
 dollar 1 美元 dollar usd
 euro 1 欧元 euro
 percent 1 % percent
 percent 10 成
+percent 1/10 ‰
+percent 1/100 ‱
 degree 1 度 摄氏度 ℃ °c degree
 length 1/1000 毫米 mm millimetre millimeter
 length 1/100 厘米 cm centimetre centimeter
 length 1 米 m metre meter
 length 1000 公里 千米 km kilometre kilometer
 mass 1 克 g gram
+mass 500 斤
 mass 1000 千克 公斤 kg kilogram
+volume 1/1000 毫升 ml
+volume 1 升 l litre liter
 volt 1 伏特 伏 v volt
 watt 1 瓦 w watt
 watt 1000 千瓦 kw
@@ -48,9 +54,12 @@ UNIT_WORDS = frozenset(_UNITS)
 _UNIT = "|".join(re.escape(unit).replace(r"\-", "[ -]") for unit in sorted(_UNITS, key=len, reverse=True))
 _ONE = r"每|\b(?:an?|last|past|next|per|each|every)\b"  # before a unit, these count one of it
 _QUANTITY = re.compile(
-    rf"(?P<before>百分之|[¥￥$]|零下|负|minus |(?<![a-z\d%)\]])[-−](?=\d))?(?P<numeral>{NUMERAL}|半|half an?\b|{_ONE})"
-    rf"(?:(?P<half>个半)|多?个?多?[ -]?)(?:(?P<unit>{_UNIT})(?:(?<=[a-z]{{2}})s)?(?![a-z])(?P<and_half>半)?)?"
+    rf"(?P<before>[百千万]分之|[¥￥$€]|零下|负|minus |(?<![a-z\d%)\]])[-−](?=\d))?"
+    rf"(?P<numeral>{NUMERAL}|[半双]|half\b(?: an?\b)?|{_ONE})"
+    rf"(?:(?P<half>个半)|多?个?多?[ -]?)(?:(?P<unit>{_UNIT})(?:(?<=[a-z]{{2}})s)?(?![a-z])"
+    r"(?:(?P<and_half>半)|(?<=米)(?P<tenths>[一二三四五六七八九])(?![个十百条根]))?)?"
 )
+_SIGNS = {"百分之": "%", "千分之": "‰", "万分之": "‱", "¥": "元", "￥": "元", "$": "dollar", "€": "euro"}
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 MONTH_NAME = (
     "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -81,6 +90,8 @@ _COUNTED = re.compile(
     r"[台条次人名位块张份路件只套家间层级行页折座辆本盒瓶箱门节轮]"
     r"|(?<=[a-z][ -])(?!(?:main |key )?(?:step|part|way|kind|type|stage|thing|reason|option|case|condition|rule))[a-z]"
 )
+_SUMS_UP = re.compile(r"(?:以下|如下|下列|上述|[这那共有]|分为?|\b(?:the|these|are) )$")
+_ONE_LETTER = ({"mass", "gigabyte"}, {"length", "megabyte"})  # 200G and 20M may be either
 
 
 class Quantity(NamedTuple):
@@ -95,6 +106,8 @@ class Quantity(NamedTuple):
 
     def agrees_with(self, other: "Quantity") -> bool:
         if self.measure and other.measure:
+            if {self.measure, other.measure} in _ONE_LETTER and {self.text[-1], other.text[-1]} & {"g", "m"}:
+                return self.number == other.number
             return (self.measure, self.value) == (other.measure, other.value)
         plain = other if self.measure else self
         return self.number == other.number and (plain.certain or not (self.measure or other.measure))
@@ -134,20 +147,23 @@ def find_quantities(text: str) -> Iterator[Quantity]:
     matches = list(_QUANTITY.finditer(text))
     for match, following in zip(matches, [*matches[1:], None], strict=False):
         numeral, before = match["numeral"], match["before"] or ""
-        unit = match["unit"] or {"百分之": "%", "¥": "元", "￥": "元", "$": "dollar"}.get(before, "")
+        unit = match["unit"] or _SIGNS.get(before, "")
         if not unit and following and _RANGE_GAP.fullmatch(text, match.end("numeral"), following.start("numeral")):
             unit = following["unit"] or ""
         is_half, is_article = numeral.startswith(("半", "half")), bool(re.fullmatch(_ONE, numeral))
-        if (is_half or is_article) and not unit:
+        if (is_half or is_article or numeral == "双") and not unit:
             continue
-        number = Fraction(1, 2) if is_half else Fraction(1) if is_article else value_of(numeral)
+        number = Fraction(1, 2) if is_half else Fraction(1) if is_article else value_of(numeral.replace("双", "两"))
+        number += value_of(match["tenths"]) / 10 if match["tenths"] else 0
         number += Fraction(1, 2) if match["half"] or match["and_half"] else 0
         number *= -1 if before in ("零下", "负", "minus ", "-", "−") else 1
         if unit == "年" and 1900 < number < 2200:
             yield Quantity(match[0], match.start(), "date year", number, number)
             continue
         measure, size = _UNITS.get(unit.replace(" ", "-"), ("", Fraction(1)))
-        counted = number > 2 and bool(_COUNTED.match(text, match.end()))
+        counted = (number > 2 or (number == 2 and not _SUMS_UP.search(text, 0, match.start()))) and bool(
+            _COUNTED.match(text, match.end())
+        )
         certain = numeral[0].isdigit() or counted or number > 10 or (bool(unit) and not is_article and numeral != "一")
         certain |= numeral == "一" and measure in ("time", "month", "workday") and unit not in ("日", "月")
         yield Quantity(match[0].strip(" -"), match.start(), measure, number * size, number, certain)

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from corpusmill.core.text import HAN
 from corpusmill.generate.check.evidence import Evidence, editorial_words, same_word
+from corpusmill.generate.check.meaning import meanings, nearness
 from corpusmill.generate.check.problem import Problem
 from corpusmill.generate.check.statements import Clause
 from corpusmill.generate.words import content_words
 
 _NEGATION = re.compile(
-    r"不(?![同过少足到断仅但论管错久然止如])[会能得可再要应必予用需是]?|无(?![论线])[法需须]?|(?<!有)没有?|未(?!来)|[而并]非|禁止|严禁|切?勿"
+    r"不(?!相同|[同过少足到断仅但论管错久然止如])[会能得可再要应必予用需是]?|无(?![论线])[法需须]?|(?<!有)没有?|未(?!来)|[而并]非|禁止|严禁|切?勿"
     r"|\b(?:not|no|never|cannot|without|neither|nor)\b|n['’]t\b|rather than|instead of"
 )
 _CONDITION = re.compile(
@@ -23,11 +24,12 @@ _DESCRIBES = re.compile(rf"[{HAN}]{{0,4}}的")
 _CONSEQUENCE = re.compile(r"会|将|导致|造成|[须需应]|\b(?:would|will|causes?|risks?|needs?|requires?)\b")
 _ALLOWS = re.compile(r"(?:可以?|能够?|会|需要?|必须|应当?|均|都|\b(?:can|may|must|will|should) )$")
 _LOSS = re.compile(r"丢|\blos[est]")
+_AKIN = 0.55
 _NEAR = 5  # characters
 _LINK = re.compile(r"^(?:受|属于|计入|算作?|在|作为)(?=..)")
 _NEGATIVE_SENSE = re.compile(
     r"失[败效去]|丧失|错误|异常|故障|免|缺|停[止用机电]|暂停|拒|忽略|[绕跳]过|[排滤]除|防止?|闲置|逾期|超[时过出]|仅|只(?!读)|难以|[看找读连收]不[到上]"
-    r"|fail|free|lack|stop|refus|ignor|avoid|prevent|exclud|block|forbid|prohibit|disabl|silent|\bmis|\bun(?!it|der)|\blos[est]"
+    r"|fail|free|lack|stop|refus|ignor|avoid|prevent|exclud|block|forbid|prohibit|disabl|silent|preserv|kept|\bmis|\bun(?!it|der)|\blos[est]"
 )
 
 
@@ -65,7 +67,7 @@ def _drops_a_denial(clause: Clause, denials: list[tuple[str, Clause]], evidence:
             shared
             and _affirms(text, shared)
             and not _CONSEQUENCE.search(text.partition(shared)[2])
-            and _same_matter(clause, denier, shared)
+            and _same_matter(clause, denier, shared, evidence)
             and not any(_affirms(other.text.lower(), shared) for other in evidence.clauses if not other.asks)
         ):
             return True
@@ -77,7 +79,9 @@ def _adds_a_denial(clause: Clause, evidence: Evidence) -> bool:
     for phrase in _denied_phrases(clause):
         shared = _longest_opening(phrase, evidence.text)
         uses = [other for other in evidence.clauses if shared and shared in other.text.lower() and not other.asks]
-        if any(_same_matter(clause, other, shared) for other in uses) and all(_allows(use, shared) for use in uses):
+        if any(_same_matter(clause, other, shared, evidence) for other in uses) and all(
+            _allows(use, shared) for use in uses
+        ):
             return True
     return False
 
@@ -87,10 +91,17 @@ def _allows(clause: Clause, phrase: str) -> bool:
     return _is_plain(clause) and bool(_ALLOWS.search(text.partition(phrase)[0])) and _affirms(text, phrase)
 
 
-def _same_matter(clause: Clause, other: Clause, shared: str) -> bool:
+def _same_matter(clause: Clause, other: Clause, shared: str, evidence: Evidence) -> bool:
     """A long source uses any one word of other things too, so more than that must be in common."""
     rest = {word for word in clause.words if word not in shared} - editorial_words()
-    return not rest or len(content_words(shared)) > 1 or any(same_word(word, other.subject) for word in rest)
+    around = {word for near in evidence.by_sentence[other.sentence] for word in near.subject if word not in shared}
+    # One new word beside it, as in 设有健身房, makes no other matter.
+    rest = {word for word in rest if len(rest) > 1 or evidence.has_word(word)}
+    return not rest or len(content_words(shared)) > 1 or any(_is_akin(word, around) for word in rest)
+
+
+def _is_akin(word: str, words: set[str]) -> bool:
+    return same_word(word, words) or nearness(word, meanings(words)) > _AKIN
 
 
 def _longest_opening(phrase: str, text: str) -> str:

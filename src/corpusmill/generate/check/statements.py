@@ -22,6 +22,7 @@ _SECTION_NUMBER = re.compile(
 _CLAUSE_BREAK = re.compile(r"[，；]|[,;] |(?<=[^\x00-\x7f])[,;]")
 _DATE_COMMA = re.compile(r"(?<=[a-z] \d)(\d?), (?=\d{4}\b)")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
+_ASKER = re.compile(r"(?:用户|客户|顾客|买家|问|user|customer|human|q)[：:]", re.IGNORECASE)
 _TABLE_RULE = re.compile(r"[-:| ]+")
 
 
@@ -33,6 +34,7 @@ class Clause:
     context: list[str] = field(default_factory=list)  # a cell's row name and column name
     heading: str = ""
     asks: bool = False
+    from_asker: bool = False
     carried: set[str] = field(default_factory=set)  # the name that an earlier clause of its sentence was about
 
     @cached_property
@@ -96,6 +98,7 @@ def _prose(line: str, first: int, heading: str) -> Iterator[Clause]:
         carried: set[str] = set()
         for part in parts:
             clause = Clause(part, "prose", first + count, heading=heading, asks=part.endswith(("？", "?")))
+            clause.from_asker = bool(_ASKER.match(line))
             clause.carried = carried = set(clause.facts.identifiers) or carried
             yield clause
         count += len(parts)

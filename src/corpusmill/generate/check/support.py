@@ -1,83 +1,144 @@
-"""Whether clauses say what the source says, judged by their words; and whether its main facts are all there."""
+"""Whether clauses find support in the source.
+
+A paraphrase has new words too, but they mean what the words that it dropped meant. An invention's come on top.
+Two small logistic models weigh that: one for each new word, one for its clause. benchmarks/grounding/fit.py fits them.
+"""
 
 import heapq
+import math
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from corpusmill.generate.check.evidence import Evidence, editorial_words, same_word
+from corpusmill.generate.check.evidence import Evidence, editorial_words
+from corpusmill.generate.check.meaning import meanings, nearness, rarity
 from corpusmill.generate.check.problem import Problem
 from corpusmill.generate.check.statements import Clause
 
 _GAP = re.compile(r"有待补充|to be added", re.IGNORECASE)
-_CLAUSE_NUMBER = re.compile(r"\d+(?:\.\d+)+ ")
-_NEW_WORDS = 2.0  # a clause fails with this much that is new, if that is also
-_NEW_SHARE = 0.5  # this share of it
-_NEW_IN_CELL = 0.7
 _NEAREST = 4  # sentences of the source
-_COVERED = 0.5
+_AROUND = 2  # written sentences on each side
+_NEW_IN_CELL = 0.3  # a cell is too short for the clause model: it fails when this share of it is new
+_DOUBT = 0.4  # a refused article costs a retry, and has many clauses, so a clause gets the benefit of some doubt
+
+
+class Word(NamedTuple):
+    """What is known of a word that the source lacks."""
+
+    one: float
+    nearness_to_source: float
+    nearness_to_dropped: float
+    characters_in_dropped: float
+    is_noun: float
+    is_one_character: float
+    rarity: float
+    source_size: float
+
+
+class Claim(NamedTuple):
+    """What is known of a clause."""
+
+    one: float
+    novelty: float
+    novelty_of_sentence: float
+    known_words: float
+    has_facts: float
+    is_label: float
+    novelty_of_newest: float
+
+
+WORD_WEIGHTS = Word(1.8, -4.9, -4.7, -2.8, 1.7, 2.3, 0.4, 0.4)
+CLAIM_WEIGHTS = Claim(-8.8, 2.4, 7.9, -1.3, -4.6, -7.2, 3.5)
+
+
+class Reading(NamedTuple):
+    clause: Clause
+    new: list[Word]
+    known_words: int
+    facts: int
+
+    @property
+    def size(self) -> int:
+        return len(self.new) + self.known_words + self.facts
 
 
 def unsupported(sentences: list[list[Clause]], written: Evidence, evidence: Evidence) -> Iterator[Problem]:
+    for readings in read_sentences(sentences, written, evidence):
+        novelties = [[1 / (1 + math.exp(-_dot(word, WORD_WEIGHTS))) for word in one.new] for one in readings]
+        of_sentence = sum(map(sum, novelties)) / (1 + sum(one.size for one in readings))
+        for one, novelty in zip(readings, novelties, strict=True):
+            if one.new and one.clause.place == "cell":
+                if one.clause.context[0] and sum(novelty) >= _NEW_IN_CELL * one.size:
+                    yield Problem("invented_cell", one.clause.text)
+            elif one.new and _dot(claim(one, novelty, of_sentence), CLAIM_WEIGHTS) > _DOUBT:
+                yield Problem("unsupported", one.clause.text)
+
+
+def claim(one: Reading, novelties: list[float], of_sentence: float) -> Claim:
+    known, is_label = min(3, one.known_words), one.clause.place == "heading"
+    return Claim(1, sum(novelties), of_sentence, known, one.facts > 0, is_label, max(novelties, default=0))
+
+
+def read_sentences(sentences: list[list[Clause]], written: Evidence, evidence: Evidence) -> Iterator[list[Reading]]:
+    vocabulary = {word for clause in evidence.clauses for word in clause.words}
+    source, size = meanings(vocabulary), math.log(len(vocabulary) + 5) - 3.5
+    matches = _matches(written, evidence)
+    places = {sentence[0].sentence: place for place, sentence in enumerate(written.sentences)}
     for sentence in sentences:
-        nearby = _nearest_text(sentence, evidence)
-        for clause in sentence:
-            if clause.place == "code" or _GAP.search(clause.text):
-                continue
+        place = places[sentence[0].sentence]
+        around = range(max(0, place - _AROUND), min(len(matches), place + _AROUND + 1))
+        said = " ".join(clause.text for other in around for clause in written.sentences[other]).lower()
+        told = (clause for other in _nearest(matches, place, around) for clause in evidence.sentences[other])
+        near = {word for clause in told for word in clause.words if word not in said}
+        near_meanings, characters = meanings(near), "".join(near)
+        readings = []
+        for clause in (clause for clause in sentence if clause.place != "code" and not _GAP.search(clause.text)):
             words = [word for word in clause.words if word not in editorial_words()]
-            new = sum(_novelty(word, nearby, evidence) for word in words)
-            size = len(words) + len(clause.facts.identifiers) + sum(q.certain for q in clause.facts.quantities)
-            least = _NEW_WORDS + (clause.place == "heading")
-            if clause.place == "cell":
-                if clause.context[0] and new >= _NEW_IN_CELL * max(1, size):
-                    yield Problem("invented_cell", clause.text)
-            elif new >= max(least, _NEW_SHARE * size) and new - _replaced(words, written, evidence) >= least:
-                yield Problem("unsupported", clause.text)
+            new = [
+                _word(word, source, near_meanings, characters, size) for word in words if not evidence.has_word(word)
+            ]
+            facts = len(clause.facts.identifiers) + sum(quantity.certain for quantity in clause.facts.quantities)
+            readings.append(Reading(clause, new, len(words) - len(new), facts))
+        yield readings
 
 
-def _nearest_text(sentence: Sequence[Clause], evidence: Evidence) -> str:
+def _matches(written: Evidence, evidence: Evidence) -> list[list[float]]:
+    """For each written sentence, what it shares with each of the source's. A rare word or character counts most."""
+    holders = defaultdict(list)
+    for place, sentence in enumerate(evidence.sentences):
+        for piece in _pieces(sentence):
+            holders[piece].append(place)
+    matches = []
+    for sentence in written.sentences:
+        shared = [0.0] * len(evidence.sentences)
+        for piece in sorted(_pieces(sentence)):
+            for place in holders[piece]:
+                shared[place] += (0.5 if len(piece) == 1 else 1) / len(holders[piece])
+        matches.append(shared)
+    return matches
+
+
+def _pieces(sentence: Sequence[Clause]) -> set[str]:
     words = {word for clause in sentence for word in clause.subject} - editorial_words()
-    texts = (" ".join(clause.text for clause in other) for other in evidence.sentences)
-    return " ".join(heapq.nlargest(_NEAREST, texts, key=lambda text: sum(word in text for word in words)))
+    figures = (f"={quantity.value}" for clause in sentence for quantity in clause.facts.quantities if quantity.certain)
+    return words.union(figures, *(word for word in words if not word.isascii()))
 
 
-def _novelty(word: str, nearby: str, evidence: Evidence) -> float:
-    """1 for a word that the source lacks, and less for a Chinese word that is made of characters found `nearby`."""
-    if evidence.has_word(word):
-        return 0
-    if word.isascii():
-        return 0.8
-    return 0.5 if len(word) == 1 else max(0.3, sum(char not in nearby for char in word) / len(word))
+def _nearest(matches: list[list[float]], place: int, around: range) -> list[int]:
+    """Where a sentence shares little with any of the source's, its neighbours say which part it rewrites."""
+    context = [0.0, *map(sum, zip(*(matches[other] for other in around), strict=True)), 0.0]
+    scores = [own + 0.1 * sum(context[other : other + 3]) for other, own in enumerate(matches[place])]
+    return heapq.nlargest(_NEAREST, range(len(scores)), key=scores.__getitem__)
 
 
-def _replaced(words: list[str], written: Evidence, evidence: Evidence) -> float:
-    """An allowance for paraphrase, whose new words take the place of old ones. An invention's come on top."""
-    closest = max(
-        evidence.clauses, key=lambda other: sum(same_word(word, other.subject) for word in words), default=None
-    )
-    if closest is None or not any(same_word(word, closest.subject) for word in words):
-        return 0
-    return min(1, 0.5 * sum(not written.has_word(word) for word in closest.words))
+def _word(word: str, source: set[int], dropped: set[int], characters: str, size: float) -> Word:
+    import rjieba
+
+    reused = 0 if word.isascii() else sum(char in characters for char in word) / len(word)
+    is_noun = not word.isascii() and rjieba.tag(word)[0][1].startswith("n")
+    return Word(1, nearness(word, source), nearness(word, dropped), reused, is_noun, len(word) == 1, rarity(word), size)
 
 
-def _states(clause: Clause) -> bool:
-    return not clause.asks and clause.place != "code"
-
-
-def left_out(article: Evidence, source: Evidence) -> Iterator[Problem]:
-    """An article may be shorter, but must keep half of the source's figures and touch half of its statements."""
-    stated = [clause for clause in source.clauses if _states(clause)]
-    figures = {
-        quantity.text: any(quantity.agrees_with(kept) for kept, _ in article.quantities)
-        for clause in stated
-        for quantity in clause.facts.quantities
-        if (quantity.text[0].isdigit() or quantity.measure) and quantity.certain and "date" not in quantity.measure
-        if quantity.start or not _CLAUSE_NUMBER.match(clause.text)
-    } | {name: article.has_name(name) for clause in stated for name in clause.facts.identifiers if "masked" not in name}
-    statements = {}
-    for sentence in source.sentences:
-        words = {word for clause in sentence if _states(clause) for word in clause.words} - editorial_words()
-        if len(words) >= 5:
-            statements[sentence[0].text] = sum(map(article.has_word, words)) >= len(words) / 4
-    for found, least in ((figures, 3), (statements, 3)):
-        if len(found) >= least and sum(found.values()) < _COVERED * len(found):
-            yield Problem("incomplete", " / ".join([text for text, kept in found.items() if not kept][:5]))
+def _dot(values: Sequence[float], weights: Sequence[float]) -> float:
+    return sum(value * weight for value, weight in zip(values, weights, strict=True))

@@ -37,7 +37,7 @@ class Ruling(NamedTuple):
 
 def as_shown(text: str) -> str:
     """Without what a spreadsheet can't hold or does not keep."""
-    return "\n".join(line.rstrip() for line in _UNSEEN.sub("", text).split("\n")).strip()
+    return "\n".join(line.rstrip() for line in _UNSEEN.sub("", text).replace("\xa0", " ").split("\n")).strip()
 
 
 def text_key(kind: Literal["page", "sample"], text: str) -> str:

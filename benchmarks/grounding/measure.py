@@ -1,6 +1,6 @@
 """How many faithful rewrites the grounding check passes, and how many planted inventions it catches.
 
-    python benchmarks/grounding.py benchmarks/grounding/held-out.jsonl [--pad 1500] [--show]
+    python benchmarks/grounding/measure.py benchmarks/grounding/held-out-*.jsonl [--pad 1500 | --join 5] [--show]
 
 A row holds a `source`, a faithful `rewrite`, and one edit of it, from `true` to `planted`, with the edit's `kind`.
 """
@@ -24,6 +24,17 @@ def padded(rows, place, size):
     return text
 
 
+def joined(rows, place, count):
+    """A longer record with a longer rewrite, which offers more clauses to refuse by mistake."""
+    row = rows[place]
+    others = [o for o in rows[place + 1 :] + rows[:place] if is_chinese(o["source"]) == is_chinese(row["source"])]
+    return row | {key: "\n\n".join(o[key] for o in [row, *others[: count - 1]]) for key in ("source", "rewrite")}
+
+
+def planted(row):
+    return row["rewrite"].replace(row["true"], row["planted"], 1)
+
+
 def copied_share(row, length=5):
     runs = [row["rewrite"][start : start + length] for start in range(len(row["rewrite"]) - length)]
     return sum(run in row["source"] for run in runs) / len(runs)
@@ -31,20 +42,23 @@ def copied_share(row, length=5):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("file", type=Path)
+    parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--pad", type=int, default=0, help="lengthen each source to this many characters")
+    parser.add_argument("--join", type=int, default=1, help="check this many rows as one, with one invention")
     parser.add_argument("--show", action="store_true", help="print each mistake")
     arguments = parser.parse_args()
-    rows = [json.loads(line) for line in arguments.file.read_text("utf-8").splitlines()]
-    passed, caught, planted, started = 0, Counter(), Counter(), time.process_time()
-    for place, row in enumerate(rows):
-        source, whole = padded(rows, place, arguments.pad), not arguments.pad
+    rows = [json.loads(line) for file in arguments.files for line in file.read_text("utf-8").splitlines()]
+    check_grounding("加载 tables", "词表")
+    passed, caught, kinds, started = 0, Counter(), Counter(), time.process_time()
+    for place in range(len(rows)):
+        row = joined(rows, place, arguments.join)
+        source, whole = padded(rows, place, arguments.pad) if arguments.pad else row["source"], not arguments.pad
         faithful = check_grounding(row["rewrite"], source, whole=whole)
-        invented = check_grounding(row["rewrite"].replace(row["true"], row["planted"], 1), source, whole=whole)
+        invented = check_grounding(planted(row), source, whole=whole)
         # A catch counts only if the edit brings a kind of problem, or a number of them, that the rewrite had not.
         found = bool(Counter(reason for reason, _ in invented) - Counter(reason for reason, _ in faithful))
         passed += not faithful
-        planted[row["kind"]] += 1
+        kinds[row["kind"]] += 1
         caught[row["kind"]] += found
         if arguments.show and faithful:
             print(f"row {place + 1}: rejected for", *(f"{reason} {detail!r}" for reason, detail in faithful))
@@ -52,7 +66,7 @@ def main():
             print(f"row {place + 1}: missed {row['kind']} {row['true']!r} -> {row['planted']!r}")
     print(f"faithful rewrites passed: {passed} of {len(rows)} ({passed / len(rows):.1%})")
     print(f"inventions caught: {caught.total()} of {len(rows)} ({caught.total() / len(rows):.1%})")
-    for kind, count in sorted(planted.items()):
+    for kind, count in sorted(kinds.items()):
         print(f"  {kind}: {caught[kind]} of {count}")
     chinese = [row for row in rows if is_chinese(row["source"])]
     copied = sum(map(copied_share, chinese)) / max(1, len(chinese))

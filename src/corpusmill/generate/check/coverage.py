@@ -1,0 +1,39 @@
+"""Whether a text has its source's main facts."""
+
+import re
+from collections.abc import Iterator
+
+from corpusmill.generate.check.evidence import Evidence, editorial_words
+from corpusmill.generate.check.meaning import meanings, nearness
+from corpusmill.generate.check.problem import Problem
+from corpusmill.generate.check.statements import Clause
+
+_CLAUSE_NUMBER = re.compile(r"\d+(?:\.\d+)+ ")
+_COVERED = 0.5
+_SAME_MEANING = 0.55
+
+
+def _states(clause: Clause) -> bool:
+    """What the asker says, an order number or a wish, is no fact that an article must keep."""
+    return not clause.asks and not clause.from_asker and clause.place != "code"
+
+
+def left_out(article: Evidence, source: Evidence) -> Iterator[Problem]:
+    """An article may be shorter, but must keep half of the source's figures and touch half of its statements."""
+    stated = [clause for clause in source.clauses if _states(clause)]
+    figures = {
+        quantity.text: any(quantity.agrees_with(kept) for kept, _ in article.quantities)
+        for clause in stated
+        for quantity in clause.facts.quantities
+        if (quantity.text[0].isdigit() or quantity.measure) and quantity.certain and "date" not in quantity.measure
+        if quantity.start or not _CLAUSE_NUMBER.match(clause.text)
+    } | {name: article.has_name(name) for clause in stated for name in clause.facts.identifiers if "masked" not in name}
+    statements, written = {}, meanings(word for clause in article.clauses for word in clause.words)
+    for sentence in source.sentences:
+        words = {word for clause in sentence if _states(clause) for word in clause.words} - editorial_words()
+        if len(words) >= 5:
+            kept = sum(article.has_word(word) or nearness(word, written) > _SAME_MEANING for word in words)
+            statements[sentence[0].text] = kept >= len(words) / 4
+    for found, least in ((figures, 3), (statements, 3)):
+        if len(found) >= least and sum(found.values()) < _COVERED * len(found):
+            yield Problem("incomplete", " / ".join([text for text, kept in found.items() if not kept][:5]))
