@@ -42,3 +42,34 @@ def test_big5_as_windows_writes_it():
 def test_noise_is_no_text(seed):
     with pytest.raises(UnreadableError, match="save it as UTF-8"):
         decode_text(random.Random(seed).randbytes(5000))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_short_utf8_with_odd_characters_is_never_taken_for_another_encoding(seed):
+    chance = random.Random(seed)
+    for _ in range(40):
+        text = "{}电话139{}1234{}5678".format(chance.choice(["", "a"]), *chance.choices("\u200b\xad\x07²①Ａ ", k=2))
+        assert decode_text(text.encode()) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("请查收附件，谢谢！", "gbk"),
+        ("設備已經重啟。", "big5"),
+        ("It’s the “spare” pump.", "gbk"),
+        ("Price £5", "cp1252"),
+        ("Stop the pump.", "utf-16-le"),
+        (SIMPLIFIED, "utf-32"),
+    ],
+)
+def test_a_few_words(text, encoding):
+    assert decode_text(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(("sentence", "encoding"), [*TEXTS, ("Müller’s café, Größe {}", "cp1252")])
+@pytest.mark.parametrize(("before", "after"), [(1000, 0), (1000, 300), (80_000, 9000)])
+def test_one_line_among_much_ascii(tmp_path, sentence, encoding, before, after):
+    text = "The pump runs.\n" * before + sentence + "\nThe pump stops." * after
+    [raw] = read(tmp_path / "a.txt", text.encode(encoding)).documents
+    assert raw.markup.split("\n")[before] == sentence

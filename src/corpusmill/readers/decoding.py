@@ -1,4 +1,4 @@
-"""Bytes to text. The library alone says which encoding it is."""
+"""Bytes to text."""
 
 import codecs
 import io
@@ -9,8 +9,13 @@ from charset_normalizer import from_bytes
 
 from corpusmill.readers.base import Refusal, UnreadableError
 
-# Left to choose among all encodings, the library misreads short files.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp950", "cp1252"]  # cp950: Big5 with 裏
+# Left to choose among all encodings, the library misreads short files. Each number is added to the mess that it
+# measures: bytes are seldom UTF-8 by chance, and nearly always valid UTF-16. cp950 is Big5 as Windows writes it.
+_HANDICAPS = {
+    "utf_8": -2.0, "utf_16": 0, "utf_32": 0, "gb18030": 0, "cp1252": 0.001, "cp950": 0.002,
+    "utf_16_le": 0.2, "utf_16_be": 0.2,
+}  # fmt: skip
+_MAX_MESS = 0.2
 _SAMPLE_BYTES = 1 << 20
 _EXCERPTS, _EXCERPT_LINES = 8, 32
 BAD_BYTE = "\udcff"  # no decoder gives this for good input, whereas good files do hold U+FFFD
@@ -32,16 +37,19 @@ def open_text(stream: io.BufferedReader) -> io.TextIOWrapper:
 
 def _encoding(data: bytes) -> str:
     for excerpt in _excerpts(data):
-        if match := from_bytes(excerpt, cp_isolation=_ENCODINGS).best():
-            return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+        matches = from_bytes(excerpt, cp_isolation=list(_HANDICAPS), threshold=_MAX_MESS - _HANDICAPS["utf_8"])
+        fitting = [match for match in matches if match.chaos < _MAX_MESS or match.encoding == "utf_8"]
+        if best := min(fitting, key=lambda match: match.chaos + _HANDICAPS[match.encoding], default=None):
+            return "utf_8_sig" if best.encoding == "utf_8" else best.encoding
     message = "the bytes are not text in UTF-8, UTF-16, GB18030, Big5 or Windows-1252: save it as UTF-8"
     raise UnreadableError("not_text", message)
 
 
 def _excerpts(data: bytes) -> Iterator[bytes]:
-    """All of it, then some of its lines at a time, since the library gives no answer if it meets one bad byte."""
-    yield data
-    lines = [line for line in re.split(rb"[\n,]", data) if not line.isascii()]
+    """What the library is shown. It looks at only a few places, and gives no answer if it meets one bad byte."""
+    lines = [line for line in re.split(rb"[\n,.]", data) if not line.isascii()]
+    is_sparse = 0 < sum(map(len, lines)) < len(data) / 2 and b"\0" not in data  # UTF-16 can't be cut at a byte
+    yield b"\n".join(lines) if is_sparse else data
     step = max(2, len(lines) // _EXCERPT_LINES)
     yield from (b"\n".join(lines[start::step]) for start in range(min(step, _EXCERPTS, len(lines))))
 

@@ -56,7 +56,8 @@ def _verbatim_bounds(text: str) -> list[int]:
 
 
 def _edited(source: bytes, edits: list[Edit]) -> bytes:
-    parts, position = [], 0
+    parts: list[bytes] = []
+    position = 0
     formula_is_open = False
     for start, end, replacement in edits:
         is_fence = replacement.startswith(_FENCE)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from corpusmill.readers.base import MB, Parsed, Raw, ReadParams, UnreadableError
-from corpusmill.readers.decoding import BAD_BYTE, open_text
+from corpusmill.readers.decoding import decode_text
 from corpusmill.readers.fences import split_fences
 from corpusmill.readers.packing import open_unpacked
 from corpusmill.readers.text_blocks import line_blocks, settle_headings
@@ -17,11 +17,12 @@ _PAGE_SOURCE = re.compile(r"\s*<(?:!doctype html|html)\b.*</html>\s*\Z", re.IGNO
 def read_text(path: Path, params: ReadParams) -> Iterator[Raw]:
     limit = params.max_document_mb * MB
     with open_unpacked(path, params) as stream:
-        text = open_text(stream).read(limit + 1)
-    if len(text) > limit:
+        data = stream.read(limit + 1)
+    if len(data) > limit:
         message = f"the text is over {params.max_document_mb} MB: split it, or raise clean.read.max_document_mb"
         raise UnreadableError("too_large", message)
-    yield Raw(markup=text.replace(BAD_BYTE, "\ufffd"), syntax="html" if _PAGE_SOURCE.match(text) else "text")
+    text = decode_text(data)
+    yield Raw(markup=text, syntax="html" if _PAGE_SOURCE.match(text) else "text")
 
 
 def parse_text(text: str) -> Parsed:

@@ -35,7 +35,9 @@ _PLAIN = str.maketrans(
     | dict.fromkeys(_INVISIBLE, "")
     | dict.fromkeys(_SPACES + "\u2028\u2029", " ")
 )
-ODD_CHARACTERS = f"{''.join(map(chr, _PLAIN))}\u200c\u200d．－／＠＿＋％{_CONTROLS}"
+_ACCENTS = "\u0300-\u036f"
+_DECOMPOSED = re.compile(f"[A-Za-z\u00c0-\u04ff][{_ACCENTS}]+")  # as macOS stores é
+ODD_CHARACTERS = f"{_ACCENTS}{''.join(map(chr, _PLAIN))}\u200c\u200d．－／＠＿＋％{_CONTROLS}"
 _ODD = re.compile(f"[{ODD_CHARACTERS}]")
 
 # Emoji, Persian and the scripts of India need their joiners. Beside Latin or Chinese they only hide words.
@@ -54,4 +56,5 @@ def without_controls(text: str) -> str:
 
 def plain_characters(text: str) -> str:
     text = _ODD.sub(lambda char: char[0].translate(_PLAIN), _WIDE_TIME.sub(":", without_controls(text)))
+    text = _DECOMPOSED.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), text)
     return _WIDE_SIGN.sub(lambda sign: chr(ord(sign[0]) - 0xFEE0), _IDLE_JOINER.sub("", text))
