@@ -66,6 +66,15 @@ def test_windows_and_whole_documents_hold_every_character_too(seed, tmp_path):
         assert all(chunk.spans[-1].kind != "heading" for chunk in chunks)
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_code_stays_with_its_lead_in_and_is_cut_between_functions(seed):
+    rng = random.Random(seed)
+    code = "".join(f"def f{number}():\n" + "    step()\n" * rng.randint(16, 20) for number in range(7))
+    chunks = cut([paragraph(rng, 50), Block("paragraph", "代码如下："), Block("code", code)])
+    assert not any(chunk.text.endswith("：") for chunk in chunks)
+    assert all(block.text.startswith("def ") for chunk in chunks for block in chunk.blocks() if block.kind == "code")
+
+
 def test_paragraphs_are_packed_whole():
     rng = random.Random(0)
     blocks = [paragraph(rng, 5) for _ in range(30)]

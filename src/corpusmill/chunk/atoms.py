@@ -18,7 +18,9 @@ from corpusmill.core.text import ARTICLE_START, split_sentences
 _INSIDE = {"table": 0.7, "code": 1.2, "formula": 1.2}
 _BETWEEN_SENTENCES = 0.8
 _INSIDE_A_SENTENCE = 3.0
+_AFTER_A_COLON = 1.5
 _FROM_ITS_LEAD_IN = 0.6
+_INSIDE_A_FUNCTION = 0.6  # on top of the cost of cutting code
 _INSIDE_AN_ARTICLE = 0.4
 _BETWEEN_ITEMS = 0.15
 
@@ -108,7 +110,9 @@ class Cutter:
             return inf
         if previous is None or block.kind == "heading" or ARTICLE_START.match(block.text):
             return 0
-        if previous.text.endswith((":", "：", "?", "？")) or block.role == "assistant" or block.kind in _INSIDE:
+        if previous.kind not in _INSIDE and previous.text.endswith((":", "：")):
+            return _AFTER_A_COLON
+        if previous.text.endswith(("?", "？")) or block.role == "assistant" or block.kind in _INSIDE:
             return _FROM_ITS_LEAD_IN
         if _is_label(previous) and not (previous.kind == block.kind == "item"):
             return _FROM_ITS_LEAD_IN
@@ -144,6 +148,8 @@ def _parts(block: Block, room: int, measure: Measure) -> Iterator[tuple[str, flo
         texts = split_sentences(block.text)
     for text in texts:
         cost = _INSIDE.get(block.kind, _BETWEEN_SENTENCES)
+        if block.kind == "code" and text.startswith((" ", "\t", "}", ")")):
+            cost += _INSIDE_A_FUNCTION
         for part in [text] if block.kind == "table" else _within(text, room, measure, (_CLAUSE, _WORD)):
             yield part, cost
             cost = _INSIDE_A_SENTENCE
