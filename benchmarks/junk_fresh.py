@@ -38,11 +38,6 @@ def misread(written_as: str, read_as: str, times: int = 1, errors: str = "replac
     return spoil
 
 
-def lose_first_byte(text: str, random: Random) -> str:
-    encoding = "utf-16-le" if text.isascii() else "gbk"
-    return text.encode(encoding, "ignore")[1:].decode(encoding, "ignore")
-
-
 def replace_some(debris: str) -> Spoiler:
     return lambda text, random: "".join(debris if random.random() < 0.25 else old for old in text)
 
@@ -63,14 +58,17 @@ def bare_words(text: str) -> list[str]:
 
 
 MOJIBAKE: dict[str, list[Spoiler]] = {
-    "third": [misread("utf-8", "cp1252", 2), misread("utf-8", "cp850"), misread("utf-8", "euc_jp"), replace_some("?")],
-    "held-out": [
+    "third": [
+        *(misread("utf-8", wrong) for wrong in ("cp850", "euc_jp", "latin-1", "koi8_r")),
+        *(misread("utf-8", wrong, times=2) for wrong in ("cp1252", "cp1250")),
         misread("utf-8", "gbk", errors="ignore"),
-        misread("utf-8", "latin-1"),
-        misread("utf-8", "koi8_r"),
-        misread("utf-8", "cp1250", 2),
-        lose_first_byte,
-        replace_some("锟斤拷"),
+        *map(replace_some, ("?", "锟斤拷")),
+    ],
+    "held-out": [
+        *(misread("utf-8", wrong) for wrong in ("cp1254", "cp866", "cp932", "iso8859_2", "cp949")),
+        misread("gb18030", "cp1252"),
+        misread("utf-8", "cp950", errors="ignore"),
+        replace_some("烫"),
     ],
 }
 SHUFFLES: dict[tuple[str, str], list[Spoiler]] = {

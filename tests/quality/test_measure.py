@@ -26,6 +26,7 @@ def mixed(words, space):
         chunk(BEES),
         chunk(PIANOS),
         chunk(PIANOS.lower()),
+        chunk(f"{PIANOS} The château at Châlons has one, and so has a hall in Xiamen (厦门)."),
         chunk(
             "蜂群在春天繁殖得很快，如果巢箱裡的空間不夠，老蜂王就會帶著一半工蜂飛走。為了避免這種損失，養蜂人每隔七天要開箱檢查一次。"
         ),
@@ -58,6 +59,8 @@ def test_good_text_of_new_subjects_and_forms_passes(measure, good):
         ("garbled", PIANOS.replace(" the ", " â€œtheâ€ ")),
         ("garbled", "".join("?" if place % 3 == 0 else old for place, old in enumerate(BEES))),
         ("stuffed menu", "，".join(a + b for a, b in zip(KEYWORDS, KEYWORDS[5:] + KEYWORDS[:5], strict=True)) + "。"),
+        ("garbled", PIANOS.replace(" is ", "âs ").replace("fork", "âforkâ")),
+        ("garbled", PIANOS.replace(" is ", "’s ").encode().decode("gbk")),
         ("shuffled", mixed(split_words(BEES), "")),
         ("shuffled", mixed(PIANOS.split(), " ")),
         ("looped stuffed", BEES[:40] + "养蜂人每隔七天要开箱检查一次，" * 12),
@@ -122,6 +125,10 @@ def test_a_list_of_links_has_a_low_rating(measure):
         for links in (lambda title: (), lambda title: (f"[{title}](bees.md)",))
     )
     assert linked.rating < 3 <= plain.rating
+
+
+def test_a_drawing_with_a_few_words_has_a_low_rating(measure):
+    assert measure(chunk(Block("code", "+" + "-" * 900 + "+"), BEES[:60]))[0].rating < 3
 
 
 def test_stamps_change_no_measure(measure):

@@ -1,5 +1,6 @@
 """Characters that text read in the wrong encoding is full of, and good text nearly free of."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 
@@ -11,6 +12,9 @@ _PLANE = 0x10000
 _PLAIN, _RARE_HAN, _ACCENTED, _BROKEN, _LATIN, _ALIEN = range(6)
 _CONTINUATIONS = bytes(range(0x80, 0xC0)).decode("cp1252", "ignore")  # UTF-8's later bytes, read as Western text
 _MISREAD_MARK = ord("Ђ")  # the middle byte of a dash or a quotation mark, read as Cyrillic
+# What is left in English of a curly quote or a dash, once the control characters of its three bytes are removed.
+_STUMP = re.compile(r"[âÂÃ](?:s|t|d|m|ll|re|ve)?(?![^\W\d])")
+_STUMP_CHARS = 4
 
 
 def _everyday_han() -> set[str]:
@@ -49,4 +53,8 @@ def garbled_shares(passages: Sequence[Passage]) -> tuple[Array, Array]:
     debris = (kinds == _BROKEN) | spliced | doubled | np.roll(doubled, 1) | lost
     starts = np.cumsum(lengths) - lengths
     debris_count, rare_count = (np.add.reduceat(flags, starts, dtype=int) for flags in (debris, kinds == _RARE_HAN))
+    # English has few characters that can be garbled, so each trace counts for more.
+    english = np.array([passage.language == "en" for passage in passages])
+    stumps = np.array([len(_STUMP.findall(passage.prose)) for passage in passages])
+    debris_count += english * (2 * rare_count + _STUMP_CHARS * stumps)
     return ratio(debris_count, lengths), ratio(rare_count, lengths)

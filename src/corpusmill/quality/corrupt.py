@@ -79,7 +79,8 @@ def shuffle(passage: Passage, random: Random) -> str:
         places = [place for place, token in enumerate(tokens) if marks_too or _describe(token).word]
         moved = dict(zip(places, random.sample(places, len(places)), strict=True))
         mixed += [tokens[moved.get(place, place)] for place in range(len(tokens))]
-    return random.choice([str, str.lower])(_join(mixed, passage.language))
+    text = _join(mixed, passage.language)
+    return random.choice([text, text.lower()])
 
 
 def menu(passage: Passage, random: Random) -> str:

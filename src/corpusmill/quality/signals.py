@@ -114,7 +114,8 @@ def _stray_capitals(prose: Tokens) -> Array:
     capital, latin = prose.flag("capital"), prose.flag("word") & ~prose.flag("han") & ~prose.flag("literal")
     small = latin & ~capital
     inside = prose.total(capital & prose.flag("function") & (prose["letters"] > 1) & np.roll(small, 1))
-    return np.minimum(2 * inside, inside + prose.total(small & np.roll(prose.is_class("stop"), 1)))
+    strays: Array = inside + np.minimum(inside, prose.total(small & np.roll(prose.is_class("stop"), 1)))
+    return strays
 
 
 def _in_fragment(prose: Tokens) -> Array:
