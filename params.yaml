@@ -275,6 +275,9 @@ gates: # limits on any metric: min and max, or max_drop and max_rise against a b
   leaks: {metric: validate.leaks, max: 0} # between training and validation
   bad_rows: {metric: validate.bad_rows, max: 0} # that LLaMA-Factory could not load
   markers: {metric: validate.unbalanced_markers, max: 0, level: warn} # opened and never closed
+  unmarked_blocks: {metric: validate.unmarked_blocks, max: 0, level: warn} # list items and code that lost their markers
+  spoken_markers: {metric: validate.markers_in_instructions, max: 0, level: warn} # the model would learn to say them
+  row_lengths: {metric: "validate.lengths.*_train.*_share", max: 0.3, level: warn} # under validate.short_chars or over long_chars
   checker_accuracy: {metric: checker.accuracy, min: 0.85} # on held-out labels
   readable: {metric: clean.kept_share, min: 0.8, max_drop: 0.05, level: warn} # share of the input that gave text
   new_unreadable: {metric: new_drops.clean, max: 0.5} # of the files and records that a change added, the share that gave no text
