@@ -99,6 +99,7 @@ def _unfetched(old: Version, new: Version, settings: Settings) -> Changes:
     before, after = compare_ledger(old, new, "data/ledger/collect")
     both = {drop.source for drop in before.values()} & {drop.source for drop in after.values()}
     changes, factors = Changes([], before, after, (set(), set())), in_order(settings.everything())
+    factors = factors if settings.both_built else (Factor("build"),)
     for drop in before.values():
         if drop.source not in both:
             changes.drop_causes["undropped", drop.id] = Cause(factors, rule=drop.reason)

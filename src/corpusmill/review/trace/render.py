@@ -19,7 +19,7 @@ def _range(unit: str, ends: tuple[int, int] | None) -> str:
 def _place(origin: Origin) -> str:
     parts = (
         *(origin.file, origin.member, _range("page", origin.pages), _range("line", origin.lines)),
-        *(origin.key and f"record {origin.key}", origin.url),
+        *("" if origin.key in ("", origin.url) else f"record {origin.key}", origin.url),
         f"under {' > '.join(origin.headings)}" if origin.headings else "",
     )
     return ", ".join(filter(None, parts))
