@@ -4,12 +4,14 @@ from collections import ChainMap
 from collections.abc import Collection, Mapping
 
 from corpusmill.core import Drop
-from corpusmill.review.compare import Changes, Delta
+from corpusmill.review.compare import Changes, Delta, read_row
 from corpusmill.review.factors import Cause, in_order
 from corpusmill.review.files import FileChanges
 from corpusmill.review.reach import Suspects
 from corpusmill.review.result import Change, Factor
 from corpusmill.review.ripples import Ripples
+from corpusmill.review.version import Version
+from corpusmill.review.words import differ_only_in_masks
 
 _MOVED = Factor("file_moved")
 
@@ -28,7 +30,9 @@ _BLIND_RULES = ("excluded_source",)  # no edit to a record can sway them
 _REWRITES = ("chunk", "wiki")  # their text is their own, whereas other stages pass on the text that they get
 
 
-def explain_clean(changes: Changes, suspects: Suspects, files: FileChanges, collecting: list[Factor]) -> None:
+def explain_clean(
+    changes: Changes, suspects: Suspects, files: FileChanges, collecting: list[Factor], old: Version, new: Version
+) -> None:
     """`collecting` holds the differences of the `collect` stage."""
     refused = [  # a whole file's ledger row has an id that none of its records has
         {drop.source: drop for drop in drops.values() if "line" not in drop.detail}
@@ -52,8 +56,11 @@ def explain_clean(changes: Changes, suspects: Suspects, files: FileChanges, coll
         if delta.old and delta.change == "moved":
             edit = () if delta.old.body == side.body else _edit_in_move(delta, suspects, files)
             delta.cause = Cause(in_order((_MOVED, *edit)))
-        elif delta.change == "changed":
-            only_masks = "masks" in delta.fields and not suspects.of(side.source, {"text"})
+        elif delta.old and delta.new:
+            only_masks = "masks" in delta.fields and (
+                not suspects.of(side.source, {"text"})
+                or differ_only_in_masks(read_row(old, delta.old.place).text, read_row(new, side.place).text)
+            )
             delta.cause = cause(side.source, {"masks"} if only_masks else delta.fields, None)
         else:
             drops = changes.new_drops if is_removed else changes.old_drops

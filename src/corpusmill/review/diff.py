@@ -58,7 +58,7 @@ def diff_versions(old: Version, new: Version, examples: int = EXAMPLES) -> Diff:
         settle_ledger(own, new_ids, files, stage)
         suspects, upstream = Suspects(settings[stage]), [changes[name] for name in TABLES[stage].upstream]
         if stage == "clean":
-            explain_clean(own, suspects, files, settings["collect"].everything())
+            explain_clean(own, suspects, files, settings["collect"].everything(), old, new)
         else:
             Explainer(own, upstream, suspects, Ripples(stage, own, upstream, old, new)).explain()
 

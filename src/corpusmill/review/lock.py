@@ -20,7 +20,7 @@ class _Loader(yaml.CSafeLoader):
 
 
 for _name, _form in _SCALARS.items():
-    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_name}", re.compile(f"(?:{_form})$"), None)  # type: ignore[no-untyped-call]
+    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_name}", re.compile(f"(?:{_form})$"), None)
 
 
 def read_stages(content: bytes) -> dict[str, Any]:

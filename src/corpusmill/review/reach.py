@@ -137,7 +137,9 @@ class Suspects:
         """What can have made or unmade a ledger row, and whether a moved limit is known to have done it."""
         found = self.of(drop.source, {drop.reason, *aspects}, filter(None, [drop.detail.get("twin_source")]))
         limits = [factor for factor in found if _is_limit(factor, drop)]
-        crossed = [factor for factor in limits if _crosses(drop, factor.old if is_new else factor.new)]
+        # `dedup` has one similarity for long records and one for short ones, and no by_source.
+        own = [factor for factor in limits if self.settings.stage != "dedup" or factor.name == drop.detail["param"]]
+        crossed = [factor for factor in own if _crosses(drop, factor.old if is_new else factor.new)]
         return [factor for factor in found if factor in crossed or factor not in limits], bool(crossed)
 
     def last_resort(self, source: str) -> list[Factor]:

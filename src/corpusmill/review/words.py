@@ -67,6 +67,10 @@ def _joined(pieces: Iterator[Piece]) -> list[Piece]:
     return joined
 
 
+def differ_only_in_masks(old: str, new: str) -> bool:
+    return all(is_same or MASK.search(before + after) for is_same, before, after in _joined(_pieces(old, new)))
+
+
 def shorten(text: str, chars: int) -> str:
     return text if len(text) <= chars else text[: chars - 1] + "…"
 
