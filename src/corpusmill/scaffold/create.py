@@ -63,7 +63,7 @@ def _require_room(project: Path, names: list[str]) -> None:
         raise UsageError(f"{project} is a project already: to renew its files, run `corpusmill upgrade` in it")
     if taken := [name for name in names if (project / name).exists()]:
         raise UsageError(f"{project / taken[0]} exists: move it away, or choose another folder")
-    folders = {folder for name in (*names, RAW / "any", MANIFEST) for folder in (project / name).parents}
+    folders = {folder for name in (*map(Path, names), RAW / "any", MANIFEST) for folder in (project / name).parents}
     if blocked := sorted(folder for folder in folders if folder.exists() and not folder.is_dir()):
         raise UsageError(f"{blocked[0]} is a file, and a folder must go there: move it away, or choose another folder")
     if (project / ".git").exists() and _git(project, "ls-files", "--", RAW.as_posix()).stdout:
