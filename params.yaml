@@ -284,8 +284,8 @@ gates: # limits on any metric: min and max, or max_drop and max_rise against a b
   new_junk: {metric: new_drops.filter, max: 0.25} # of the documents that a change added to a folder, the share dropped
   new_low_quality: {metric: new_drops.score, max: 0.5} # the same for chunks, at the checker
   kept_share: {metric: filter.kept_share, min: 0.5, max_drop: 0.05, level: warn} # share that passed the filters
-  documents_lost: {metric: filter.kept_share, max_drop: 0.25} # a fall so large that a limit is likely wrong
-  chunks_lost: {metric: score.kept_share, max_drop: 0.25} # the same, at the checker
+  documents_lost: {metric: filter.kept_share, max_drop: 0.5} # a fall so large that a limit is likely wrong; a short record counts as much as a book
+  chunks_lost: {metric: score.kept_share, max_drop: 0.25} # the same at the checker, where sizes are more even
   duplicates: {metric: dedup.duplicate_share, max: 0.5, max_rise: 0.1, level: warn} # share of documents
   short_chunks: {metric: chunk.short_share, max: 0.3, max_rise: 0.05, level: warn} # under 200 characters
   wiki_failures: {metric: wiki.failed_share, max: 0.3, max_rise: 0.05, level: warn} # replies that failed the check
