@@ -68,7 +68,7 @@ def test_a_few_words(text, encoding):
 
 
 @pytest.mark.parametrize(("sentence", "encoding"), [*TEXTS, ("Müller’s café, Größe {}", "cp1252")])
-@pytest.mark.parametrize(("before", "after"), [(1000, 0), (1000, 300), (80_000, 9000)])
+@pytest.mark.parametrize(("before", "after"), [(3, 0), (1000, 0), (1000, 300), (80_000, 9000)])
 def test_one_line_among_much_ascii(tmp_path, sentence, encoding, before, after):
     text = "The pump runs.\n" * before + sentence + "\nThe pump stops." * after
     [raw] = read(tmp_path / "a.txt", text.encode(encoding)).documents

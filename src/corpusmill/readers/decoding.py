@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import re
 from collections.abc import Iterator
 
 from charset_normalizer import from_bytes
@@ -18,6 +17,7 @@ _HANDICAPS = {
 _MAX_MESS = 0.2
 _SAMPLE_BYTES = 1 << 20
 _EXCERPTS, _EXCERPT_LINES = 8, 32
+_LINE_ENDS = bytes.maketrans(b",.", b"\n\n")  # so that minified JSON has lines too
 BAD_BYTE = "\udcff"  # no decoder gives this for good input, whereas good files do hold U+FFFD
 
 codecs.register_error("corpusmill.mark", lambda error: (BAD_BYTE, getattr(error, "end", 0)))
@@ -37,7 +37,7 @@ def open_text(stream: io.BufferedReader) -> io.TextIOWrapper:
 
 def _encoding(data: bytes) -> str:
     for excerpt in _excerpts(data):
-        matches = from_bytes(excerpt, cp_isolation=list(_HANDICAPS), threshold=_MAX_MESS - _HANDICAPS["utf_8"])
+        matches = from_bytes(excerpt, steps=1, threshold=2, cp_isolation=list(_HANDICAPS), preemptive_behaviour=False)
         fitting = [match for match in matches if match.chaos < _MAX_MESS or match.encoding == "utf_8"]
         if best := min(fitting, key=lambda match: match.chaos + _HANDICAPS[match.encoding], default=None):
             return "utf_8_sig" if best.encoding == "utf_8" else best.encoding
@@ -46,9 +46,9 @@ def _encoding(data: bytes) -> str:
 
 
 def _excerpts(data: bytes) -> Iterator[bytes]:
-    """What the library is shown. It looks at only a few places, and gives no answer if it meets one bad byte."""
-    lines = [line for line in re.split(rb"[\n,.]", data) if not line.isascii()]
-    is_sparse = 0 < sum(map(len, lines)) < len(data) / 2 and b"\0" not in data  # UTF-16 can't be cut at a byte
+    """What the library is shown. It weighs only the start, and gives no answer if it meets one bad byte."""
+    lines = [line for line in data.translate(_LINE_ENDS).split(b"\n") if not line.isascii()]
+    is_sparse = 0 < sum(map(len, lines)) < 0.9 * len(data) and b"\0" not in data  # UTF-16 can't be cut at a byte
     yield b"\n".join(lines) if is_sparse else data
     step = max(2, len(lines) // _EXCERPT_LINES)
     yield from (b"\n".join(lines[start::step]) for start in range(min(step, _EXCERPTS, len(lines))))

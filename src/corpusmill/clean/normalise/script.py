@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from corpusmill.core.text import count_han
 
-_KANA = "ぁ-ねは-ゖァ-ヺ"  # without の, which Chinese borrows
+_KANA = "ぁ-ねは-ゖァ-ヺ가-힣"  # without の, which Chinese borrows; with Hangul, since Korean keeps its hanja too
 _MAX_JAPANESE_SHARE = 0.1
 _SAMPLE_CHARS = 1000
 _ENOUGH_VOTES = 20
