@@ -94,3 +94,9 @@ def test_a_bomb_is_refused_long_before_the_limit_on_size(tmp_path, monkeypatch, 
     }[name]()
     refusal = read(tmp_path / name, content).refusals[-1]
     assert (refusal.reason, refusal.message.split()[-1]) == ("too_large", "clean.read.max_ratio")
+
+
+def test_a_stream_is_judged_by_what_has_been_read_of_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(base, "_HARMLESS_BYTES", 1_000_000)
+    content = gzip.compress(b" " * 50_000_000, 6) + gzip.compress(b" " * 1_000_000, 0)
+    assert read(tmp_path / "a.json.gz", content).faults == [("too_large", 0)]
