@@ -264,7 +264,7 @@ train: # see docs/training.md; a key that is not Corpusmill's goes to LLaMA-Fact
       - {stage: sft, max_steps: 8, max_samples: 200, cutoff_len: 384, learning_rate: 2.0e-4}
 
 evaluate: # of each run, against the model that it started from; see docs/training.md
-  max_rows: 32 # of the validation split, and of the set pinned in data/lists/evaluate; 0 is all
+  max_rows: 24 # of the validation split, and of the set pinned in data/lists/evaluate; 0 is all
   max_tokens: 256 # of each row
   sampled_questions: 3 # taken from the validation split, if data/lists/evaluate/questions.txt has none
   answer_tokens: 48 # an answer's length at most
