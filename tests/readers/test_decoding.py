@@ -3,11 +3,14 @@ import random
 import pytest
 from support.reading import read
 
+from corpusmill.filter import FilterParams, filter_documents
+from corpusmill.filter.lists import Lists
 from corpusmill.readers import UnreadableError
 from corpusmill.readers.decoding import decode_text
 
 SIMPLIFIED = "水泵停机以后，应当先关闭第{}号出口阀门，再切断电源。"
 TRADITIONAL = "水泵停機以後，應當先關閉第{}號出口閥門，再切斷電源。"
+OPENING_BYTES = 1000  # the encoding is judged by these, and only UTF-8 is known in spite of a bad one
 TEXTS = [(SIMPLIFIED, "utf-8"), (SIMPLIFIED, "gb18030"), (TRADITIONAL, "big5")]
 
 
@@ -15,9 +18,9 @@ TEXTS = [(SIMPLIFIED, "utf-8"), (SIMPLIFIED, "gb18030"), (TRADITIONAL, "big5")]
 @pytest.mark.parametrize("seed", range(6))
 def test_a_stray_or_lost_byte_harms_only_its_line(sentence, encoding, seed):
     chance = random.Random(seed)
-    lines = [sentence.format(number) for number in range(chance.choice([4, 30, 300]))]
+    lines = [sentence.format(number) for number in range(chance.choice([30, 300]))]
     data = bytearray("\n\n".join(lines).encode(encoding))
-    place = chance.randrange(len(data))
+    place = chance.randrange(0 if encoding == "utf-8" else OPENING_BYTES, len(data))
     data[place : place + seed % 2] = b"" if seed % 2 else b"\xff"
     assert len(set(lines) - set(decode_text(bytes(data)).split("\n"))) <= 1
 
@@ -27,10 +30,17 @@ def test_a_stray_or_lost_byte_harms_only_its_line(sentence, encoding, seed):
 def test_each_record_that_an_export_cut_inside_a_character_costs_itself(tmp_path, sentence, encoding, name, head, row):
     rows = [row.format(sentence.format(number)).encode(encoding) for number in range(200)]
     stop = "。".encode(encoding)
-    rows[::50] = [damaged.replace(stop, stop[:-1]) for damaged in rows[::50]]
+    rows[25::50] = [damaged.replace(stop, stop[:-1]) for damaged in rows[25::50]]
     found = read(tmp_path / name, head.encode() + b"".join(rows))
-    assert found.texts == [sentence.format(number) for number in range(200) if number % 50]
-    assert found.faults == [("bad_bytes", number + 1 + bool(head)) for number in range(0, 200, 50)]
+    assert found.texts == [sentence.format(number) for number in range(200) if number % 50 != 25]
+    assert found.faults == [("bad_bytes", number + 1 + bool(head)) for number in range(25, 200, 50)]
+
+
+@pytest.mark.parametrize(("sentence", "encoding"), TEXTS[1:])
+def test_a_file_misread_for_a_bad_byte_in_its_opening_goes_to_the_ledger(clean_file, sentence, encoding):
+    content = "\n\n".join(sentence.format(number) for number in range(30)).encode(encoding)
+    records, _ = clean_file("a.txt", content[:40] + b"\xff" + content[40:])
+    assert [drop.reason for drop in filter_documents(records, FilterParams(), Lists()).drops] == ["garbled"]
 
 
 def test_big5_as_windows_writes_it():

@@ -18,7 +18,7 @@ _UNREAD = frozenset(("rt", "rp", "script", "style"))
 _LEFTOVER = re.compile(
     r"(?P<code>`` .{1,1000}? ``|`[^`]{1,1000}`)"
     # CommonMark sees no emphasis in **注意：**正文, because the closing stars follow punctuation.
-    rf"|\*\*(?P<strong>(?=[^*\n]{{0,200}}[{UNSPACED}])[^*\s][^*\n]{{0,400}})\*\*"
+    rf"|\*\*(?!(?<=\d\*\*)\d)(?P<strong>(?=[^*\n]{{0,200}}[{UNSPACED}])[^*\s][^*\n]{{0,400}})\*\*"
     r"|\{\{\{? ?\.(?P<variable>[\w.-]{1,60}) ?\}\}\}?"  # a site variable's name is the nearest thing to its value
     r"|(?<=\S)\[\^(?:\d{1,4}|[a-z]{4,40})\]"  # the mark of a footnote that is missing
 )

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import chain
 from typing import Any
 
 import pyromark
@@ -14,7 +15,9 @@ FORMULA_LANGUAGE = "$$"
 Edit = tuple[int, int, bytes]  # what takes the place of a range of the UTF-8 source
 
 # Each pattern opens with a literal, which the regex engine finds many times as fast as a class.
-_TIMES = re.compile(rb"\*(?:(?<=[0-9A-Za-z)]\*)|(?<=[0-9]\*)\*)(?=[0-9A-Za-z(])")
+_TIMES = re.compile(rb"\*(?:(?<=[0-9A-Za-z)]\*)|(?<=[0-9]\*)\*(?![0-9]{4}))(?=[0-9A-Za-z(])")
+_OPEN_STRONG = re.compile(rb"\*\*(?<![0-9*]\*\*)[^\s*][^*\n]*\Z")
+_AFTER_MASK = re.compile(rb"_MASKED\]([(\[])")
 _LABELLED_LINE = re.compile(rb"\n[ >]{0,20}(\[)[^\]^\n]{1,100}\]:[ \t]*[^\s/.#:<]+[ \t]*(?=\n)")
 _TABLE_RULE = re.compile(rb"\n([ \t>]*+)(?=[ \t:-]*+\|)([ \t|:]*+-[ \t|:-]*+)(?=\n)((?:\n[^\n|]*+\|[^\n]*+)*+)")
 _ROW_OPENING = re.compile(rb"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) +)?(\|?)")
@@ -69,13 +72,14 @@ def _edited(source: bytes, edits: list[Edit]) -> bytes:
 
 
 def _escapes(source: bytes, is_prose: Callable[[int], bool]) -> Iterator[Edit]:
-    """CommonMark makes 234 of 2*3*4, and takes a line such as `[客服]: 您好` for a link's definition."""
+    """CommonMark makes 234 of 2*3*4, a link's definition of `[客服]: 您好`, and a link of `[PHONE_MASKED](home)`."""
     for found in _TIMES.finditer(source):
-        if is_prose(found.start()):
+        closes_strong = found[0] == b"**" and _OPEN_STRONG.search(source, max(found.start() - 200, 0), found.start())
+        if not closes_strong and is_prose(found.start()):
             yield *found.span(), found[0].replace(b"*", b"\\*")
-    for found in _LABELLED_LINE.finditer(source):
+    for found in chain(_LABELLED_LINE.finditer(source), _AFTER_MASK.finditer(source)):
         if is_prose(found.start(1)):
-            yield *found.span(1), b"\\["
+            yield *found.span(1), b"\\" + found[1]
 
 
 def _tables(source: bytes, is_prose: Callable[[int], bool]) -> Iterator[Edit]:
