@@ -32,8 +32,9 @@ def token_counter(name: str) -> Measure:
 @cache
 def _embedder(name: str) -> tuple[Any, Any]:
     try:
-        from transformers import AutoModel, AutoTokenizer
+        from transformers import AutoModel, AutoTokenizer, logging
 
+        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         return AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name).eval()
     except ImportError:
         raise missing_extra("chunk.strategy `embeddings`", "train") from None
