@@ -34,3 +34,12 @@ def test_each_distribution_gets_its_own_metric():
 def test_a_word_that_slips_off_the_list_of_the_commonest_is_no_drift():
     base = profile(words={"网关": 500, "保修": 300, "_other": 1200})
     assert drift_metrics(profile(words={"网关": 500, "退款": 301, "_other": 1199}), base) == {"drift.words": 0}
+
+
+def test_wholly_different_commonest_words_are_a_large_drift():
+    english, chinese = (
+        profile(words={f"{stem}{rank}": 10_000 // rank for rank in range(1, 101)} | {"_other": 50_000})
+        for stem in ("word", "词")
+    )
+    assert drift_metrics(english, chinese)["drift.words"] > 0.5
+    assert drift_metrics(english, english)["drift.words"] == 0

@@ -35,9 +35,16 @@ def drift_metrics(metrics: Metrics, base: Metrics) -> dict[str, float]:
 
 
 def _comparable(*sides: dict[str, float]) -> list[dict[str, float]]:
-    """Only the commonest words are named. One that a side leaves out is in its remainder, not absent from it."""
-    if not any(side.get(_REMAINDER) for side in sides):
-        return list(sides)
-    common = set.intersection(*map(set, sides)) - {_REMAINDER}
-    named = [{key: side[key] for key in common} for side in sides]
-    return [own | {_REMAINDER: sum(side.values()) - sum(own.values())} for own, side in zip(named, sides, strict=True)]
+    """Only the commonest words are named. One that a side leaves out is in its remainder, and is taken to be as near
+    to the other side's share as it can be: no commoner than the rarest word that this side does name."""
+    return [_with_unnamed(own, other) for own, other in (sides, sides[::-1])]
+
+
+def _with_unnamed(own: dict[str, float], other: dict[str, float]) -> dict[str, float]:
+    if not (remainder := own.get(_REMAINDER)):
+        return own
+    rarest, scale = min(own.values()), sum(own.values()) / (sum(other.values()) or 1)
+    unnamed = {key: min(count * scale, rarest) for key, count in other.items() if key not in own}
+    room = min(1, remainder / (sum(unnamed.values()) or 1))
+    unnamed = {key: count * room for key, count in unnamed.items()}
+    return own | unnamed | {_REMAINDER: max(remainder - sum(unnamed.values()), 0)}
