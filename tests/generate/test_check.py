@@ -1,4 +1,5 @@
 import json
+import runpy
 
 import pytest
 from support.generating import ROOT
@@ -33,6 +34,16 @@ def reasons(problems):
         ("续借次数：有待补充。", SOURCE),
         ("专业版的价格为120元。", TABLE),
         ("A page holds at most 1000 readings. After 5 failures a script is disabled.", ENGLISH),
+        ("费率为0.38%，每张0.5元或1.5元。", "费率千分之三点八，每张五毛或一块五。"),
+        ("身高1.4米以下免票。", "一米四以下免票。"),
+        ("可游玩3至4小时，17:30关门。", "能玩三四个小时，五点半关门。"),
+        ("腌制2小时，一周内吃完。", "腌俩小时，一礼拜内吃完。"),
+        ("8月14日结束，前一天停课。", "上到8月14，头天停课。"),
+        ("内存由2 GB 调到200 GB。", "内存从2G调到200G。"),
+        ("如出现面部肿胀或持续呕吐，应立即就医。", "要是脸肿了或者一直吐，马上送医院。"),
+        ("Disk use falls to 41%.", "The disk is at 96%. Logs were moved. Down to 41%, job reran."),
+        ("1.5米以下的儿童半价。", "儿童1.2米到1.5米半价。"),
+        ("每周五至周日开放。", "每周五到周日开放。"),
         ("It replays 60 minutes of readings.", "It replays the last hour of readings."),
     ],
 )
@@ -60,6 +71,12 @@ def test_another_way_to_write_a_fact_passes(text, source):
         ("馆内提供咖啡和免费停车位。", SOURCE, "unsupported"),
         ("工具书可以外借。", SOURCE, "contradicted"),
         ("还书箱在大厅右侧。", SOURCE, "contradicted"),
+        ("地下车位为200元。", "地上200，地下350。", "misplaced_number"),
+        ("延误8小时赔200元。", "延误4小时赔200，8小时赔400。", "misplaced_number"),
+        ("Books are lent for 7 days.", "We lend books for 21 days and DVDs for 7 days.", "misplaced_number"),
+        ("可以用自来水冲洗镜片。", "镜片别用自来水冲。", "contradicted"),
+        ("还书箱由总经理清箱。", SOURCE, "invented_name"),
+        ("还书箱由赵志强清箱。", SOURCE, "invented_name"),
         ("Three failures disable a script.", ENGLISH, "invented_number"),
         ("Scripts can open files.", ENGLISH, "contradicted"),
     ],
@@ -94,6 +111,16 @@ def test_the_examples_in_the_prompt_pass_the_check(language):
     assert len(examples) == 3
     for source, reply in (example.split("<!-- reply -->") for example in examples):
         assert check_article(reply.strip(), source.strip()) == []
+
+
+def test_the_figures_on_the_tuning_set_hold():
+    planted = runpy.run_path(str(ROOT / "benchmarks/grounding/measure.py"))["planted"]
+    rows = list(map(json.loads, (ROOT / "benchmarks/grounding/tuning.jsonl").read_text("utf-8").splitlines()))
+    assert sum(not check_grounding(row["rewrite"], row["source"], whole=True) for row in rows) >= 0.98 * len(rows)
+    facts = [row for row in rows if row["kind"] in ("number", "date", "identifier", "url", "title")]
+    assert all(check_grounding(planted(row), row["source"]) for row in facts)
+    added = [(row["rewrite"] + "\n" + row["added"], row["source"]) for row in rows if "added" in row]
+    assert sum(bool(check_grounding(*pair)) for pair in added) >= 0.9 * len(added)
 
 
 def test_a_source_supports_itself():

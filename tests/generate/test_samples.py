@@ -92,6 +92,16 @@ def test_a_continuation_is_cut_at_a_sentence_end_and_stops_before_links(build):
     assert prompt.partition("\n\n")[2] + rest == text
 
 
+def test_a_continuation_does_not_break_off(build):
+    build(chunk("a", [Block("paragraph", PROSE + MORE + PROSE + "然后我在")], "B"))
+    assert said(*samples("continuation"))[1].endswith(PROSE)
+
+
+def test_an_answer_does_not_open_with_a_hatnote(build):
+    build(chunk("a", [*section(text="主条目：硒鼓"), Block("paragraph", PROSE)]))
+    assert said(*samples("qa"))[1] == PROSE
+
+
 def test_a_dialogue_gives_pairs_that_stand_alone_and_one_multi_turn_sample(build):
     kept = ["怎么更换硒鼓？", PROSE, "它能回收吗？", "可以回收。"]
     build(chunk("a", turns("你好", "您好", *kept, "回收点的电话呢？", "是[PHONE_MASKED]。", "谢谢", "不客气")))

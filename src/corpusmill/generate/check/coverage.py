@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from corpusmill.generate.check.evidence import Evidence, editorial_words
+from corpusmill.generate.check.evidence import AKIN, Evidence, editorial_words
 from corpusmill.generate.check.meaning import meanings, nearness
 from corpusmill.generate.check.problem import Problem
 from corpusmill.generate.check.statements import Clause
 
 _CLAUSE_NUMBER = re.compile(r"\d+(?:\.\d+)+ ")
 _COVERED = 0.5
-_SAME_MEANING = 0.55
 
 
 def _states(clause: Clause) -> bool:
@@ -28,11 +27,11 @@ def left_out(article: Evidence, source: Evidence) -> Iterator[Problem]:
         if (quantity.text[0].isdigit() or quantity.measure) and quantity.certain and "date" not in quantity.measure
         if quantity.start or not _CLAUSE_NUMBER.match(clause.text)
     } | {name: article.has_name(name) for clause in stated for name in clause.facts.identifiers if "masked" not in name}
-    statements, written = {}, meanings(word for clause in article.clauses for word in clause.words)
+    statements, written = {}, meanings(article.words)
     for sentence in source.sentences:
         words = {word for clause in sentence if _states(clause) for word in clause.words} - editorial_words()
         if len(words) >= 5:
-            kept = sum(article.has_word(word) or nearness(word, written) > _SAME_MEANING for word in words)
+            kept = sum(article.has_word(word) or nearness(word, written) > AKIN for word in words)
             statements[sentence[0].text] = kept >= len(words) / 4
     for found, least in ((figures, 3), (statements, 3)):
         if len(found) >= least and sum(found.values()) < _COVERED * len(found):

@@ -6,12 +6,14 @@ from itertools import groupby
 from pathlib import Path
 
 from corpusmill.generate.check.facts import folded, spelling
+from corpusmill.generate.check.meaning import meanings, nearness
 from corpusmill.generate.check.quantities import Quantity
 from corpusmill.generate.check.statements import Clause, read_clauses
 from corpusmill.generate.words import content_words
 
 _LATIN = re.compile(r"[a-z\d]+(?:[-_./@]+[a-z\d]+)*")
 _LATIN_PART = re.compile(r"[a-z\d]+(?:\.\d+)*")
+AKIN = 0.55  # words this near mean much the same
 _STEM = 5  # English words that share this many first letters count as forms of one word
 
 
@@ -49,6 +51,7 @@ class Evidence:
             (quantity, clause) for clause in self.clauses for quantity in clause.facts.quantities
         ]
         self.urls = {url for clause in self.clauses for url in clause.facts.urls}
+        self.words = {word for clause in self.clauses for word in clause.words}
         words = content_words(self.text)
         self._stems = {word[:_STEM] for word in words if word.isascii()}
         self._names = {spelling(name) for name in (*_LATIN.findall(self.text), *_LATIN_PART.findall(self.text))}
@@ -63,6 +66,10 @@ class Evidence:
             form[:_STEM] in self._stems if form.isascii() else form in self.text
             for form in _synonyms().get(word, (word,))
         )
+
+
+def is_akin(word: str, words: set[str]) -> bool:
+    return same_word(word, words) or nearness(word, meanings(words)) > AKIN
 
 
 def same_word(word: str, words: set[str]) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from corpusmill.generate.check.evidence import Evidence, editorial_words, same_word
+from corpusmill.generate.check.evidence import Evidence, editorial_words, is_akin, same_word
 from corpusmill.generate.check.facts import quotations, spelling
 from corpusmill.generate.check.names import new_names
 from corpusmill.generate.check.problem import Problem
@@ -13,6 +13,7 @@ from corpusmill.generate.words import content_words
 
 Holders = list[tuple[Quantity, Clause]]
 
+_LIKE_SIZE = 25
 _CHANGE = re.compile(r"(?:\b(?:down|up|back) to|[降升增减涨跌回][到至]了?) ?$")
 
 
@@ -59,14 +60,27 @@ def _is_crossed(quantity: Quantity, clause: Clause, holders: Holders, evidence: 
 
     def has_crossed(own: Quantity, holder: Clause) -> bool:
         for known, rival in ((q, c) for c in evidence.by_sentence[holder.sentence] for q in c.facts.quantities):
-            bare = not known.measure and own.number < 10 * known.number < 100 * own.number
+            bare = not known.measure and _is_comparable(own, known)
             alike = bare or known.measure == (own.measure or quantity.measure) != ""
             competes = rival is not holder and known.certain and alike and not any(map(known.agrees_with, stated))
-            if competes and _marks(rival, holder, clause, known) and not _marks(holder, rival, clause, own):
+            if competes and _marks(rival, holder, clause, known) and not _is_marked(holder, rival, clause, own):
                 return True
         return False
 
-    return all(has_crossed(*one) for one in holders)
+    # A clause that is a figure alone, as in "大床房28平，368", goes on about the case before it.
+    return all(holder.subject and has_crossed(own, holder) for own, holder in holders)
+
+
+def _is_comparable(one: Quantity, other: Quantity) -> bool:
+    """Numbers with no unit are taken for the same kind of thing only if they are of like size."""
+    return one.number < _LIKE_SIZE * other.number and other.number < _LIKE_SIZE * one.number
+
+
+def _is_marked(case: Clause, other: Clause, clause: Clause, figure: Quantity) -> bool:
+    """As `_marks`, but also by a word of like meaning: 晚间 for 晚上."""
+    fresh = clause.subject - other.subject
+    akin = any(is_akin(word, fresh) for word in case.subject - other.subject - editorial_words())
+    return akin or _marks(case, other, clause, figure) > 0
 
 
 def _marks(case: Clause, other: Clause, clause: Clause, figure: Quantity) -> int:
@@ -86,7 +100,9 @@ def _belongs_elsewhere(quantity: Quantity, clause: Clause, holders: Holders, evi
     stated = [other for other in clause.facts.quantities if other.certain]
     own = [_about(subject, holder, known, evidence) for known, holder in holders]
     for known, holder in evidence.quantities:
-        alike = known.measure == quantity.measure and (known.measure or known.number > 2)
+        alike = known.measure == quantity.measure and (
+            known.measure or (known.number > 2 and _is_comparable(quantity, known))
+        )
         if known.certain and alike and not any(map(known.agrees_with, stated)):
             close = _shared(subject, holder.subject)
             margin = 1 if "cell" in (clause.place, holder.place) or not any(own) else 2

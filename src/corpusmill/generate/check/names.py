@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 from corpusmill.core.text import has_han
 from corpusmill.generate.check.evidence import Evidence, editorial_words, word_lines
@@ -20,8 +21,8 @@ _SURNAME = re.compile(
     "[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶程苏魏吕丁沈姚卢姜崔钟谭陆汪范金石廖贾夏韦高]"
 )
 _BODY_OR_ROLE = re.compile(
-    r"..(?:[部局处科院厅署队]|委员会|[事工]会|中心|经理|总监|主[任管席]|[队组科处部院校店班站厂]长|[程计医律药]师)$"
-    r"|^(?:..)?(?:经理|总监|主任|律师|医生|护士|保安|警方|法院|董事|总裁)"
+    r"..(?:[部局科院厅署队]|[事务]处|委员会|[事工]会|中心|经理|总监|主[任管席]|[队组科处部院校店班站厂]长|[程计医律药]师)$"
+    r"|^.{0,2}(?:经理|总监|主任|律师|医生|护士|保安|警方|法院|董事|总裁)"
 )
 
 
@@ -49,12 +50,19 @@ def _well_known() -> re.Pattern[str]:
 def _tagged(text: str) -> list[tuple[str, str]]:
     import rjieba
 
-    return [(word, tag) for word, tag in rjieba.tag(text) if tag.startswith("n") and len(word) > 1 and has_han(word)]
+    tagged = rjieba.tag(text)
+    # The tagger may part a surname from its given name.
+    tagged += [(a + b, tag) for (a, _), (b, tag) in pairwise(tagged) if tag in _PERSON_TAGS and _SURNAME.fullmatch(a)]
+    return [(word, tag) for word, tag in tagged if tag.startswith("n") and len(word) > 1 and has_han(word)]
 
 
 def _is_new_name(word: str, tag: str, evidence: Evidence) -> bool:
     # The tagger also marks ordinary words, and those tend to be made of the source's own characters.
-    if sum(char not in evidence.text for char in word) < 2 or evidence.has_word(word) or word in editorial_words():
+    if (
+        sum(char not in evidence.text for char in word.removesuffix("地区")) < 2
+        or evidence.has_word(word)
+        or word in editorial_words()
+    ):
         return False
     if tag in ("ns", "nt"):
         return bool(
@@ -62,5 +70,5 @@ def _is_new_name(word: str, tag: str, evidence: Evidence) -> bool:
             or (tag == "ns" and len(word) > 2 and is_common(word))
             or _BODY_OR_ROLE.search(word)
         )
-    is_person = tag in _PERSON_TAGS and _SURNAME.match(word.lstrip("老小")) and not is_common(word)
+    is_person = tag in _PERSON_TAGS and _SURNAME.match(word.lstrip("老小")) and (len(word) > 2 or not is_common(word))
     return bool(is_person or _BODY_OR_ROLE.search(word))

@@ -14,7 +14,7 @@ time 1 秒钟 秒 s sec second
 time 60 分钟 min minute
 time 3600 小时 钟头 h hr hour
 time 86400 天 日 自然日 day calendar-day
-time 604800 周 星期 week
+time 604800 周 星期 礼拜 week
 workday 1 工作日 working-day business-day
 month 1 月 month
 month 12 年 周年 岁 year
@@ -57,7 +57,7 @@ _QUANTITY = re.compile(
     rf"(?P<before>[百千万]分之|[¥￥$€]|零下|负|minus |(?<![a-z\d%)\]])[-−](?=\d))?"
     rf"(?P<numeral>{NUMERAL}|[半双]|half\b(?: an?\b)?|{_ONE})"
     rf"(?:(?P<half>个半)|多?个?多?[ -]?)(?:(?P<unit>{_UNIT})(?:(?<=[a-z]{{2}})s)?(?![a-z])"
-    r"(?:(?P<and_half>半)|(?<=米)(?P<tenths>[一二三四五六七八九])(?![个十百条根]))?)?"
+    r"(?:(?P<and_half>半(?![价额]))|(?<=[米元])(?P<tenths>[一二三四五六七八九])(?![个十百条根]))?)?"
 )
 _SIGNS = {"百分之": "%", "千分之": "‰", "万分之": "‱", "¥": "元", "￥": "元", "$": "dollar", "€": "euro"}
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -71,26 +71,31 @@ _DATES = [
     for pattern in (
         r"(?<![a-z0-9.-])(?P<year>(?:19|20)\d\d)[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)",
         rf"(?:(?P<year>\d{{4}}|[〇零一二三四五六七八九]{{4}}) ?年 ?)?"
-        rf"(?<!\d)(?P<month>{_SMALL}) ?月(?: ?(?P<day>{_SMALL}) ?[日号])?",
+        rf"(?<!\d)(?P<month>{_SMALL}) ?月(?: ?(?P<day>{_SMALL})(?: ?[日号]|(?!\w)))?",
         rf"\b(?P<day>\d\d?)(?:st|nd|rd|th)? (?P<month>{MONTH_NAME})\b(?:,? (?P<year>\d{{4}}))?",
         rf"\b(?P<month>{MONTH_NAME})\.?(?: (?P<day>\d\d?)(?:st|nd|rd|th)?\b|(?= \d{{4}}))(?:,? (?P<year>\d{{4}}))?",
     )
 ]
 _HOUR = "(?:十[一二]?|[两三四五六七八九])"
 _CLOCK = re.compile(
-    r"(?P<late>下午|晚上|傍晚)?(?<![\d:])(?:(?P<hour>[012]?\d):(?P<minute>[0-5]\d)(?::[0-5]\d)?(?!\d)"
+    r"(?:(?P<late>下午|晚上|傍晚)|(?P<early>上午|早上|凌晨))?(?<![\d:])(?:(?P<hour>[012]?\d):(?P<minute>[0-5]\d)(?::[0-5]\d)?(?!\d)"
     rf"|(?P<hours>[012]?\d|(?<=[午晨上晚夜里]){_HOUR}(?=点)|{_HOUR}(?=点[钟半整]|点[以之]?[前后]))"
     r" ?[点时](?!位)(?:(?P<minutes>[0-5]?\d) ?分|(?P<half>半))?"
     r"|(?P<round>1?\d)(?= ?[ap]m\b))(?P<pm> ?pm\b)?(?: ?am\b)?"
 )
-_WEEKDAY = re.compile(r"(?:(?<![\d一两二三四五六七八九十每])周|每周|星期|礼拜)([一二三四五六日天])(?![次到个般天日小])")
+_WEEKDAY = re.compile(
+    r"(?:(?<![\d一两二三四五六七八九十每])周|每周|星期|礼拜)([一二三四五六日天])(?![次个般天日小]|到[^周星礼])"
+)
 _RANGE_GAP = re.compile(r" ?(?:[-~～–—到至]|to|and) ?")
 # Steps, parts and kinds are the writer's own count of what the source lists.
 _COUNTED = re.compile(
-    r"[台条次人名位块张份路件只套家间层级行页折座辆本盒瓶箱门节轮]"
+    r"[台条次人名位块张份路件只套家间层级行页折座辆本盒瓶箱门节轮回]"
     r"|(?<=[a-z][ -])(?!(?:main |key )?(?:step|part|way|kind|type|stage|thing|reason|option|case|condition|rule))[a-z]"
 )
-_SUMS_UP = re.compile(r"(?:以下|如下|下列|上述|[这那共有]|分为?|\b(?:the|these|are) )$")
+_SPOKEN_PRICE = re.compile(r"(?<=[\d一两二三四五六七八九十百千])块(?=[一二三四五六七八九]|\W|$)")
+_ROUGHLY = re.compile("一两|两三|三四|四五|五六|六七|七八|八九")
+_RELATIVE = re.compile(r"[前后第头同这那每有某另上下]$")  # 前一天 is a day, and no length of time
+_SUMS_UP = re.compile(r"^\W*$|(?:以下|如下|下列|上述|[这那共有]|分为?|\b(?:the|these|are) )$")
 _ONE_LETTER = ({"mass", "gigabyte"}, {"length", "megabyte"})  # 200G and 20M may be either
 
 
@@ -117,8 +122,8 @@ def take_dates(text: str) -> tuple[list[Quantity], str]:
     """The dates and times in lower-case text, and the text with blanks in their place."""
     found: list[Quantity] = []
 
-    def add(match: re.Match[str], measure: str, value: Fraction | int) -> str:
-        found.append(Quantity(match[0], match.start(), measure, Fraction(value), Fraction(value)))
+    def add(match: re.Match[str], measure: str, value: Fraction | int, *, certain: bool = True) -> str:
+        found.append(Quantity(match[0], match.start(), measure, Fraction(value), Fraction(value), certain))
         return " " * len(match[0])
 
     def date(match: re.Match[str]) -> str:
@@ -134,6 +139,9 @@ def take_dates(text: str) -> tuple[list[Quantity], str]:
         hour = value_of(match["hour"] or match["hours"] or match["round"])
         hour += 12 if hour < 12 and (match["late"] or match["pm"]) else 0
         minute = 30 if match["half"] else int(match["minute"] or match["minutes"] or 0)
+        spoken = match["hours"] and not (match["late"] or match["early"])
+        if spoken and hour < 12:  # 五点半 may be either
+            add(match, "date time", hour + 12 + Fraction(minute, 60), certain=False)
         return add(match, "date time", hour + Fraction(minute, 60))
 
     for pattern in _DATES:
@@ -144,6 +152,7 @@ def take_dates(text: str) -> tuple[list[Quantity], str]:
 
 def find_quantities(text: str) -> Iterator[Quantity]:
     """In lower-case text that has no dates or identifiers left."""
+    text = _SPOKEN_PRICE.sub("元", text)
     matches = list(_QUANTITY.finditer(text))
     for match, following in zip(matches, [*matches[1:], None], strict=False):
         numeral, before = match["numeral"], match["before"] or ""
@@ -153,6 +162,10 @@ def find_quantities(text: str) -> Iterator[Quantity]:
         is_half, is_article = numeral.startswith(("半", "half")), bool(re.fullmatch(_ONE, numeral))
         if (is_half or is_article or numeral == "双") and not unit:
             continue
+        if _ROUGHLY.fullmatch(numeral):
+            measure, size = _UNITS.get(unit, ("", Fraction(1)))
+            yield from (Quantity(match[0], match.start(), measure, n * size, n, False) for n in map(value_of, numeral))
+            continue
         number = Fraction(1, 2) if is_half else Fraction(1) if is_article else value_of(numeral.replace("双", "两"))
         number += value_of(match["tenths"]) / 10 if match["tenths"] else 0
         number += Fraction(1, 2) if match["half"] or match["and_half"] else 0
@@ -161,9 +174,10 @@ def find_quantities(text: str) -> Iterator[Quantity]:
             yield Quantity(match[0], match.start(), "date year", number, number)
             continue
         measure, size = _UNITS.get(unit.replace(" ", "-"), ("", Fraction(1)))
-        counted = (number > 2 or (number == 2 and not _SUMS_UP.search(text, 0, match.start()))) and bool(
+        counted = (number > 2 or (number == 2 and not _SUMS_UP.search(text[: match.start()][-8:]))) and bool(
             _COUNTED.match(text, match.end())
         )
         certain = numeral[0].isdigit() or counted or number > 10 or (bool(unit) and not is_article and numeral != "一")
         certain |= numeral == "一" and measure in ("time", "month", "workday") and unit not in ("日", "月")
+        certain &= not (numeral == "一" and _RELATIVE.search(text[max(0, match.start() - 1) : match.start()]))
         yield Quantity(match[0].strip(" -"), match.start(), measure, number * size, number, certain)

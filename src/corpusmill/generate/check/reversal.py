@@ -6,39 +6,40 @@ from functools import cache
 from pathlib import Path
 
 from corpusmill.core.text import HAN
-from corpusmill.generate.check.evidence import Evidence, editorial_words, same_word
-from corpusmill.generate.check.meaning import meanings, nearness
+from corpusmill.generate.check.evidence import Evidence, editorial_words, is_akin, same_word
 from corpusmill.generate.check.problem import Problem
 from corpusmill.generate.check.statements import Clause
 from corpusmill.generate.words import content_words
 
 _NEGATION = re.compile(
-    r"不(?!相同|[同过少足到断仅但论管错久然止如])[会能得可再要应必予用需是]?|无(?![论线])[法需须]?|(?<!有)没有?|未(?!来)|[而并]非|禁止|严禁|切?勿"
+    r"不(?!相同|[同过少足到断仅但论管错久然止如])[会能得可再要应必予用需是]?|无(?![论线]|理由|条件)[法需须]?|(?<!有)没有?|未(?!来)|[而并]非|禁止|严禁|切?勿"
+    r"|(?<![分区特级类性识个告差派辨鉴判])别(?![的人处名墅])[用再]?"
     r"|\b(?:not|no|never|cannot|without|neither|nor)\b|n['’]t\b|rather than|instead of"
 )
 _CONDITION = re.compile(
-    r"如果|若|未经|否则|除非|只要|只有|才|前提|的话|[时后]$|\b(?:if|unless|until|only|when|otherwise)\b"
+    r"是否|如果|若|^则|未\w{1,3}不|未经|否则|除非|只要|只有|才|前提|的话|[时后]$|\b(?:if|whether|unless|until|only|when|otherwise)\b"
 )
 _PHRASE = re.compile(rf"[{HAN}]{{2,5}}|(?:be |to )?[a-z]{{4,}}")
 _DESCRIBES = re.compile(rf"[{HAN}]{{0,4}}的")
 _CONSEQUENCE = re.compile(r"会|将|导致|造成|[须需应]|\b(?:would|will|causes?|risks?|needs?|requires?)\b")
 _ALLOWS = re.compile(r"(?:可以?|能够?|会|需要?|必须|应当?|均|都|\b(?:can|may|must|will|should) )$")
 _LOSS = re.compile(r"丢|\blos[est]")
-_AKIN = 0.55
 _NEAR = 5  # characters
 _LINK = re.compile(r"^(?:受|属于|计入|算作?|在|作为)(?=..)")
 _NEGATIVE_SENSE = re.compile(
-    r"失[败效去]|丧失|错误|异常|故障|免|缺|停[止用机电]|暂停|拒|忽略|[绕跳]过|[排滤]除|防止?|闲置|逾期|超[时过出]|仅|只(?!读)|难以|[看找读连收]不[到上]"
-    r"|fail|free|lack|stop|refus|ignor|avoid|prevent|exclud|block|forbid|prohibit|disabl|silent|preserv|kept|\bmis|\bun(?!it|der)|\blos[est]"
+    r"失[败效去]|丧失|错误|异常|故障|免|远离|避开|缺|停[止用机电]|暂停|拒|忽略|[绕跳]过|[排滤]除|防止?|闲置|逾期|超[时过出]|仅|只(?!读)|难以|[看找读连收]不[到上]"
+    r"|fail|free|lack|stop|refus|ignor|avoid|prevent|exclud|block"
+    r"|forbid|prohibit|disabl|silent|out of|preserv|kept|\bmis|\bun(?!it|der)|\blos[est]"
 )
 
 
 def contradicted(clauses: list[Clause], written: Evidence, evidence: Evidence) -> Iterator[Problem]:
     denials = [(phrase, other) for other in evidence.clauses if _is_plain(other) for phrase in _denied_phrases(other)]
+    asserted = [(other, other.subject | _asserted(other)) for other in evidence.clauses]
     swaps = list(_swaps(written, evidence))
     for clause in (clause for clause in clauses if clause.place in ("prose", "cell") and not clause.asks):
         if (
-            _is_reversed(clause, evidence)
+            _is_reversed(clause, asserted)
             or any(_stands_for(clause, ours, other) for ours, other in swaps)
             or (_is_plain(clause) and (_drops_a_denial(clause, denials, evidence) or _adds_a_denial(clause, evidence)))
         ):
@@ -97,11 +98,7 @@ def _same_matter(clause: Clause, other: Clause, shared: str, evidence: Evidence)
     around = {word for near in evidence.by_sentence[other.sentence] for word in near.subject if word not in shared}
     # One new word beside it, as in 设有健身房, makes no other matter.
     rest = {word for word in rest if len(rest) > 1 or evidence.has_word(word)}
-    return not rest or len(content_words(shared)) > 1 or any(_is_akin(word, around) for word in rest)
-
-
-def _is_akin(word: str, words: set[str]) -> bool:
-    return same_word(word, words) or nearness(word, meanings(words)) > _AKIN
+    return not rest or len(content_words(shared)) > 1 or any(is_akin(word, around) for word in rest)
 
 
 def _longest_opening(phrase: str, text: str) -> str:
@@ -147,13 +144,14 @@ def _stands_for(clause: Clause, ours: re.Pattern[str], other: Clause) -> bool:
     return 3 * sum(same_word(word, other.subject) for word in words) >= len(words)
 
 
-def _is_reversed(clause: Clause, evidence: Evidence) -> bool:
+def _is_reversed(clause: Clause, asserted: list[tuple[Clause, set[str]]]) -> bool:
     """Whether the source's closest clauses say the same words, and only one side denies them."""
     words = _asserted(clause)
     names_its_row = clause.place == "cell" and not clause.context[0]
-    if len(words) < 2 or names_its_row or clause.asks or _CONDITION.search(clause.facts.rest):
+    under_a_denial = any(map(_NEGATION.search, clause.context))
+    if len(words) < 2 or names_its_row or under_a_denial or _CONDITION.search(clause.facts.rest):
         return False
-    shared = [(sum(same_word(word, other.subject) for word in words), other) for other in evidence.clauses]
+    shared = [(sum(_is_echoed(word, theirs) for word in words), other) for other, theirs in asserted]
     best = max((count for count, _ in shared), default=0)
     closest = [other for count, other in shared if count == best]
     return best >= max(2, 0.6 * len(words)) and all(_opposes(clause, other) for other in closest)
@@ -180,4 +178,9 @@ def _opposes(clause: Clause, other: Clause) -> bool:
         return False
     # 解析失败 says the same as 无法解析, and "kept" as "not lost".
     hidden = _NEGATIVE_SENSE.search(plain.facts.rest) or _LOSS.search(clause.facts.rest + other.facts.rest)
-    return not hidden and any(same_word(word, _asserted(plain)) for word in ours or theirs)
+    return not hidden and any(_is_echoed(word, _asserted(plain)) for word in ours or theirs)
+
+
+def _is_echoed(word: str, words: set[str]) -> bool:
+    """Speech has 退 and 扣掉 where writing has 退货 and 扣除."""
+    return same_word(word, words) or (not word.isascii() and any(other[0] == word[0] for other in words))

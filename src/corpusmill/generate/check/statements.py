@@ -20,6 +20,8 @@ _SECTION_NUMBER = re.compile(
     r"\d\d?(?:\.\d\d?)*[.、]?\s+(?![^\x00-\x7f]?[元天个年月]|days?\b)|第[一二三四五六七八九十\d]+部分"
 )
 _CLAUSE_BREAK = re.compile(r"[，；]|[,;] |(?<=[^\x00-\x7f])[,;]")
+_PAIRED = re.compile(r"(?<=[a-z]) and (?=(?:[A-Za-z]+ ){1,4}[$€]?\d|[$€]\d)")  # books for 21 days and DVDs for 7
+_FIGURE = re.compile(r"\d.{0,40} and ")
 _DATE_COMMA = re.compile(r"(?<=[a-z] \d)(\d?), (?=\d{4}\b)")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _ASKER = re.compile(r"(?:用户|客户|顾客|买家|问|user|customer|human|q)[：:]", re.IGNORECASE)
@@ -95,6 +97,7 @@ def _prose(line: str, first: int, heading: str) -> Iterator[Clause]:
     count = 0
     for sentence in split_sentences(_DATE_COMMA.sub(r"\1 ", line)):
         parts = [part for part in _CLAUSE_BREAK.split(sentence.strip()) if part]
+        parts = [half for part in parts for half in (_PAIRED.split(part) if _FIGURE.search(part[:-1]) else [part])]
         carried: set[str] = set()
         for part in parts:
             clause = Clause(part, "prose", first + count, heading=heading, asks=part.endswith(("？", "?")))

@@ -9,6 +9,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from operator import truediv
 from typing import NamedTuple
 
 from corpusmill.generate.check.evidence import Evidence, editorial_words
@@ -19,7 +20,7 @@ from corpusmill.generate.check.statements import Clause
 _GAP = re.compile(r"有待补充|to be added", re.IGNORECASE)
 _NEAREST = 4  # sentences of the source
 _AROUND = 2  # written sentences on each side
-_NEW_IN_CELL = 0.3  # a cell is too short for the clause model: it fails when this share of it is new
+_NEW_IN_CELL = 0.4  # a cell is too short for the clause model: it fails when this share of it is new
 _DOUBT = 0.4  # a refused article costs a retry, and has many clauses, so a clause gets the benefit of some doubt
 
 
@@ -41,15 +42,15 @@ class Claim(NamedTuple):
 
     one: float
     novelty: float
-    novelty_of_sentence: float
     known_words: float
     has_facts: float
     is_label: float
+    stands_in: float
     novelty_of_newest: float
 
 
-WORD_WEIGHTS = Word(1.8, -4.9, -4.7, -2.8, 1.7, 2.3, 0.4, 0.4)
-CLAIM_WEIGHTS = Claim(-8.8, 2.4, 7.9, -1.3, -4.6, -7.2, 3.5)
+WORD_WEIGHTS = Word(1.8, -6.6, -4.4, -2.8, 1.9, 2.4, 0.7, 0.8)
+CLAIM_WEIGHTS = Claim(-4.5, 3.0, -1.0, -3.1, -8.1, -4.3, 3.0)
 
 
 class Reading(NamedTuple):
@@ -57,33 +58,29 @@ class Reading(NamedTuple):
     new: list[Word]
     known_words: int
     facts: int
-
-    @property
-    def size(self) -> int:
-        return len(self.new) + self.known_words + self.facts
+    stands_in: float  # how nearly its sentence is the best match of some sentence of the source
 
 
 def unsupported(sentences: list[list[Clause]], written: Evidence, evidence: Evidence) -> Iterator[Problem]:
-    for readings in read_sentences(sentences, written, evidence):
-        novelties = [[1 / (1 + math.exp(-_dot(word, WORD_WEIGHTS))) for word in one.new] for one in readings]
-        of_sentence = sum(map(sum, novelties)) / (1 + sum(one.size for one in readings))
-        for one, novelty in zip(readings, novelties, strict=True):
-            if one.new and one.clause.place == "cell":
-                if one.clause.context[0] and sum(novelty) >= _NEW_IN_CELL * one.size:
-                    yield Problem("invented_cell", one.clause.text)
-            elif one.new and _dot(claim(one, novelty, of_sentence), CLAIM_WEIGHTS) > _DOUBT:
+    for one in read_new_clauses(sentences, written, evidence):
+        novelties = [1 / (1 + math.exp(-_dot(word, WORD_WEIGHTS))) for word in one.new]
+        if one.clause.place != "cell":
+            if _dot(claim(one, novelties), CLAIM_WEIGHTS) > _DOUBT:
                 yield Problem("unsupported", one.clause.text)
+        elif one.clause.context[0] and sum(novelties) >= _NEW_IN_CELL * (len(one.new) + one.known_words + one.facts):
+            yield Problem("invented_cell", one.clause.text)
 
 
-def claim(one: Reading, novelties: list[float], of_sentence: float) -> Claim:
+def claim(one: Reading, novelties: list[float]) -> Claim:
     known, is_label = min(3, one.known_words), one.clause.place == "heading"
-    return Claim(1, sum(novelties), of_sentence, known, one.facts > 0, is_label, max(novelties, default=0))
+    return Claim(1, sum(novelties), known, one.facts > 0, is_label, one.stands_in, max(novelties, default=0))
 
 
-def read_sentences(sentences: list[list[Clause]], written: Evidence, evidence: Evidence) -> Iterator[list[Reading]]:
-    vocabulary = {word for clause in evidence.clauses for word in clause.words}
-    source, size = meanings(vocabulary), math.log(len(vocabulary) + 5) - 3.5
+def read_new_clauses(sentences: list[list[Clause]], written: Evidence, evidence: Evidence) -> Iterator[Reading]:
+    """Each clause with a word that the source lacks."""
+    source, size = meanings(evidence.words), math.log(len(evidence.words) + 5) - 3.5
     matches = _matches(written, evidence)
+    best = [max(column) + 0.5 for column in zip(*matches, strict=True)]
     places = {sentence[0].sentence: place for place, sentence in enumerate(written.sentences)}
     for sentence in sentences:
         place = places[sentence[0].sentence]
@@ -92,15 +89,15 @@ def read_sentences(sentences: list[list[Clause]], written: Evidence, evidence: E
         told = (clause for other in _nearest(matches, place, around) for clause in evidence.sentences[other])
         near = {word for clause in told for word in clause.words if word not in said}
         near_meanings, characters = meanings(near), "".join(near)
-        readings = []
+        stands_in = max(map(truediv, matches[place], best), default=0)
         for clause in (clause for clause in sentence if clause.place != "code" and not _GAP.search(clause.text)):
             words = [word for word in clause.words if word not in editorial_words()]
             new = [
                 _word(word, source, near_meanings, characters, size) for word in words if not evidence.has_word(word)
             ]
             facts = len(clause.facts.identifiers) + sum(quantity.certain for quantity in clause.facts.quantities)
-            readings.append(Reading(clause, new, len(words) - len(new), facts))
-        yield readings
+            if new:
+                yield Reading(clause, new, len(words) - len(new), facts, stands_in)
 
 
 def _matches(written: Evidence, evidence: Evidence) -> list[list[float]]:
@@ -137,7 +134,8 @@ def _word(word: str, source: set[int], dropped: set[int], characters: str, size:
 
     reused = 0 if word.isascii() else sum(char in characters for char in word) / len(word)
     is_noun = not word.isascii() and rjieba.tag(word)[0][1].startswith("n")
-    return Word(1, nearness(word, source), nearness(word, dropped), reused, is_noun, len(word) == 1, rarity(word), size)
+    near = nearness(word, source), nearness(word, dropped)
+    return Word(1, *near, reused, is_noun, len(word) == 1, rarity(word), size)
 
 
 def _dot(values: Sequence[float], weights: Sequence[float]) -> float:

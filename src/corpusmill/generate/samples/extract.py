@@ -17,6 +17,7 @@ from corpusmill.generate.wording import WORDING, language_of
 from corpusmill.generate.words import content_words, has_placeholder
 
 _SENTENCE_CLOSE = re.compile(r"[。！？.!?][”’」』）)\"']*\s*$")
+_CARRIES_ON = re.compile(r"\s*[a-z(（)）,，;；]")
 _SHORTEST_PART_ANSWER = 30
 _SHORTEST_HALF = 40  # characters on each side of a continuation's cut
 
@@ -86,6 +87,8 @@ def _is_complete(exchange: Exchange) -> bool:
 def _continuation(chunk: Record) -> Iterator[Sample]:
     """Cut at the sentence end nearest to a point, chosen by the chunk's id, between 30% and 60% of the way."""
     text, spans = lay_out(without_closing_links(chunk.blocks()))
+    if spans and spans[-1].kind == "paragraph" and not _SENTENCE_CLOSE.search(text[-8:]):  # it breaks off
+        text = text.removesuffix(split_sentences(text[spans[-1].start :])[-1]).rstrip()
     aim = len(text) * (0.3 + 0.3 * id_fraction(chunk.id, "cut"))
     cuts = []
     for span in spans:
@@ -93,7 +96,8 @@ def _continuation(chunk: Record) -> Iterator[Sample]:
             end = span.start
             for sentence in split_sentences(text[span.start : span.end]):
                 end += len(sentence)
-                if _SHORTEST_HALF <= end <= len(text) - _SHORTEST_HALF and _SENTENCE_CLOSE.search(sentence[-8:]):
+                fits = _SHORTEST_HALF <= end <= len(text) - _SHORTEST_HALF
+                if fits and _SENTENCE_CLOSE.search(sentence[-8:]) and not _CARRIES_ON.match(text, end):
                     cuts.append(end)
     if cuts:
         cut = min(cuts, key=lambda end: abs(end - aim))

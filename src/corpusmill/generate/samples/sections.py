@@ -38,6 +38,7 @@ _ONLY_REFERS = re.compile(
     r"[^。\n]{0,30}(?:参[见考阅]|详见)[^。\n]*。?|(?:Please |For [^.\n]{0,40})?(?:[Ss]ee|[Rr]efer to) [^\n]{0,100}"
 )
 _CLAUSE_NUMBER = re.compile(r"\d\d?(?:\.\d\d?){1,2} (?=[^\x00-\x7f]{4}|[A-Z][a-z])")
+_HATNOTE = re.compile(r"(?:See also|Main articles?|Further information|主条目|参见|更多信息)[:：]")
 _FAQ = re.compile(r"常见问题|问答|答疑|FAQ|Q&A|Frequently Asked", re.IGNORECASE)
 _INNER_TITLE = str.maketrans("《》", "〈〉")
 _SHORTEST_ANSWER = 30
@@ -59,6 +60,8 @@ def section_pairs(chunks: Sequence[Record]) -> Iterator[tuple[Record, str, str]]
     answered = [section for section in sections if section.path and section.blocks]
     is_faq = bool(_FAQ.search(title)) or 2 * sum(is_question(s.path[-1]) for s in answered) >= len(answered)
     for section in answered:
+        if len(section.blocks) > 1 and _HATNOTE.match(section.blocks[0].text):
+            del section.blocks[0]
         if section.whole and (question := _question(section, title, is_faq=is_faq)):
             answer = render_markdown(_without_clause_numbers(section.blocks))
             if _is_answer(section, answer):
