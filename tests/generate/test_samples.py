@@ -109,9 +109,10 @@ def test_a_dialogue_gives_pairs_that_stand_alone_and_one_multi_turn_sample(build
     assert [said(sample) for sample in samples("dialogue")] == [kept]
 
 
-def test_a_later_question_loses_its_ties_to_the_earlier(build):
-    build(chunk("a", turns("怎么更换硒鼓？", PROSE, "好的，最后再帮我找一家经济型的酒店。", "推荐松风酒店。")))
-    assert said(samples("qa")[1]) == ["帮我找一家经济型的酒店。", "推荐松风酒店。"]
+@pytest.mark.parametrize(("opening", "kept"), [("好的，最后再", ""), ("那能再", "能"), ("游玩结束后可以", "可以")])
+def test_a_later_question_loses_its_ties_to_the_earlier(build, opening, kept):
+    build(chunk("a", turns("怎么更换硒鼓？", PROSE, f"{opening}帮我找一家经济型的酒店。", "推荐松风酒店。")))
+    assert said(samples("qa")[1]) == [f"{kept}帮我找一家经济型的酒店。", "推荐松风酒店。"]
 
 
 @pytest.mark.parametrize(
