@@ -3,6 +3,7 @@ import pytest
 from corpusmill.chunk import ChunkParams
 from corpusmill.core import Markers, UsageError, load_params
 from corpusmill.core.sources import Sources
+from corpusmill.dataset import DatasetParams
 
 
 @pytest.mark.parametrize(
@@ -25,6 +26,12 @@ def test_a_wrong_param_gets_one_line_that_names_it(workspace, text, message):
         load_params("chunk", ChunkParams)
     assert message in str(error.value)
     assert "\n" not in str(error.value)
+
+
+def test_a_wrong_entry_of_a_list_gets_the_choices(workspace):
+    (workspace / "params.yaml").write_text("dataset: {exclude_kinds: [log, minute]}")
+    with pytest.raises(UsageError, match=r"exclude_kinds\[1\] is 'minute': choose one of article, dialogue, log"):
+        load_params("dataset", DatasetParams)
 
 
 def test_fields_are_checked_against_each_other(workspace):

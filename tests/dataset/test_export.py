@@ -103,6 +103,13 @@ def test_what_stays_out_is_in_the_ledger():
     assert [metrics("dataset")[name] for name in ("in", "kept", "dropped")] == [5, 1, 4]
 
 
+def test_an_exclusion_that_matches_nothing_is_named(capsys):
+    export([text("a/1.md"), text("hr/1.md")], exclude_sources=["data/raw/hr", "HR"])
+    assert [drop.source for drop in left_out()] == ["hr/1.md"]
+    warnings = [line for line in capsys.readouterr().err.splitlines() if "exclude_sources" in line]
+    assert [line.split()[2] for line in warnings] == ["'HR'"]
+
+
 def test_a_page_is_marked_as_a_chunk_is_and_can_be_switched_off():
     pages = [page("a/0.md", "# 页面\n\n- 一项\n\n```sh\nls\n```")]
     (row,) = (row for row in export(texts(a=1), pages)["pt_train"] if row["metadata"]["kind"] == "page")

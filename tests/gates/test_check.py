@@ -68,6 +68,13 @@ def test_an_unknown_base_is_a_wrong_call(clone):
     assert "git knows no revision 'trunk'" in call(clone.path, "check", "--base", "trunk", code=2)
 
 
+def test_a_project_that_is_not_built_gets_one_failure(clone):
+    for path in (clone.path / "metrics").rglob("*.json"):
+        path.unlink()
+    (failed,) = lines(clone, "FAILED", code=1)
+    assert "nothing is built" in failed
+
+
 def test_a_missing_metrics_file_fails(clone):
     (clone.path / "metrics/checker.json").unlink()
     failed = "\n".join(lines(clone, "FAILED", code=1))

@@ -45,6 +45,10 @@ from corpusmill.readers.markdown import parse_markdown
         ("**138**00138000，138**0013**8000，**5**GB", "13800138000，13800138000，5GB"),
         ("2**10 与 3**2", "2**10 与 3**2"),
         ("在[ADDRESS_MASKED](东门)。", "在[ADDRESS_MASKED](东门)。"),
+        ("时间：3月10日\n**主持**：行政部\n议题：搬迁\n安排", "时间：3月10日\n主持：行政部\n议题：搬迁安排"),
+        ("Q1：能退吗？\nA：能。\n\nQ: Why?\nA: It is\nlaw.", "Q1：能退吗？\nA：能。\n\nQ: Why?\nA: It is law."),
+        ("包括：\n（一）设备；\n（二）耗材。", "包括：\n（一）设备；\n（二）耗材。"),
+        ("It has two\nParts: one and\nthe other.", "It has two Parts: one and the other."),
         ("原价~~100元~~80元，3~5天或7~9天", "原价~~100元~~80元，3~5天或7~9天"),
     ],
 )

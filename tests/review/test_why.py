@@ -171,6 +171,7 @@ def test_many_records_give_one_summary(history, ask):
     [
         (["no such text anywhere"], 1),
         (["0" * 20], 1),
+        (["13999999999"], 1),
         (["[(*\\"], 1),
         (["\udcff\udcfe"], 1),
         (["长" * 5000], 1),

@@ -19,9 +19,11 @@ class UsageError(CorpusmillError):
 
 def missing_extra(what: str, extra: str) -> CorpusmillError:
     """The error for a feature whose optional dependencies are not installed."""
-    return CorpusmillError(
-        f"{what} needs the `{extra}` extra: run `pip install '.[{extra}]'` in Corpusmill's source folder"
-    )
+    return CorpusmillError(f"{what} needs the `{extra}` extra: {how_to_install(extra)}")
+
+
+def how_to_install(extra: str) -> str:
+    return f"run `pip install 'SOURCE[{extra}]'`, where SOURCE is Corpusmill's checkout or wheel"
 
 
 @contextmanager

@@ -72,5 +72,7 @@ def summarise(counts: Mapping[str, int]) -> str:
     """For example `120 in, 98 kept, 22 dropped (too_short 20, garbled 2)`."""
     reasons = sorted(nest(counts).get("reasons", {}).items(), key=lambda pair: (-pair[1], pair[0]))
     top = ", ".join(f"{reason} {count:,}" for reason, count in reasons[:_TOP_REASONS])
+    if others := sum(count for _, count in reasons[_TOP_REASONS:]):
+        top += f", other {others:,}"
     line = ", ".join(f"{counts.get(name, 0):,} {name}" for name in ("in", "kept", "dropped"))
     return f"{line} ({top})" if top else line

@@ -95,7 +95,8 @@ def _explain(message: str, name: str, values: Any, model: type) -> str:
     if unknown := _UNKNOWN.fullmatch(problem):
         close = difflib.get_close_matches(unknown[1], _fields(model), 1)
         return f"{name}{path}.{unknown[1]} is not a param" + (f"; did you mean {close[0]}?" if close else "")
-    if problem.startswith("Invalid enum") and (choices := _fields(model).get(path.rpartition(".")[2], {}).get("enum")):
+    schema = _fields(model).get(path.rpartition(".")[2].partition("[")[0], {})
+    if problem.startswith("Invalid enum") and (choices := schema.get("items", schema).get("enum")):
         problem = f"choose one of {', '.join(map(str, choices))}"
     problem = problem[0].lower() + problem[1:].replace("`", "")
     if "[...]" not in path:

@@ -9,6 +9,8 @@ import msgspec
 
 from corpusmill.core.blocks import Block, Span, lay_out
 
+DocumentKind = Literal["manual", "regulation", "dialogue", "log", "minutes", "article"]
+
 
 class Record(msgspec.Struct):
     """A document or a chunk."""

@@ -12,6 +12,7 @@ ARTICLE_START = re.compile(
     rf"第 ?([{NUMERAL}]{{1,12}}|\d{{1,5}}(?:\.\d{{1,3}}){{0,3}}) ?条(?:之[一二三四五六七八九十]{{1,2}})?"
 )
 
+_RAW_PREFIX = "data/raw/"
 _HAN_RUN = re.compile(f"[{HAN}]+")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _WIDE_PUNCTUATION = re.compile("[\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f]")
@@ -71,4 +72,6 @@ def split_words(text: str) -> list[str]:
 
 def matches_source(source: str, pattern: str) -> bool:
     """A pattern is a file or a folder below data/raw, or a glob in which `*` crosses folders."""
+    if pattern.startswith(_RAW_PREFIX):  # as a shell completes it
+        source = _RAW_PREFIX + source
     return source == pattern or source.startswith(pattern.rstrip("/") + "/") or fnmatchcase(source, pattern)

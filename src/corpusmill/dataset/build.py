@@ -48,6 +48,8 @@ def build_dataset(stage: Stage[DatasetParams], samples: str, pages: str, scored:
         if not stage.metrics["documents"]["train"]:
             raise CorpusmillError(f"the {params.mix.method} mix leaves no row to train on: change dataset.mix")
         _warn_of_gaps(files, spool, params.mix)
+        for pattern in ledger.unmatched(params.exclude_sources):
+            say(f"dataset: warning: {pattern!r} in dataset.exclude_sources matches no record, so it keeps nothing out")
         folder = fresh_folder(target)
         for name, lines in files.items():
             write_lines(folder / f"{name}.jsonl", lines, spool)

@@ -11,6 +11,7 @@ from corpusmill.core.metrics import nest
 from corpusmill.core.project import LEDGER
 from corpusmill.core.shards import encode_rows
 from corpusmill.core.stage import fresh_folder
+from corpusmill.core.text import matches_source
 from corpusmill.dataset.encode import Encoded, ledger_row
 from corpusmill.dataset.mix import Numbers
 from corpusmill.dataset.spool import Spool
@@ -41,6 +42,14 @@ class Ledger:
             self._counts.update(f"reasons/{drop.reason}" for drop in drops)
         dropped = self._reasons().total()
         self._counts.update({"in": len(kept) + dropped, "kept": len(kept), "dropped": dropped, "escaped_end_tokens": 0})
+
+    def unmatched(self, patterns: Iterable[str]) -> list[str]:
+        """The source patterns under which nothing was left out."""
+        unused = list(patterns)
+        for drop in read_folder(self._folder, Drop) if unused else ():
+            if drop.reason.startswith("excluded_"):
+                unused = [pattern for pattern in unused if not matches_source(drop.source, pattern)]
+        return unused
 
     def emptiness(self) -> CorpusmillError:
         """Why there is no row at all. Of earlier stages, the last that dropped anything took the last records."""

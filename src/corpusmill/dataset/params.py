@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from corpusmill.core import Count, Params, Share
+from corpusmill.core.records import DocumentKind
 
 Factor = Annotated[float, Meta(ge=0, le=100)]
 Band = Literal["easy", "medium", "hard"]
@@ -62,7 +63,7 @@ class DatasetParams(Params, frozen=True):
     parquet: bool = False
     system: str = ""
     wiki: bool = True
-    exclude_kinds: tuple[str, ...] = ("minutes",)
+    exclude_kinds: tuple[DocumentKind, ...] = ("minutes",)
     exclude_sources: tuple[str, ...] = ()
     end_tokens: tuple[Annotated[str, Meta(min_length=2)], ...] = ("</s>", "<eos>", "<end_of_turn>")
     split: Split = Split()

@@ -2,11 +2,9 @@
 
 import re
 from collections import Counter
-from typing import Literal
 
 from corpusmill.core import Record
-
-DocumentKind = Literal["manual", "regulation", "dialogue", "log", "minutes", "article"]
+from corpusmill.core.records import DocumentKind
 
 _HEAD_CHARS = 3000  # a document shows its kind early
 _MIN_ENTRIES = 3

@@ -6,7 +6,7 @@ from typing import Any
 
 from corpusmill.core.metrics import read_metrics
 from corpusmill.core.params import read_params_file
-from corpusmill.core.project import PARAMS_FILE
+from corpusmill.core.project import METRICS, PARAMS_FILE
 from corpusmill.gates.base import metrics_at, params_at
 from corpusmill.gates.drift import drift_metrics
 from corpusmill.gates.judge import AFTER_THE_VERDICTS, Metrics, Verdict, judge, load_gates
@@ -20,6 +20,8 @@ _BY_RUN = ("train.", "evaluate.")
 def check_project(project: Path, base_revision: str | None = None) -> list[Verdict]:
     params, gates = read_params_file(project / PARAMS_FILE), load_gates(project)
     metrics = _without_retired_runs(read_metrics(project), params)
+    if not metrics:
+        return [Verdict("up_to_date", "failed", f"nothing is built, so {METRICS}/ is empty: run `dvc repro`")]
     base = metrics_at(project, base_revision) if base_revision else {}
     base_params = params_at(project, base_revision) if base_revision else {}
     comparison = Comparison(metrics, base, params, base_params)

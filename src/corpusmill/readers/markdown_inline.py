@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
-from corpusmill.core.text import UNSPACED, join_wrapped
+from corpusmill.core.text import HAN, NUMERAL, UNSPACED, join_wrapped
 
 LINE_BREAK = "\ufdd0"  # a noncharacter, which no text holds
 
@@ -15,6 +15,9 @@ _ELEMENTS = frozenset(
     "samp small span strike strong sub summary sup tt u ul var wbr".split()
 )
 _UNREAD = frozenset(("rt", "rp", "script", "style"))
+# Nobody wraps a line just before a field's label, a speaker or an article's number, unless by chance.
+_LABEL = re.compile(rf"(?:[{HAN}][\w　 ]{{0,9}}[：:]|[A-Z][\w-]{{0,12}}(?: [\w-]{{1,12}})?(?:：|: ))")
+_NUMBERED = re.compile(rf"第[{NUMERAL}\d]{{1,12}}[条章节][\s　]|[（(][{NUMERAL}\d]{{1,3}}[）)]|[{NUMERAL}\d]{{1,3}}、")
 _LEFTOVER = re.compile(
     r"(?P<code>`` .{1,1000}? ``|`[^`]{1,1000}`)"
     # CommonMark sees no emphasis in **注意：**正文, because the closing stars follow punctuation.
@@ -71,7 +74,21 @@ def unwrapped(text: str) -> str:
     """Wrapped lines joined; lines that the writer broke stay apart."""
     if "\n" not in text and LINE_BREAK not in text:
         return text.strip()
-    return "\n".join(filter(None, (join_wrapped(line.split("\n")) for line in text.split(LINE_BREAK))))
+    lines = (join_wrapped(own) for part in text.split(LINE_BREAK) for own in _entries(part.split("\n")))
+    return "\n".join(filter(None, lines))
+
+
+def _entries(lines: list[str]) -> list[list[str]]:
+    """The lines in groups, with a new one at each label or number where two or more lines open with one."""
+    opens = [bool(_LABEL.match(line) or _NUMBERED.match(line)) for line in lines]
+    if sum(opens) < 2:
+        return [lines]
+    groups: list[list[str]] = [[]]
+    for line, is_new in zip(lines, opens, strict=True):
+        if is_new:
+            groups.append([])
+        groups[-1].append(line)
+    return groups
 
 
 def _without_leftovers(text: str) -> str:

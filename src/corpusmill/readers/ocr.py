@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from corpusmill.core.errors import how_to_install
 from corpusmill.readers.base import ReadParams, UnreadableError, missing_tool
 
 if TYPE_CHECKING:
@@ -40,8 +41,7 @@ def require_ocr(params: ReadParams) -> None:
     try:
         _engine()
     except ImportError:
-        install = "run `pip install '.[ocr]'` in Corpusmill's source folder"
-        raise missing_tool("only OCR can read this, and it needs the `ocr` extra", install) from None
+        raise missing_tool("only OCR can read this, and it needs the `ocr` extra", how_to_install("ocr")) from None
 
 
 @cache

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from corpusmill.core import CorpusmillError, UsageError
 from corpusmill.core.cache import write_by_rename
+from corpusmill.core.errors import how_to_install
 from corpusmill.core.project import RAW
 from corpusmill.scaffold.params_file import with_profile, without_training
 from corpusmill.scaffold.template import (
@@ -49,8 +50,8 @@ def create_project(project: Path, sample: bool = False, profile: str = "", train
         notes.append("Your DVC settings are kept. To stop its usage reports, run `dvc config core.analytics false`.")
     if train and not can_train:
         notes.append(
-            "Training is off, because the `train` extra is not installed. To switch it on, run "
-            "`pip install '.[train]'` in Corpusmill's source folder, and restore `train.runs` in params.yaml."
+            "Training is off, because the `train` extra is not installed. To switch it on, "
+            f"{how_to_install('train')}, and restore `train.runs` in params.yaml."
         )
     if sys.prefix != sys.base_prefix and Path(shutil.which("python") or "").parent != Path(sys.executable).parent:
         notes.append(f"Stages run with the `python` on PATH, so first activate the environment in {sys.prefix}.")

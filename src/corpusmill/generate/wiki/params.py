@@ -5,10 +5,11 @@ from typing import Annotated
 from msgspec import Meta
 
 from corpusmill.core import Params, Positive
+from corpusmill.core.records import DocumentKind
 
 
 class WikiParams(Params, frozen=True):
-    kinds: tuple[str, ...] = ("dialogue", "log", "minutes")
+    kinds: tuple[DocumentKind, ...] = ("dialogue", "log", "minutes")
     sources: tuple[str, ...] = ("notes",)
     title: str = ""
     part_chars: Annotated[int, Meta(ge=200)] = 1500

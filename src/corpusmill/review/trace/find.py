@@ -9,11 +9,13 @@ from typing import Literal
 
 from corpusmill.clean.normalise.script import to_simplified
 from corpusmill.core import CorpusmillError, Drop
+from corpusmill.core.markers import MASK
+from corpusmill.core.project import RAW
 from corpusmill.core.text import matches_source
 from corpusmill.review.files import source_name
 from corpusmill.review.privacy import Screen
 from corpusmill.review.tables import RAW_FOLDERS, TABLES, Row
-from corpusmill.review.trace.passage import Passage
+from corpusmill.review.trace.passage import Passage, squeeze
 from corpusmill.review.trace.raw import RawFiles, has_lines_of_text
 from corpusmill.review.trace.scan import STAGES, Found, Start, as_stored, opens, scan, scan_file
 from corpusmill.review.version import Version
@@ -126,6 +128,8 @@ class Finder:
     def by_text(self, text: str) -> Target | None:
         """In the documents; else in what the stages wrote; else in the documents that hold the most of it."""
         passage = self._passage(text)
+        if MASK.search(passage.text) and not MASK.search(text) and not squeeze(MASK.sub("", passage.text)):
+            raise CorpusmillError(f"this is personal data, which every output holds as a mask: search {RAW} for it")
         for stage in ("clean", "samples", "wiki", "chunk", "dataset") if passage.text else ():
             rows = scan(self._version, stage, passage.needles)
             holders = (one for one in rows if isinstance(one.row, Row) and passage.is_in(one.row))
