@@ -7,10 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
-
-from corpusmill.core import CorpusmillError
+from corpusmill.core.lock import load_dvc_file, stages_in
 from corpusmill.core.params import read_params_file
 from corpusmill.core.project import METRICS, PARAMS_FILE, RAW
 
@@ -26,14 +23,14 @@ def stale_stages(project: Path) -> dict[str, str]:
 
 
 def declared_stages(project: Path) -> dict[str, Any]:
-    return dict(_load(project / "dvc.yaml").get("stages", {}))
+    return stages_in(project / "dvc.yaml")
 
 
 class _Lock:
     def __init__(self, project: Path) -> None:
         self._project = project
         self._params = read_params_file(project / PARAMS_FILE)
-        self._stages = _load(project / "dvc.lock").get("stages", {})
+        self._stages = stages_in(project / "dvc.lock")
         self.expected = list(_stage_names(declared_stages(project), self._params))
         outs = (out for name in self.expected for out in self._stages.get(name, {}).get("outs", ()))
         self._made = {out["path"]: out.get("md5") for out in outs}
@@ -60,7 +57,7 @@ class _Lock:
         if any(parent.as_posix() in self._made for parent in Path(name).parents):
             return False  # the lock has no hash of a part of an output
         path = self._project / name
-        if not path.exists() and (pointer := _load(path.with_name(f"{path.name}.dvc"))):
+        if not path.exists() and (pointer := load_dvc_file(path.with_name(f"{path.name}.dvc"))):
             return bool(pointer["outs"][0].get("md5") != locked)
         if name == _UNVERSIONED and not (self._project / RAW).exists():
             return False  # a bare clone can't know
@@ -81,13 +78,6 @@ class _Lock:
         names = sorted(Path(file).relative_to(folder).as_posix() for file in files)
         listing = json.dumps([{"md5": self._hash(folder / name), "relpath": name} for name in names])
         return hashlib.md5(listing.encode()).hexdigest() + ".dir"
-
-
-def _load(path: Path) -> dict[str, Any]:
-    try:  # YAML 1.2, as DVC writes it: `off` is a string and 2e-05 a number
-        return dict(YAML(typ="safe").load(path.read_bytes()) or {}) if path.is_file() else {}
-    except (YAMLError, ValueError, TypeError):
-        raise CorpusmillError(f"{path.name} is damaged, perhaps by a merge: restore it, then run `dvc repro`") from None
 
 
 def _stage_names(stages: dict[str, Any], params: dict[str, Any]) -> Iterator[str]:

@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 import msgspec
 
 from corpusmill.core import CorpusmillError
+from corpusmill.core.lock import read_stages
 from corpusmill.core.project import PARAMS_FILE
-from corpusmill.review.lock import read_stages
 from corpusmill.review.revisions import Git
 from corpusmill.review.store import Store, md5_of
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from corpusmill.core import Params, Stage
 from corpusmill.core.cache import write_by_rename
+from corpusmill.core.lock import locked_hash, stages_in
 from corpusmill.core.metrics import flatten
 from corpusmill.core.params import read_params_file
 from corpusmill.core.project import METRICS
-from corpusmill.tracking.lock import dataset_hash, locked_stages
 from corpusmill.tracking.runs import open_run
 
 # The user's own patterns and allow lists spell out the very data that is masked.
@@ -21,9 +21,14 @@ class TrackParams(Params, frozen=True):
     """Where runs go is not a param, since it changes no output: see MLFLOW_TRACKING_URI."""
 
 
+def dataset_hash() -> str:
+    """DVC's hash of data/dataset, which names a dataset version. Empty outside `dvc repro`."""
+    return locked_hash("dataset", "data/dataset")
+
+
 def track_version(stage: Stage[TrackParams], stages: Sequence[str], stamp: str) -> None:
     """Log the params, metrics and output hashes of `stages` as one run."""
-    locked = [entry for name, entry in locked_stages().items() if name in stages]
+    locked = [entry for name, entry in stages_in().items() if name in stages]
     sections = {name.partition(".")[0] for entry in locked for name in entry.get("params", {}).get("params.yaml", ())}
     params = flatten({name: values for name, values in read_params_file().items() if name in sections})
     hashes = {f"dvc.{out['path'].replace('/', '.')}": out["md5"] for entry in locked for out in entry.get("outs", ())}

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Set
 from pathlib import Path
 
 import msgspec
-from ruamel.yaml import YAML
 
 from corpusmill.core import ShardWriter, read_rows
+from corpusmill.core.lock import stages_in
 from corpusmill.core.progress import say
 from corpusmill.core.project import cache_root
 from corpusmill.generate.llm.backend import Reply
@@ -95,8 +95,7 @@ def _previous_shards(stage: str) -> list[Path]:
     folder = REPLIES / stage
     if in_workspace := sorted(folder.glob("*.jsonl")):
         return in_workspace
-    lock = YAML(typ="safe").load(Path("dvc.lock")) if Path("dvc.lock").is_file() else None
-    outs = (lock or {}).get("stages", {}).get(stage, {}).get("outs", ())
+    outs = stages_in().get(stage, {}).get("outs", ())
     digest = next((out.get("md5") for out in outs if out["path"] == folder.as_posix() and out.get("nfiles")), None)
     if not digest or not Path(".dvc").is_dir():
         return []

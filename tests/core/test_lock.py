@@ -3,7 +3,7 @@ from io import BytesIO
 import pytest
 from ruamel.yaml import YAML
 
-from corpusmill.review.lock import read_stages
+from corpusmill.core.lock import read_stages
 
 
 def test_params_are_read_as_dvc_writes_them():
