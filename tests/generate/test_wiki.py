@@ -10,8 +10,10 @@ from bs4 import BeautifulSoup
 from support.generating import document, pages, read_lines, run_stage, set_params, turns, warranty_chat, write_rows
 
 from corpusmill.core import Block
+from corpusmill.core.blocks import table_block
 from corpusmill.generate.wiki.pages import draft_page
 from corpusmill.generate.wiki.parts import split_parts
+from corpusmill.readers.markdown import parse_markdown
 
 
 def article(blocks, **metadata):
@@ -82,7 +84,7 @@ def test_an_answer_that_was_all_personal_data_goes_and_the_choice_stays():
 def test_a_log_becomes_steps():
     log = [Block("paragraph", "[INFO] 停止服务\n[WARN] 重试\n[WARN] 重试\n```启动\n  at main")]
     assert article(log, source="notes/操作日志-重启.txt", kind="log") == (
-        "# 操作日志：重启\n\n## 步骤\n\n1. 停止服务\n2. [WARN] 重试（连续 2 次）\n3. \\```启动\n      at main"
+        "# 操作日志：重启\n\n## 步骤\n\n1. 停止服务\n2. [WARN] 重试（连续 2 次）\n3. \\```启动  \n      at main"
     )
 
 
@@ -165,3 +167,36 @@ def test_parts_are_cut_between_exchanges_then_sentences():
     pieces = [block.text for part in split_parts([Block("paragraph", text)], 250) for block in part]
     assert "".join(pieces) == text
     assert all(len(piece) <= 250 and piece.endswith("。") for piece in pieces)
+
+
+LINES = "要不要同步给客户\n测试机在三楼\n2. 再看日志\nAsk first\nThen restart"
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [[Block("paragraph", LINES)], turns("怎么更换硒鼓？", LINES)],
+    ids=["paragraph", "answer"],
+)
+def test_lines_stay_apart_when_a_page_is_read_back(blocks):
+    read = parse_markdown(article(blocks, kind="note")).blocks
+    assert set(LINES.split("\n")) <= {line for block in read for line in block.text.split("\n")}
+
+
+def test_code_formulas_tables_and_lists_get_no_line_breaks():
+    blocks = [Block("code", "a\nb"), Block("formula", "x\ny"), table_block([["a"], ["b"]]), *[Block("item", "一")] * 2]
+    assert " \n" not in article(blocks, kind="note")
+
+
+@pytest.mark.parametrize(
+    ("speakers", "role"), [(("用户A", "用户B"), "user"), (("老周", "小李"), ""), (("[NAME_MASKED]",) * 2, "")]
+)
+def test_a_talk_between_colleagues_is_kept_to_its_last_word(speakers, role):
+    told = ["面单打出来是空白的", "纸是不是装反了？", "是的", "翻过来再试", "翻面以后还要重启驱动才正常"]
+
+    def chat(*texts):
+        said = (Block("turn", text, 0, speakers[place % 2], role) for place, text in enumerate(texts))
+        return [Block("turn", "会话已开始", 0, "系统", "system"), *said]
+
+    page = article(chat("在吗", "在的", *told, "好的", "谢谢"))
+    assert re.findall(r"(?:：|: )(.+)", page) == told
+    assert draft_page(document("a", chat("在吗", "在的", "谢谢"))) is None

@@ -10,6 +10,7 @@ _CODE_OR_ACTIVE = re.compile(
     r"(?<![`\\])(`+)[^`]+\1(?!`)|(?<!\\)(<(?=[A-Za-z/!?])|(?<=!)\[|(?<=\])\((?=\s*+(?!https?:)\w+:))"
 )
 _NOT_IN_ANCHOR = re.compile(r"[^\w\- ]")
+_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
 _BRACKET = re.compile(r"(?<!\\)([\[\]])")
 
 
@@ -34,6 +35,23 @@ def open_fence(text: str) -> str:
 
 def map_prose(text: str, change: Callable[[str], str]) -> str:
     return "\n".join(line if fence else change(line) for line, fence in scan(text))
+
+
+def keep_lines(text: str) -> str:
+    """With a hard break, two spaces, after each line that Markdown would otherwise join to the next."""
+    lines, kept, in_formula = list(scan(text)), [], False
+    for (line, fence), (following, next_fence) in zip(lines, [*lines[1:], ("", "")], strict=True):
+        in_formula ^= not fence and line.strip() == "$$"
+        apart = fence or next_fence or in_formula or _stand_apart(line, following)
+        kept.append(line if apart else line.rstrip(" ") + "  ")
+    return "\n".join(kept)
+
+
+def _stand_apart(line: str, following: str) -> bool:
+    both = line, following
+    is_edge = any(not one.strip() or HEADING.match(one) for one in both)
+    is_table = all(one.startswith("|") for one in both)
+    return is_edge or is_table or all(map(_ITEM.match, both))
 
 
 def headings(text: str) -> list[tuple[int, str]]:

@@ -14,7 +14,8 @@ _REQUEST = re.compile(
 _POINTER = re.compile(
     r"(?<!其)[它他她]|[这那](?:[家个里儿边些样种款台两几位条项次俩]|$)|(?<![应活])该(?![怎如])|(?<![因如彼])此(?!外)"
     r"|上述|上面|前面|刚才|刚刚|其中|前者|后者|[你您]说的"
-    r"|(?i:\b(?:it|its|they|them|their|that one|this|these|those|above|the same|the former|the latter)\b|\bthat\W*$)"
+    r"|(?i:\bit\b(?! (?:takes?|costs?|means?|possible|safe|necessary|ok|okay|free|better) (?:to|for|when|if|that) ))"
+    r"|(?i:\b(?:its|they|them|their|that one|this|these|those|above|the same|the former|the latter)\b|\bthat\W*$)"
 )
 _RELATIVE = re.compile(
     r"周边|周围|附近|旁边|其[他它]|别的|另一|除了|换一|(?i:\b(?:nearby|another|other|else|instead)\b)"
@@ -37,6 +38,22 @@ _ONE_CASE = re.compile(
     r"(?:订单|工单|单号|运单|快递|(?i:order|ticket))[^，。,.\d]{0,8}\d{6}|这[笔张](?:订单|工单|款项)|已经?[为帮给][你您]"
     r"|(?i:\bI(?: have|'ve) (?:just |now )?(?:refunded|cancell?ed|reset|escalated|updated|issued) )"
 )
+_DEED = (
+    "上门|到场|到达|赶到|过去|联系[你您]|[和与跟][你您]联系|回电|回访|答复|回复[你您]|发出|发货|寄出|送达|送到|到账"
+    "|补发|补寄|重发|换货|退款|安排|处理|加急|催|登记|反馈|转接|转交|提交|申请|核实|修复|派"
+)
+_PROMISE = re.compile(
+    rf"(?:[今明后]天|[今明][早晚日]|[本这下]周[一二三四五六日内]|稍后|[待一]会儿?)[^，。；请]{{0,12}}(?:{_DEED})"
+    rf"|(?:我们?这边|我(?!们)|马上|立即|立刻|这就|现在)[^，。；]{{0,4}}[为帮给替][你您][^，。；]{{0,4}}(?:{_DEED})"
+    rf"|(?:我(?:们?这边)?(?:马上|立即|立刻|这就|现在|已经?|会)|(?<!\w)已经?)(?:去|就)?(?:{_DEED})"
+    r"|(?i:\bI(?:'ll| will|'m going to| am going to) (?:\w+ )?"
+    r"(?:send|ship|refund|escalate|arrange|book|schedule|forward|cancel|call|get back|follow up|look into)\b"
+    r"|(?:\bwill|'ll|\bis coming)\b[^.]{0,60}\b(?:today|tomorrow|tonight|this (?:morning|afternoon|evening))\b)"
+)
+# With one of these, a sentence states a rule, or tells the asker what to do.
+_GENERAL = re.compile(
+    r"如果|若|的话|一般|通常|凡是|下单|建议|可以|请[你您]?(?:在|于|稍后)|(?i:\b(?:if|when|once|usually|normally|orders)\b)"
+)
 _ASKS_BACK = re.compile(r"[？?]\s*$|请(?:[你您]|先)?(?:提供|告诉|告知)|(?i:please (?:provide|tell me|send))")
 _HOW_TO = re.compile(r"如何|怎[么样]|什么是|(?i:how (?:do|can) (?:i|we) |how to )")
 _SUBJECT = re.compile(r"(.{2,30}?)(?:的|周边|附近|可以|有|是|在|能)")
@@ -54,8 +71,13 @@ def is_request(text: str) -> bool:
 
 
 def is_one_case(question: str, answer: str) -> bool:
-    """Whether the answer rests on one customer's records, or acts on them. A model would learn to make those up."""
-    return _ONE_CASE.search(f"{question}\n{answer}") is not None
+    """Whether the answer rests on one customer's records, acts on them or promises to. A model would make those up."""
+    return _ONE_CASE.search(f"{question}\n{answer}") is not None or any(map(_promises, split_sentences(answer)))
+
+
+def _promises(sentence: str) -> bool:
+    promise = _PROMISE.search(sentence)
+    return promise is not None and not _GENERAL.search(sentence, 0, promise.end())
 
 
 def without_asking_back(answer: str) -> str:

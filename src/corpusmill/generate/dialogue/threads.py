@@ -63,6 +63,29 @@ def read_threads(blocks: Sequence[Block], *, from_start: bool = True) -> list[Th
     return threads
 
 
+def has_sides(turns: Sequence[Block]) -> bool:
+    """Whether the speakers can be told apart as one who asks and one who answers, with nothing lost by that."""
+    spoken = [turn for turn in turns if turn.role != "system"]
+    labels, roles = {turn.label for turn in spoken}, {turn.role for turn in spoken}
+    if roles - {""}:
+        return len(roles) > 1 or len(labels) == 1  # 用户A and 用户B are equals
+    if len(labels) != 2 or any(map(_ANSWERING_SPEAKER.search, labels)):
+        return len(labels) == 2
+    # Between colleagues, the one who asked often has the last word: what mended it.
+    told = without_idle_turns(spoken)
+    return bool(told) and told[0].label == spoken[0].label != told[-1].label
+
+
+def without_idle_turns(blocks: Sequence[Block]) -> list[Block]:
+    """Without a system's notices and the turns that are all small talk. A reply such as 可以 stays after a question."""
+    kept: list[Block] = []
+    for block in blocks:
+        replies = bool(kept) and is_question(kept[-1].text)
+        if block.kind != "turn" or (block.role != "system" and without_small_talk(block.text, asking=not replies)):
+            kept.append(block)
+    return kept
+
+
 def _exchanges(blocks: Sequence[Block]) -> Iterator[tuple[str, str]]:
     question, answer = "", ""
     for asking, text in _sides(blocks):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from corpusmill.core import Block, render_markdown
 from corpusmill.core.markers import MASK
 from corpusmill.generate.dialogue import Thread, is_request, read_threads
-from corpusmill.generate.markdown import as_item, as_label, as_text, inert
+from corpusmill.generate.markdown import as_item, as_label, as_text, inert, keep_lines
 from corpusmill.generate.wiki.titles import short_title, width
 from corpusmill.generate.wording import Wording
 from corpusmill.generate.words import content_words
@@ -54,7 +54,7 @@ def _thread_section(thread: Thread, words: Wording) -> Section:
     for exchange in follow_ups:
         label = words.follow_up if is_request(exchange.question) else words.added
         parts += (_labelled(label, exchange.question, words), as_text(exchange.answer))
-    return Section(question, heading, "\n\n".join(parts))
+    return Section(question, heading, keep_lines("\n\n".join(parts)))
 
 
 def _labelled(label: str, turn: str, words: Wording) -> str:

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from corpusmill.core import Block, Drop, Record, Span
 from corpusmill.core.markers import MASK
 from corpusmill.core.text import HAN, matches_source, split_sentences
-from corpusmill.generate.dialogue import leans
-from corpusmill.generate.markdown import as_label, split_title
+from corpusmill.generate.dialogue import has_sides, leans, without_idle_turns
+from corpusmill.generate.markdown import as_label, keep_lines, split_title
 from corpusmill.generate.wiki.arrange import Section, log_body, note_body, question_sections
 from corpusmill.generate.wiki.params import WikiParams
 from corpusmill.generate.wiki.titles import page_title
@@ -54,6 +54,7 @@ class Draft(Struct):
 
     def with_article(self, article: str, method: str) -> "Draft":
         """Such an article can't be cut into threads, so it shares an entry only if it answers a single question."""
+        article = keep_lines(article)
         title, body = split_title(article)
         title = title or self.page.metadata["title"]
         page = replace(self.page, article=article, metadata=self.page.metadata | {"title": title, "method": method})
@@ -92,7 +93,10 @@ def draft_page(record: Record) -> Draft | None:
         entries = [_question_entry(section, record.id) for section in sections]
         title, body = _questions_page(title or topic, sections, words)
     else:
+        if record.metadata.get("kind") == "dialogue":
+            blocks = without_idle_turns(blocks)
         body = (log_body(blocks, words) if record.metadata.get("kind") == "log" else "") or note_body(blocks, words)
+        body = keep_lines(body)
         title = as_label(title or _stand_in_title(record, blocks))
         entries = [Entry(record.id, title, body)]
     if not body:
@@ -106,10 +110,9 @@ def draft_page(record: Record) -> Draft | None:
 
 
 def _is_interview(blocks: Sequence[Block]) -> bool:
-    """Whether one side asks and the other answers. A meeting of many speakers is kept as it was said."""
+    """Whether one side asks and the other answers. A meeting, or a talk between equals, is kept as it was said."""
     turns = [block for block in blocks if block.kind == "turn"]
-    sided = any(turn.role for turn in turns) or len({turn.label for turn in turns}) == 2
-    return sided and 2 * sum(len(turn.text) for turn in turns) > sum(
+    return has_sides(turns) and 2 * sum(len(turn.text) for turn in turns) > sum(
         len(b.text) for b in blocks if b.kind == "paragraph"
     )
 
