@@ -151,3 +151,27 @@ def test_an_export_overwrites_no_workbook_and_an_import_takes_nothing_else(built
     Path("review.xlsx").write_text("verdict,text,key")
     assert (main(["review", "export"]), main(["review", "import"])) == (2, 2)
     assert "is not a workbook" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason"),
+    [("请致电13812345678。", "placeholder"), ("见[REF: 附录]。", "marker"), ("请送修。" * 400, "long_answer")],
+    ids=["phone", "marker", "long"],
+)
+def test_an_import_names_the_edit_that_will_be_dropped(built, capsys, answer, reason):
+    assert hand_back(exported(), B2="[Q] 怎么更换硒鼓？\n[A] 请送修。", B3=f"[Q] 怎么更换墨盒？\n[A] {answer}") == 0
+    (warning,) = (line for line in capsys.readouterr().err.splitlines() if "will be dropped" in line)
+    assert f"row 3: this edited sample will be dropped as `{reason}`" in warning
+    assert run_stage("samples")["removed"] == {reason: 1}
+
+
+def test_an_import_with_no_verdicts_writes_nothing(built, capsys):
+    assert hand_back(exported()) == 0
+    assert "holds no verdicts" in capsys.readouterr().err
+    assert not Path("data/reviews/verdicts.jsonl").exists()
+
+
+def test_an_edited_page_keeps_its_lines_apart(built):
+    hand_back(exported("--pages"), B2="# 保修\n\n主机一年\n电池半年")
+    run_stage("wiki")
+    assert "# 保修\n\n主机一年  \n电池半年" in [page["article"] for page in pages()]

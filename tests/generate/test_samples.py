@@ -3,9 +3,11 @@
 import random
 
 import pytest
+from msgspec.structs import replace
 from support.generating import chunk, read_lines, run_stage, said, samples, set_params, turns, write_rows
 
 from corpusmill.core import Block
+from corpusmill.core.blocks import table_block
 from corpusmill.generate.samples.questions import QuestionIndex
 
 PROSE = "打开前盖，握住把手，把旧硒鼓平着抽出来。撕掉新硒鼓的封条，左右摇晃几次，再推到底。"
@@ -146,3 +148,84 @@ def test_options_that_need_a_model_say_so(build, capsys):
     with pytest.raises(SystemExit, match="2"):
         build(chunk("a", section()), augment=["style"])
     assert "set llm.backend" in capsys.readouterr().err
+
+
+ASKED, TOLD = "退货的运费由谁承担？", "由买家承担。"
+
+
+@pytest.mark.parametrize("grade", "ABC")
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        turns(ASKED, TOLD),
+        section(ASKED, TOLD),
+        section(f"Q1：{ASKED}", TOLD),
+        [Block("paragraph", f"Q1：{ASKED}A：{TOLD}"), Block("paragraph", "Q2：那它要收费吗？A：不收费。")],
+        [Block("item", ASKED, label="1."), Block("paragraph", TOLD)],
+        [table_block([["序号", "问题", "答案"], ["1", ASKED, TOLD], ["2", "保修多久？", ""]])],
+    ],
+)
+def test_a_pair_that_the_source_states_is_a_sample_at_any_grade(build, blocks, grade):
+    build(chunk("a", blocks, grade, title="常见问题"))
+    assert [said(sample) for sample in samples("qa")] == [[ASKED, TOLD]]
+    assert build(chunk("a", blocks, "C", title="常见问题"), faq_grades=["A"])["kinds"]["qa"] == 0
+
+
+@pytest.mark.parametrize(
+    "pair", [["能开专用发票吗？", "可以。"], ["How long does it take to get a refund?", "A week."]]
+)
+def test_a_short_row_of_a_faq_sheet_is_a_sample(build, pair):
+    build(chunk("a", turns(*pair), "C"))
+    assert [said(sample) for sample in samples("qa")] == [pair]
+
+
+def test_turns_marked_as_questions_are_pairs_unless_they_lean(build):
+    texts = [ASKED, TOLD, "那要多久？", "三天。", "整机保修多久？", "一年。"]
+    build(chunk("a", [replace(turn, label="问答"[place % 2]) for place, turn in enumerate(turns(*texts))], "C"))
+    assert [said(sample) for sample in samples("qa")] == [texts[:2], texts[4:]]
+
+
+def test_a_question_keeps_no_colon_and_an_answer_no_empty_label(build):
+    labels = [Block("paragraph", "**现象**："), Block("paragraph", "**处理方式**：")]
+    headings = [Block("heading", "异常处理：", 2), Block("heading", "卡纸告警:", 3)]
+    build(chunk("a", [*headings, *labels, Block("paragraph", PROSE)]))
+    question, answer = said(*samples("qa"))
+    assert "“异常处理”下的“卡纸告警”" in question
+    assert answer == f"**处理方式**：\n\n{PROSE}"
+
+
+@pytest.mark.parametrize(
+    "promise",
+    [
+        "好的，工程师明天上午上门，请保持电话畅通。",
+        "我这边帮您申请补发一个。",
+        "稍后会有专员联系您。",
+        "已安排师傅处理。",
+        "我马上反馈给仓库。",
+        "I'll send you a new scanner.",
+        "An engineer will visit tomorrow morning.",
+    ],
+)
+def test_a_chat_is_learnt_up_to_a_promise_made_in_one_case(build, promise):
+    build(chunk("a", turns("怎么更换硒鼓？", PROSE, "换了还是不行。", promise), "B"))
+    assert [said(sample) for sample in samples() if sample.messages] == [["怎么更换硒鼓？", PROSE]]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "今天下单，明天送达。",
+        "如果重启无效，我们会安排工程师上门。",
+        "退款会在三个工作日内到账。",
+        "请稍后重新提交。",
+        "我为您推荐原装硒鼓。",
+        "If you order by noon, it will ship today.",
+    ],
+)
+def test_a_rule_is_no_promise(build, rule):
+    assert build(chunk("a", turns("硒鼓坏了怎么办？", rule)))["kinds"]["qa"] == 1
+
+
+def test_a_question_in_a_manual_is_no_faq(build):
+    build(chunk("a", [*section(), *section("清洁滚轮"), *section("需要帮助？")], "B"))
+    assert not samples("qa")

@@ -6,15 +6,22 @@ from itertools import islice
 from pathlib import Path
 
 from corpusmill.clean import CleanParams, load_rules, mask_text
-from corpusmill.core import UsageError, load_params
+from corpusmill.core import Markers, UsageError, load_params
 from corpusmill.core.progress import say
 from corpusmill.core.project import PARAMS_FILE, require_project
 from corpusmill.generate.review.items import samples_to_judge, spot_check
-from corpusmill.generate.review.verdicts import REVIEWS, Verdicts
+from corpusmill.generate.review.verdicts import REVIEWS, Verdict, Verdicts, read_transcript
 from corpusmill.generate.review.workbook import read_workbook, write_workbook
+from corpusmill.generate.samples.params import SamplesParams
+from corpusmill.generate.samples.sieve import form_fault
 
 _SPOT_CHECK = 100
 _SHEET_ROWS = 1_000_000
+_FAULTS = {
+    "placeholder": "its answer holds personal data, which is masked, or a gap such as TBD",
+    "marker": "it holds a chunk marker",
+    "long_answer": "its answer is longer than samples.max_answer_chars",
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -56,9 +63,26 @@ def _import(project: Path, path: Path) -> None:
     if not path.is_file():
         raise UsageError(f"{path} does not exist")
     rules = load_rules(load_params("clean", CleanParams, project / PARAMS_FILE), project)
-    given = read_workbook(path, lambda text: mask_text(text, rules.mask, Counter()))
+    rows = read_workbook(path, lambda text: mask_text(text, rules.mask, Counter()))
+    if not rows:
+        say(f"review: {path} holds no verdicts")
+        return
+    _warn_of_lost_edits(project, path, rows)
+    given = [verdict for _, verdict in rows]
     verdicts = Verdicts(project / REVIEWS)
     verdicts.add(given)
     verdicts.save()
     tally = ", ".join(f"{count:,} {choice}" for choice, count in Counter(v.verdict for v in given).most_common())
-    say(f"review: {tally} taken into {REVIEWS}; run `dvc repro`" if given else f"review: {path} holds no verdicts")
+    say(f"review: {tally} taken into {REVIEWS}; run `dvc repro`")
+
+
+def _warn_of_lost_edits(project: Path, path: Path, rows: list[tuple[str, Verdict]]) -> None:
+    marker = load_params("markers", Markers, project / PARAMS_FILE).pattern()
+    longest = load_params("samples", SamplesParams, project / PARAMS_FILE).max_answer_chars
+    for place, verdict in rows:
+        turns = read_transcript(verdict.text) if verdict.key.startswith("sample") else []
+        if turns and (fault := form_fault(turns, marker, longest if len(turns) == 2 else None)):
+            say(
+                f"review: {path}, {place}: this edited sample will be dropped as `{fault}`, since {_FAULTS[fault]}; "
+                "reword it and import again"
+            )

@@ -54,13 +54,13 @@ def write_workbook(path: Path, items: Sequence[Item]) -> None:
     book.save(path)
 
 
-def read_workbook(path: Path, mask: Callable[[str], str]) -> list[Verdict]:
-    """Every verdict, or an error that names the first row that is unclear. Edited text goes through `mask`."""
-    verdicts: dict[str, Verdict] = {}
+def read_workbook(path: Path, mask: Callable[[str], str]) -> list[tuple[str, Verdict]]:
+    """Every verdict after its place, or an error that names the first unclear row. Edits go through `mask`."""
+    verdicts: dict[str, tuple[str, Verdict]] = {}
     for place, row in _rows(path):
         try:
             verdict = _verdict(row, mask)
-            if verdict and verdicts.setdefault(verdict.key, verdict).verdict != verdict.verdict:
+            if verdict and verdicts.setdefault(verdict.key, (place, verdict))[1].verdict != verdict.verdict:
                 raise ValueError("an earlier row gives the same text another verdict")
         except ValueError as error:
             raise UsageError(f"{path}, {place}: {error}; nothing was imported") from None

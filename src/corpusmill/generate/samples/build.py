@@ -8,6 +8,7 @@ from corpusmill.core.metrics import share, summarise
 from corpusmill.core.project import LEDGER
 from corpusmill.core.shards import encode_rows
 from corpusmill.core.stage import fresh_folder
+from corpusmill.generate.dialogue import is_one_case
 from corpusmill.generate.llm import LlmParams, Task, Writer, open_writer
 from corpusmill.generate.review.verdicts import MOST_REDOS, UNREVIEWED, Verdicts, transcript
 from corpusmill.generate.samples.augment import augment
@@ -98,6 +99,8 @@ def _add_pairs(found: list[Extracted], writer: Writer, sieve: Sieve) -> None:
             sample = conversation(one.chunk, "qa", pair, "model")
             if problems := [problem._asdict() for problem in check_pair(*pair, task.source)]:
                 sieve.remove(sample, "failed_check", problems=problems)
+            elif is_one_case(*pair) and any(span.kind == "turn" for span in one.chunk.spans):
+                sieve.remove(sample, "one_case")
             else:
                 one.samples.append(sample)
 

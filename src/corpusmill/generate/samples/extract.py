@@ -10,9 +10,10 @@ from msgspec import Struct, field
 from corpusmill.core import Message, Record, Sample, id_fraction, make_id
 from corpusmill.core.blocks import lay_out
 from corpusmill.core.text import split_sentences
-from corpusmill.generate.dialogue import Exchange, is_one_case, read_threads, without_asking_back
+from corpusmill.generate.dialogue import Exchange, is_one_case, is_question, read_threads, without_asking_back
+from corpusmill.generate.samples.faq import stated_exchanges
 from corpusmill.generate.samples.params import SamplesParams
-from corpusmill.generate.samples.sections import section_pairs, without_closing_links
+from corpusmill.generate.samples.sections import section_pairs, without_closing_links, without_empty_labels
 from corpusmill.generate.wording import WORDING, language_of
 from corpusmill.generate.words import content_words, has_placeholder
 
@@ -53,31 +54,32 @@ def _document_samples(chunks: list[Record], params: SamplesParams) -> Iterator[S
         if chunk.metadata.get("language", "zh")[:2] not in WORDING:
             continue
         if any(span.kind == "turn" for span in chunk.spans):
-            yield from _dialogue_samples(chunk, params, from_start=chunk is chunks[0])
+            yield from _dialogue_samples(chunk, params, from_start=chunk is chunks[0], is_whole=len(chunks) == 1)
         elif grade in params.continuation_grades:
             yield from _continuation(chunk)
-    asked = [chunk for chunk in chunks if chunk.metadata["grade"] in params.qa_grades]
-    if asked and asked[0].metadata.get("language", "zh")[:2] in WORDING:
-        for chunk, question, answer in section_pairs(chunks):
-            if chunk.metadata["grade"] in params.qa_grades:
+    if chunks[0].metadata.get("language", "zh")[:2] in WORDING:
+        for chunk, question, answer, is_stated in section_pairs(chunks):
+            if chunk.metadata["grade"] in params.qa_grades + (params.faq_grades if is_stated else ()):
                 yield conversation(chunk, "qa", (question, answer))
 
 
-def _dialogue_samples(chunk: Record, params: SamplesParams, *, from_start: bool) -> Iterator[Sample]:
-    threads = read_threads(chunk.blocks(), from_start=from_start)
-    threads = [thread for thread in threads if not is_one_case(*thread[0][:2])]
-    if chunk.metadata["grade"] in params.qa_grades:
-        for question, answer, stands_alone in (exchange for thread in threads for exchange in thread):
-            told = without_asking_back(answer)
-            # A sentence or less before asking back is a start, such as what an error code means, and no answer.
-            if stands_alone and content_words(told) and (told == answer or len(told) >= _SHORTEST_PART_ANSWER):
-                yield conversation(chunk, "qa", (question, told))
-    if chunk.metadata["grade"] in params.dialogue_grades:
-        usable = [
-            exchange for thread in threads if thread[0].stands_alone for exchange in takewhile(_is_complete, thread)
-        ]
-        if len(usable) > 1:
-            yield conversation(chunk, "dialogue", [turn for exchange in usable for turn in exchange[:2]])
+def _dialogue_samples(chunk: Record, params: SamplesParams, *, from_start: bool, is_whole: bool) -> Iterator[Sample]:
+    grade, blocks = chunk.metadata["grade"], chunk.blocks()
+    threads = [thread for thread in read_threads(blocks, from_start=from_start) if not is_one_case(*thread[0][:2])]
+    usable = [exchange for thread in threads if thread[0].stands_alone for exchange in takewhile(_is_complete, thread)]
+    stated = stated_exchanges(blocks, is_whole=is_whole) if grade in params.faq_grades else []
+    paired = [exchange for thread in threads for exchange in thread] if grade in params.qa_grades else []
+    if grade in params.dialogue_grades and len(usable) == 1:  # too short for a multi-turn sample
+        paired += usable
+    for question, answer, stands_alone in dict.fromkeys(stated + paired):
+        told = without_asking_back(answer)
+        # A sentence or less before asking back is a start, such as what an error code means, and no answer.
+        is_answer = told == answer or len(told) >= _SHORTEST_PART_ANSWER
+        says_enough = content_words(told) or (stated and is_question(question))  # a FAQ may just say 可以
+        if stands_alone and is_answer and says_enough and not is_one_case(question, answer):
+            yield conversation(chunk, "qa", (question, told))
+    if grade in params.dialogue_grades and len(usable) > 1:
+        yield conversation(chunk, "dialogue", [turn for exchange in usable for turn in exchange[:2]])
 
 
 def _is_complete(exchange: Exchange) -> bool:
@@ -86,7 +88,7 @@ def _is_complete(exchange: Exchange) -> bool:
 
 def _continuation(chunk: Record) -> Iterator[Sample]:
     """Cut at the sentence end nearest to a point, chosen by the chunk's id, between 30% and 60% of the way."""
-    text, spans = lay_out(without_closing_links(chunk.blocks()))
+    text, spans = lay_out(without_empty_labels(without_closing_links(chunk.blocks())))
     if spans and spans[-1].kind == "paragraph" and not _SENTENCE_CLOSE.search(text[-8:]):  # it breaks off
         text = text.removesuffix(split_sentences(text[spans[-1].start :])[-1]).rstrip()
     aim = len(text) * (0.3 + 0.3 * id_fraction(chunk.id, "cut"))

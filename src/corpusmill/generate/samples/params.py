@@ -13,6 +13,7 @@ Augmentation = Literal["back_translation", "synonyms", "reshape", "style"]
 class SamplesParams(Params, frozen=True):
     text_grades: Grades = ("A", "B", "C")
     qa_grades: Grades = ("A",)
+    faq_grades: Grades = ("A", "B", "C")
     continuation_grades: Grades = ("B",)
     dialogue_grades: Grades = ("A", "B")
     max_answer_chars: Positive = 1200

@@ -11,6 +11,7 @@ from corpusmill.core import Block, Record, id_fraction, render_markdown
 from corpusmill.core.text import has_han
 from corpusmill.core.versions import stated_date
 from corpusmill.generate.dialogue import is_question, leans
+from corpusmill.generate.samples.faq import FAQ_TITLE, is_lone_question, table_pairs
 from corpusmill.generate.wording import WORDING, language_of
 from corpusmill.generate.words import content_words
 
@@ -39,7 +40,7 @@ _ONLY_REFERS = re.compile(
 )
 _CLAUSE_NUMBER = re.compile(r"\d\d?(?:\.\d\d?){1,2} (?=[^\x00-\x7f]{4}|[A-Z][a-z])")
 _HATNOTE = re.compile(r"(?:See also|Main articles?|Further information|主条目|参见|更多信息)[:：]")
-_FAQ = re.compile(r"常见问题|问答|答疑|FAQ|Q&A|Frequently Asked", re.IGNORECASE)
+_LABEL = re.compile(r"\**\w[\w ]{0,19}\**[：:]\**")
 _INNER_TITLE = str.maketrans("《》", "〈〉")
 _SHORTEST_ANSWER = 30
 
@@ -51,21 +52,28 @@ class _Section:
     blocks: list[Block] = field(default_factory=list)
     whole: bool = True
     level: int = 0
+    is_marked: bool = False  # as a question, by 问： or by its column
 
 
-def section_pairs(chunks: Sequence[Record]) -> Iterator[tuple[Record, str, str]]:
-    """Chunk, question and answer for each section of one document that lies whole in one chunk."""
+def section_pairs(chunks: Sequence[Record]) -> Iterator[tuple[Record, str, str, bool]]:
+    """Chunk, question, answer and whether the source asks it, for each section that lies whole in one chunk."""
     sections = _sections(chunks)
     title = _title(chunks[0], sections)
     answered = [section for section in sections if section.path and section.blocks]
-    is_faq = bool(_FAQ.search(title)) or 2 * sum(is_question(s.path[-1]) for s in answered) >= len(answered)
+    is_faq = bool(FAQ_TITLE.search(title)) or 2 * sum(is_question(s.path[-1]) for s in answered) >= len(answered)
     for section in answered:
         if len(section.blocks) > 1 and _HATNOTE.match(section.blocks[0].text):
             del section.blocks[0]
         if section.whole and (question := _question(section, title, is_faq=is_faq)):
-            answer = render_markdown(_without_clause_numbers(section.blocks))
+            answer = render_markdown(_without_clause_numbers(without_empty_labels(section.blocks)))
             if _is_answer(section, answer):
-                yield section.chunk, question, answer
+                yield section.chunk, question, answer, _is_asked(section, is_faq=is_faq)
+
+
+def without_empty_labels(blocks: list[Block]) -> list[Block]:
+    """Without a label such as 现象： that the next one follows at once, as it does where a picture stood."""
+    labels = [block.kind == "paragraph" and bool(_LABEL.fullmatch(block.text)) for block in blocks]
+    return [block for place, block in enumerate(blocks) if labels[place : place + 2] != [True, True]]
 
 
 def without_closing_links(blocks: list[Block]) -> list[Block]:
@@ -97,10 +105,14 @@ def _title(chunk: Record, sections: list[_Section]) -> str:
 def _sections(chunks: Sequence[Record]) -> list[_Section]:
     sections: list[_Section] = []
     above: list[Block] = []
+    rows: list[_Section] = []
+    in_faq = FAQ_TITLE.search(f"{chunks[0].metadata.get('title', '')} {PurePosixPath(chunks[0].source).stem}")
     for chunk in chunks:
         # The chunk before this one may have been dropped, with headings of its own.
         above = [heading for heading in above if heading.text in chunk.metadata.get("headings", ())]
         for place, block in enumerate(chunk.blocks()):
+            for question, answer in table_pairs(block) if block.kind == "table" else ():
+                rows.append(_Section(chunk, [question], [Block("paragraph", answer)], is_marked=True))
             if block.kind == "heading":
                 above = [*(heading for heading in above if heading.level < block.level), block]
                 if sections and 0 < sections[-1].level < block.level:  # that only introduced its subsections
@@ -108,13 +120,20 @@ def _sections(chunks: Sequence[Record]) -> list[_Section]:
                 sections.append(_Section(chunk, [heading.text for heading in above], level=block.level))
             elif opened := _opened_by(block, chunk):
                 sections.append(opened)
+            elif in_faq and is_lone_question(block) and not (sections and _is_under_question(sections[-1])):
+                sections.append(_Section(chunk, [block.text]))
             elif place:
                 sections[-1].blocks.append(_without_answer_mark(block) if not sections[-1].blocks else block)
             else:  # the chunk opens in the middle of a section, so neither half is the whole answer
                 if sections:
                     sections[-1].whole = False
                 sections.append(_Section(chunk, [], whole=False))
-    return sections
+    return sections + rows
+
+
+def _is_under_question(section: _Section) -> bool:
+    """Where headings or marks set the questions apart, any other question is part of an answer."""
+    return section.is_marked or (bool(section.level) and is_question(section.path[-1]))
 
 
 def _opened_by(block: Block, chunk: Record) -> _Section | None:
@@ -128,7 +147,7 @@ def _opened_by(block: Block, chunk: Record) -> _Section | None:
         heading, rest = heading.strip(), "".join(answer)
     else:
         return None
-    return _Section(chunk, [heading], [replace(block, text=rest)] if rest else [])
+    return _Section(chunk, [heading], [replace(block, text=rest)] if rest else [], is_marked=not article)
 
 
 def _without_answer_mark(block: Block) -> Block:
@@ -136,17 +155,34 @@ def _without_answer_mark(block: Block) -> Block:
     return replace(block, text=block.text[mark.end() :]) if mark else block
 
 
+def _is_asked(section: _Section, *, is_faq: bool) -> bool:
+    """Whether it is marked as a question, or is one in a FAQ. Elsewhere, an author's question only leads in."""
+    is_marked = section.is_marked or _ASKED.match(section.path[-1]) is not None
+    return is_marked or (is_faq and is_question(_name(section.path[-1])))
+
+
+def _name(heading: str) -> str:
+    """A heading without its number, its mark, or the colon that led to its text."""
+    heading = heading[mark.end() :] if (mark := _ASKED.match(heading)) else heading
+    return _NUMBERING.sub("", heading).strip().rstrip("：: ")
+
+
 def _question(section: _Section, title: str, *, is_faq: bool) -> str:
     heading, words = section.path[-1], WORDING[language_of(section.chunk.text, section.chunk.metadata)]
     outer = (title, section.chunk.metadata.get("title"))
-    names = [_NUMBERING.sub("", _ASKED.sub("", name, count=1)).strip() for name in section.path if name not in outer]
+    names = [_name(name) for name in section.path if name not in outer]
     cited = title[1:-1] if title.startswith("《") and title.find("》") == len(title) - 1 else title
-    cited = cited.translate(_INNER_TITLE)
-    if names and names[-1].endswith(("？", "?")) and not leans(names[-1]):
+    cited = cited.translate(_INNER_TITLE).rstrip("：: ")
+    asked = _name(heading)
+    if _is_asked(section, is_faq=is_faq) or (names and asked.endswith(("？", "?")) and not leans(asked)):
+        if not asked or leans(asked):
+            return ""
         # "如何安装？" has no subject; and outside a FAQ, an author asks "Why not add a lint?" about the matter in hand.
-        if (is_faq or not section.level) and (len(content_words(names[-1])) > (2 if is_faq else 4) or not title):
-            return names[-1]
-        return words.in_document.format(title=cited, section=names[-1]) if title else ""
+        if (is_faq or not section.level) and (len(content_words(asked)) > (2 if is_faq else 4) or not title):
+            return asked
+        if heading in outer:  # a page of one question, under that question
+            return asked if len(content_words(asked)) > 1 else ""
+        return words.in_document.format(title=cited, section=asked) if title else ""
     if not title or heading in outer or not names[-1] or _NO_MATTER.fullmatch(names[-1]):
         return ""
     if article := _ARTICLE.match(heading):
@@ -169,6 +205,6 @@ def _is_answer(section: _Section, answer: str) -> bool:
     prose = sum(
         len(block.text) for block in section.blocks if block.kind in ("paragraph", "item") and not _is_link(block)
     )
-    shortest = 2 if is_question(section.path[-1]) else _SHORTEST_ANSWER
+    shortest = 2 if section.is_marked or is_question(_name(section.path[-1])) else _SHORTEST_ANSWER
     elsewhere = _POINTS_OUTSIDE.search(answer) or _ONLY_REFERS.fullmatch(answer)
     return prose >= shortest and not answer.endswith(("：", ":")) and not elsewhere

@@ -1,5 +1,6 @@
 """What every instruction sample must get past, wherever it came from: form, people's verdicts, and its twins."""
 
+import re
 from collections import Counter
 
 from msgspec.structs import replace
@@ -11,6 +12,15 @@ from corpusmill.generate.samples.questions import QuestionIndex
 from corpusmill.generate.words import has_placeholder
 
 _WITHHELD = {"reject": "rejected_in_review", "regenerate": "sent_back"}
+
+
+def form_fault(turns: list[str], marker: re.Pattern[str], longest_answer: int | None) -> str:
+    """Why turns that alternate, the user's first, are no sample, if they are none."""
+    if not turns or any(map(marker.search, turns)):
+        return "marker"
+    if any(map(has_placeholder, turns[1::2])):
+        return "placeholder"
+    return "long_answer" if longest_answer and len(turns[1]) > longest_answer else ""
 
 
 class Sieve:
@@ -53,12 +63,8 @@ class Sieve:
         return taken
 
     def _fault(self, sample: Sample) -> str:
-        if not sample.messages or any(self._marker.search(message.content) for message in sample.messages):
-            return "marker"
-        answers = [message.content for message in sample.messages if message.role == "assistant"]
-        if any(map(has_placeholder, answers)):
-            return "placeholder"
-        return "long_answer" if sample.kind == "qa" and len(answers[0]) > self._params.max_answer_chars else ""
+        longest = self._params.max_answer_chars if sample.kind == "qa" else None
+        return form_fault([message.content for message in sample.messages], self._marker, longest)
 
     def _twin(self, sample: Sample) -> str | None:
         """A variant is meant to ask what its original asks."""
