@@ -187,6 +187,7 @@ wiki:
 samples:
   text_grades: [A, B, C] # chunks of these grades give pre-training text
   qa_grades: [A] # these also give questions and answers
+  faq_grades: [A, B, C] # these give the pairs that the source itself states as a question and its answer
   continuation_grades: [B] # these, a prefix and its continuation
   dialogue_grades: [A, B] # dialogues of these grades give multi-turn samples
   max_answer_chars: 1200 # a longer answer gives no pair
