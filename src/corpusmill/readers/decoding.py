@@ -10,7 +10,8 @@ from corpusmill.readers.base import Refusal, UnreadableError
 
 # Left to choose among all encodings, the library misreads short files.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5hkscs", "cp1252"]
-_ASCII_RUN = re.compile(rb"(?<=[\t-~])[\t-~]{16,}(?=[\t-~]{2})")
+# ASCII reads the same in most of them, and an opening such as "BMS" would pass for a picture's signature.
+_ASCII_RUN = re.compile(rb"\A[\t-~]{2}|(?<=[\t-~])[\t-~]{16,}(?=[\t-~]{2})")
 _HEAD_BYTES = 1 << 20
 _EVIDENCE_BYTES = 1000
 BAD_BYTE = "\udcff"  # no decoder gives this for good input, whereas good files do hold U+FFFD
@@ -28,7 +29,7 @@ def open_text(stream: io.BufferedReader) -> io.TextIOWrapper:
 
 
 def _encoding(data: bytes) -> str:
-    evidence = _ASCII_RUN.sub(b" ", data)  # ASCII reads the same in most of them
+    evidence = _ASCII_RUN.sub(b"  ", data)
     found = chardet.detect(
         evidence, max_bytes=_EVIDENCE_BYTES, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False
     )
