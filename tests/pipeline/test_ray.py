@@ -26,7 +26,7 @@ def test_ray_gives_the_same_bytes(project, built_sample, tmp_path):
         "PYTHONPATH": os.pathsep.join(str(REPOSITORY / folder) for folder in ("src", "tests")),
     }
     output = project.run(*ON_LOOPBACK_ALONE, "python", "-m", "support.on_ray", str(project.path)).stdout
-    assert json.loads(output.splitlines()[-1]) == {
+    assert json.loads(next(line for line in output.splitlines() if line.startswith("{"))) == {
         "nodes": 2,
         "results": 12,
         "died": True,

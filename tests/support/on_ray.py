@@ -51,6 +51,7 @@ def main(project, scratch):
             found["error"] = str(error)
         print(json.dumps(found))
     finally:
+        ray.shutdown()
         cluster.shutdown()
 
 
