@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 from corpusmill.clean import CleanParams, load_rules
 from corpusmill.clean.document import clean_document, clean_name
 from corpusmill.core import Block
@@ -66,16 +68,52 @@ def test_a_question_labels_its_answer():
 def test_speakers_lose_their_names_and_keep_their_roles():
     labels = ["客服", "王小明", "客服小李", "Jane Doe", "Support Agent", "13912345678", "高管"]
     blocks, _ = clean_document(Parsed([Block("turn", "好的", label=label) for label in labels]), RULES)
-    expected = [
-        "客服",
-        "[NAME_MASKED]",
-        "客服[NAME_MASKED]",
-        "[NAME_MASKED]",
-        "Support Agent",
-        "[PHONE_MASKED]",
-        "高管",
-    ]
+    expected = ["客服", "发言人A", "客服B", "发言人C", "Support Agent", "发言人D", "高管"]
     assert [block.label for block in blocks] == expected
+
+
+def speakers(*turns):
+    blocks = [Block("turn", text, label=label, role=role) for label, role, text in turns]
+    return [(block.label, block.role) for block in clean_document(Parsed(blocks), RULES)[0]]
+
+
+def test_a_speaker_keeps_one_letter_and_the_role_that_a_notice_gives():
+    chat = [("赵德柱", "", "面单是空白的"), ("陈丽华", "", "请检查热敏纸")]
+    lettered = [("发言人A", ""), ("客服B", "assistant")]
+    assert speakers(("系统", "system", "客服陈丽华已接入会话"), *chat, *chat)[1:] == lettered * 2
+
+
+def test_english_speakers_get_english_titles_that_no_one_else_has():
+    turns = ("Jane Doe", "", "It is blank."), ("Speaker A", "", "Why?"), ("John Smith", "user", "Mine too.")
+    assert speakers(*turns) == [("Speaker B", ""), ("Speaker A", ""), ("User C", "user")]
+
+
+def test_speakers_outlast_the_alphabet():
+    assert len(set(speakers(*((f"139123456{number:02}", "", "你好") for number in range(60))))) == 60
+
+
+@pytest.mark.parametrize(
+    ("request_text", "answer", "expected"),
+    [
+        ("很抱歉。请提供一下您的收款卡号和开户人。", "6222021234567890123 李秀英", "[BANK_CARD_MASKED] [NAME_MASKED]"),
+        ("请告诉我户名、卡号，我来退款。", "好的，高峰 6222021234567890123", "好的，[NAME_MASKED] [BANK_CARD_MASKED]"),
+        ("麻烦留下微信和电话，稍后联系您。", "liu_yang1988，55550123", "[ACCOUNT_MASKED]，[PHONE_MASKED]"),
+        ("Please send your card number and name.", "4000123412341235, Jane Doe", "[BANK_CARD_MASKED], [NAME_MASKED]"),
+        ("请提供卡号和订单号，我来查询。", "2024031500012345", "2024031500012345"),
+        (
+            "请提供卡号和开户人。",
+            "稍等，订单号 2024031500012345，1200000000元",
+            "稍等，订单号 2024031500012345，1200000000元",
+        ),
+    ],
+)
+def test_a_request_for_several_particulars_labels_each(request_text, answer, expected):
+    assert texts(Block("turn", request_text, label="客服"), Block("turn", answer, label="用户"))[1] == expected
+
+
+def test_a_name_beside_a_phone_is_masked_where_it_comes_again():
+    blocks = Block("paragraph", "王建国 139 1234 5601"), Block("paragraph", "好的王建国先生")
+    assert texts(*blocks) == ["[NAME_MASKED] [PHONE_MASKED]", "好的[NAME_MASKED]先生"]
 
 
 def test_links_are_masked_through_their_escapes():

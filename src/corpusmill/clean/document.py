@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import Any
 from urllib.parse import unquote
 
 from corpusmill.clean.mask import Masker, mask_text
-from corpusmill.clean.mask.context import find_requests, find_speaker_names, mention_finder
+from corpusmill.clean.mask.answers import asked_for, mask_answer
+from corpusmill.clean.mask.context import find_requests, mention_finder
 from corpusmill.clean.mask.fields import clean_fields
 from corpusmill.clean.mask.hits import Hit
 from corpusmill.clean.mask.model import find_with_model
+from corpusmill.clean.mask.speakers import find_speaker_names, letter_speakers
 from corpusmill.clean.mask.split_keys import without_split_keys
 from corpusmill.clean.normalise import normaliser, without_controls
 from corpusmill.clean.rules import Rules
@@ -30,7 +32,10 @@ def clean_document(parsed: Parsed, rules: Rules) -> tuple[list[Block], dict[str,
     prose = [parsed.title, *(block.text for block in parsed.blocks if block.kind not in _VERBATIM_KINDS)]
     normalise = normaliser("\n".join(prose), rules.normalise, rules.glossary)
     masker = Masker(rules.mask)
-    blocks = _masked(without_split_keys(list(_normalised(parsed.blocks, normalise)), masker), masker)
+    blocks = without_split_keys(list(_normalised(parsed.blocks, normalise)), masker)
+    turns = [block for block in blocks if block.kind == "turn"]
+    unmasked = [(turn.label, turn.text) for turn in turns]
+    _mask_blocks(blocks, turns, masker)
     title = masker.text(normalise(parsed.title).strip())
     fields = clean_fields(parsed.fields, lambda text, label: masker.text(without_controls(text), label))
 
@@ -50,6 +55,7 @@ def clean_document(parsed: Parsed, rules: Rules) -> tuple[list[Block], dict[str,
     if rules.model:
         prose_blocks = (block for block in blocks if block.kind not in _VERBATIM_KINDS)
         sweep(lambda text: find_with_model(text, rules.model, rules.model_digest), prose_blocks)
+    letter_speakers(turns, unmasked)
     metadata = {"title": title, "fields": fields, "masks": dict(sorted(masker.counts.items()))}
     return blocks, {key: value for key, value in metadata.items() if value}
 
@@ -63,8 +69,7 @@ def _normalised(blocks: list[Block], normalise: Callable[[str], str]) -> Iterato
             yield Block(block.kind, text, block.level, label, block.role, block.page, block.links)
 
 
-def _masked(blocks: list[Block], masker: Masker) -> list[Block]:
-    turns = [block for block in blocks if block.kind == "turn"]
+def _mask_blocks(blocks: list[Block], turns: list[Block], masker: Masker) -> None:
     speakers = {label: _masked_speaker(label, masker) for label in {turn.label for turn in turns}}
     for turn in turns:
         turn.label = speakers[turn.label]
@@ -76,10 +81,12 @@ def _masked(blocks: list[Block], masker: Masker) -> list[Block]:
         block.text = masker.text(block.text, block.label if block.kind == "turn" else "")
     for position, label in find_requests([block.text for block in blocks]).items():
         blocks[position].text = masker.text(blocks[position].text, label)
+    for request, answer in pairwise(turns):
+        if request.role != "user" and (labels := asked_for(request.text)):
+            answer.text = mask_answer(answer.text, labels, masker)
     linked = [block for block in blocks if block.links]
     for position in masker.suspects([unquote("\n".join(block.links)) for block in linked]):
         linked[position].links = tuple(_clean_link(link, masker) for link in linked[position].links)
-    return blocks
 
 
 def _masked_speaker(label: str, masker: Masker) -> str:

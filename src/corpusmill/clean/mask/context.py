@@ -1,7 +1,7 @@
 """Personal data that only the rest of its document gives away."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from ahocorasick_rs import AhoCorasick
 
@@ -17,8 +17,6 @@ _REQUEST = re.compile(
 )
 _REQUEST_REACH = 16
 _SHORT_CHARS = 30
-_SPEAKER = re.compile(r"(?<![\u4e00-\u9fff])(?:客服|客户|用户|坐席)?+([\u4e00-\u9fff]{2,4})(?![\u4e00-\u9fff])")
-_LATIN_SPEAKER = re.compile(r"([A-Z][a-z]+ [A-Z][a-z]+)")
 
 
 def find_requests(texts: list[str]) -> dict[int, str]:
@@ -29,12 +27,6 @@ def find_requests(texts: list[str]) -> dict[int, str]:
         if (len(text) <= _SHORT_CHARS or text.endswith(("?", "？", "：")))
         and (request := _REQUEST.search(text[-_REQUEST_REACH:]))
     }
-
-
-def find_speaker_names(speaker: str) -> Iterator[Hit]:
-    for word in (*_SPEAKER.finditer(speaker), _LATIN_SPEAKER.fullmatch(speaker)):
-        if word and (is_name(word[1], Evidence.WEAK) or (len(word[1]) == 3 and is_name(word[1], Evidence.ROLE))):
-            yield Hit(*word.span(1), "name")
 
 
 def mention_finder(names: set[str]) -> Callable[[str], list[Hit]]:

@@ -9,7 +9,7 @@ from string import ascii_lowercase, ascii_uppercase
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-from corpusmill.clean.mask import accounts, addresses, emails, names, numbers, secrets
+from corpusmill.clean.mask import accounts, addresses, commands, emails, names, numbers, secrets
 from corpusmill.clean.mask.hits import Finder
 
 _SKETCH = bytes.maketrans(f"{ascii_uppercase}123456789=|".encode(), f"{ascii_lowercase}000000000::".encode())
@@ -22,11 +22,17 @@ _FINDERS: dict[Finder, tuple[str, ...]] = {
     emails.find_emails: (*emails.CUES, "＠"),
     secrets.find_url_passwords: ("@",),
     secrets.find_labelled_secrets: secrets.CUES,
+    secrets.find_loose_passwords: secrets.LOOSE_CUES,
     accounts.find_accounts: accounts.CUES,
     names.find_names: names.CUES,
+    names.find_names_beside: names.BESIDE_CUES,
     addresses.find_addresses: addresses.CUES,
 }
-
+# A key's prefix or a flag is too short to be told from ordinary words in the sketch.
+_EXACT_FINDERS: dict[Finder, tuple[str, ...]] = {
+    secrets.find_issued_keys: secrets.ISSUED_CUES,
+    commands.find_command_passwords: commands.CUES,
+}
 
 _BORDER = b"\xff"  # no UTF-8 holds it
 _OWNERS = [finder for finder, cues in _FINDERS.items() for _ in cues]
@@ -34,16 +40,18 @@ _CUES = BytesAhoCorasick(
     [cue.encode().translate(_SKETCH, _LEFT_OUT) for cues in _FINDERS.values() for cue in cues],
     implementation=Implementation.DFA,
 )
-# A key's prefix is too short to be told from ordinary words in the sketch.
-_PREFIXES = BytesAhoCorasick([cue.encode() for cue in secrets.ISSUED_CUES], implementation=Implementation.DFA)
+_EXACT_OWNERS = [finder for finder, cues in _EXACT_FINDERS.items() for _ in cues]
+_EXACT_CUES = BytesAhoCorasick(
+    [cue.encode() for cues in _EXACT_FINDERS.values() for cue in cues], implementation=Implementation.DFA
+)
 
 
 def find_cues(texts: Iterable[str]) -> dict[int, dict[Finder, None]]:
     """For each text that has a cue, by its position, the finders to run."""
     data = _BORDER.join([text.encode("utf-8", "surrogatepass") for text in texts])
     found: dict[int, dict[Finder, None]] = {}
-    for _, position in _positions(_PREFIXES, data):
-        found[position] = {secrets.find_issued_keys: None}
+    for cue, position in _positions(_EXACT_CUES, data):
+        found.setdefault(position, {})[_EXACT_OWNERS[cue]] = None
     for cue, position in _positions(_CUES, data.translate(_SKETCH, _LEFT_OUT)):
         found.setdefault(position, {})[_OWNERS[cue]] = None
     return found

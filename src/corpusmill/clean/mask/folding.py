@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from corpusmill.core.text import HAN
+
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _PLAIN = {
     **{wide: wide - 0xFEE0 for wide in (*range(0xFF10, 0xFF1A), *range(0xFF21, 0xFF3B), *range(0xFF41, 0xFF5B))},
@@ -10,6 +12,12 @@ _PLAIN = {
 }
 _FOLDABLE = re.compile(f"[{''.join(map(chr, _PLAIN))}]+")
 _HAS_INVISIBLE = re.compile(f"[{_INVISIBLE}]")
+_BETWEEN_HAN = re.compile(f"(?<=[{HAN}])(?=[{HAN}])")
+
+
+def spaced(words: str) -> str:
+    """The pattern, also as forms pad it (电  话). No `[…]` in it may hold two Chinese characters."""
+    return _BETWEEN_HAN.sub(" {0,8}+", words)
 
 
 def fold(text: str) -> tuple[str, Sequence[int]]:

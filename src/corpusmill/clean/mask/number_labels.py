@@ -2,6 +2,8 @@
 
 import re
 
+from corpusmill.core.text import HAN
+
 NOT_PERSONAL = "not_personal"
 
 _LABELS = {
@@ -33,11 +35,12 @@ _LABEL = re.compile(
 _UNIT = re.compile(
     r" ?(?:[万亿]?(?:元|美元|欧元|港币|日元)(?!旦|宵)|字节|[毫微纳]?秒|(?:bytes?|[KMG]i?B|[mnu]s|rows|USD|RMB|CNY)\b)"
 )
+_PADDING = re.compile(f"(?<=[{HAN}]) ++(?=[{HAN}])")  # forms line their labels up: 电  话
 _REACH = 40
 
 
 def label_of(text: str, start: int, end: int) -> str:
     """A mask type, `NOT_PERSONAL` or nothing. Only words on the number's own line count."""
-    if label := _LABEL.search(text[max(0, start - _REACH) : start].lower()):
+    if label := _LABEL.search(_PADDING.sub("", text[max(0, start - _REACH) : start].lower())):
         return label.lastgroup or ""
     return NOT_PERSONAL if _UNIT.match(text, end) else ""

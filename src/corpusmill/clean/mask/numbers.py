@@ -62,9 +62,10 @@ _SHAPES = (
     _shape("phone", r"\+1[ .-]?\(?\d{3}\)?[ .-]?\d{3}[ .-]\d{4}|\+[1-9]\d{10,12}", _is_international),
     _shape("phone", r"(?:\(\+\d{1,3}\) ?|\+[1-9]\d{0,2}[ -])(?:\(\d{1,4}\) ?)?" + _GROUPS, _is_international),
     _shape("phone", r"(?<!\d-)\+?(?:\(\d{2,4}\) ?)?(?=(?:[ -]?\d){7})" + _GROUPS, _never),
+    _shape("phone", rf"{_CHINA}1[3-9](?: ?[ -]?\d){{9}}|1\.[3-9]\d{{1,9}}[Ee]\+?10", _never),
     _shape("passport", r"[EG](?!20[0-3]\d[01]\d[0-3]\d)\d{8}|E[A-HJ-NP-Z]\d{7}", bool, "id_card"),
     _shape("passport", r"[A-Za-z]{0,2}\d{7,9}", _never),
-    _shape("account", r"[1-9]\d{6,10}", _never),
+    _shape("account", r"[1-9]\d{6,10}(?![a-f]{2})", _never),
 )
 _RUN = re.compile(r"[0-9](?:[ ().-]{0,3}+[0-9]){6,}+")
 _DATE_OR_IP = re.compile(r"(?:\d{1,3}\.){3}\d{1,3}|(?:19|20)\d\d[.-][01]?\d[.-][0-3]?\d(?: \d\d)?")
@@ -73,7 +74,7 @@ _LEAD, _TAIL = 10, 16  # how far a shape can reach beyond its longest run of dig
 _NOT_ALPHANUMERIC = re.compile("[^0-9A-Za-z]")
 _GLUED_BEFORE = re.compile(r"(?<=[A-Za-z])(?<!\\[nrt])|(?<=[0-9]\.)(?<!^[1-9]\.)(?<![\n；;：][1-9]\.)")
 _GLUED_AFTER = re.compile(r"[A-Za-z]|\.[0-9]++(?!\.[A-Za-z])")
-_LIST_GAP = re.compile(r" ?(?:[,，、/;；]|或者?|和|or)? ?")
+_LIST_GAP = re.compile(r" ?(?:[,，、/;；]|或者?|和|or)? ?[(+]?")
 
 
 def find_numbers(text: str) -> Iterator[Hit]:

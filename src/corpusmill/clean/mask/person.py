@@ -21,6 +21,7 @@ _GIVEN_NAME = re.compile(  # characters that parents choose, less those that clo
     "艳倩妍媛敏慧颖灵巧智聪睿哲思文武斌勇刚毅坚强健康宁安平和顺祥瑞福喜欢乐悦欣怡兴旺盛昌荣华富贵伟杰俊豪雄威胜凯超越远航帆扬"
     "宇天宏鸿博浩志忠诚信仁义德贤正真纯朴爱恒永圆满新歌诗画梦芝香甜柔]{1,2}"
 )
+_NAME_ENDING = re.compile(f"{_GIVEN_NAME.pattern}|[国军民东生兵庆磊玲凡轩涵萱彬坤柱]")
 _NO_ONES_NAME = ("公安", "国安", "全新")
 _DOUBLE_SURNAME = re.compile("欧阳|歐陽|司[马徒]|上官|诸葛|东方|皇甫|尉迟|[公长]孙|慕容|令狐|夏侯|宇文|端木|南宫")
 _NO_NAME = re.compile(
@@ -60,6 +61,18 @@ def is_name(word: str, evidence: Evidence) -> bool:
     if _DOUBLE_SURNAME.match(word):
         return len(word) > 2
     return _is_chinese_name(word[1:] if word[0] in "小老" and len(word) == 2 else word, evidence)
+
+
+def is_full_name(word: str) -> bool:
+    """Three characters that read as a name although the surname opens ordinary words too: 马国强, but not 高可用."""
+    return len(word) == 3 and _NAME_ENDING.match(word, 2) is not None and is_name(word, Evidence.ROLE)
+
+
+def is_place_or_brand(word: str) -> bool:
+    import rjieba
+
+    parts = rjieba.tag(word, False)
+    return word[-1] in "井街路巷镇寺湾馆厦屯" or (len(parts) == 1 and parts[0][1] in ("ns", "nt", "nz"))
 
 
 def is_telling_latin_name(word: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from corpusmill.clean.mask.folding import spaced
 from corpusmill.clean.mask.hits import Hit
 
 _ISSUED = re.compile(
@@ -40,6 +41,20 @@ _LABELLED = re.compile(
     r"(?P<value>[\w+/=.~!@#$%^&*?-]{4,4096}+)(?![(\[{<]|::)",
     re.ASCII | re.IGNORECASE,
 )
+_LOOSELY_LABELLED = re.compile(  # with no colon: root 密码 Test@9981
+    rf"(?:{spaced('密码|密碼|口令')})(?:[改设][成为]|就是)? {{0,4}}[:：]? ?|password(?: is)? ",
+    re.IGNORECASE,
+)
+_LOOSE_VALUE = re.compile(
+    r"[\"'`“]?((?=[\d+~!@#$%^&*?._-]{0,64}[A-Za-z])[A-Za-z0-9][\w+~!@#$%^&*?.-]{5,63}+|\d{6,12}+(?! ?[次个条位元秒]))"
+    r"(?![\w(\[{<:=/-])",
+    re.ASCII,
+)
+TECHNICAL_TERM = re.compile(
+    r"(?<![a-z])(?:sha|md|aes|rsa|sm|des|base|utf|argon|pbkdf|pkcs|rfc|cve|iso|gb|tls|oauth|win|windows|ios|iphone|android"
+    r"|ipad|macos|mate|int|varchar|x)v?-?\d{1,5}(?:id|[a-z])?(?![a-z\d@#!$])|^v?\d+\.\d|^\d+-?[a-z]+$|\.[a-z]{2,4}$",
+    re.IGNORECASE,
+)
 _PLACEHOLDER = re.compile(
     r"^[$%&*/~.-]|xxx|\*\*\*|\.\.\.|your|example|placeholder|change.?me|redacted|^\D*_\D*$"
     r"|^(?:my|new|old|the)?[_-]?(?:pass(?:word|wd)?|pwd|secret|token|string|none|null|true|false|required)$",
@@ -47,10 +62,12 @@ _PLACEHOLDER = re.compile(
 )
 _RANDOM_STRETCH = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*+[0-9]++[A-Za-z]|[A-Za-z]++[0-9]{4})[A-Za-z0-9]{8}")
 _NEXT_PARAMETER = re.compile(r"&[\w-]+=.*|[.*]+$")
+_DIGIT = re.compile("[0-9]")
 _SLUG = re.compile(r"(?:[a-z]++[_-]){2,}+[a-z]++")
 _ONLY_WORDS = re.compile(r"[A-Za-z_.-]+|(?:[a-z]{2,}[_.-])+[a-z]*\d{0,3}")
 
 PRIVATE_KEY = "PRIVATE KEY"
+LOOSE_CUES = ("密码", "密碼", "口令", "password")
 ISSUED_CUES = (
     "sk-", "k_live_", "k_test_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_",
     "glpat-", "hf_", "xox", "AIza", "AKIA", "ASIA", "LTAI", "AKID", "eyJ", PRIVATE_KEY,
@@ -75,8 +92,22 @@ def find_private_keys(text: str) -> Iterator[Hit]:
 
 def find_url_passwords(text: str) -> Iterator[Hit]:
     for login in _IN_URL.finditer(text):
-        if login[1][0] not in "<{" and not _PLACEHOLDER.search(login[1]):
+        if not is_placeholder(login[1]):
             yield Hit(*login.span(1), "secret")
+
+
+def is_placeholder(value: str) -> bool:
+    return value[0] in "<{[" or _PLACEHOLDER.search(value) is not None
+
+
+def find_loose_passwords(text: str) -> Iterator[Hit]:
+    """A sentence goes on after 密码 too, so the value must have digits and be no term such as SHA-256."""
+    for label in _LOOSELY_LABELLED.finditer(text):
+        if match := _LOOSE_VALUE.match(text, label.end()):
+            value = match[1].rstrip(".*?")
+            is_mixed = not _ONLY_WORDS.fullmatch(value) and _DIGIT.search(value)
+            if is_mixed and not is_placeholder(value) and not TECHNICAL_TERM.search(value):
+                yield Hit(match.start(1), match.start(1) + len(value), "secret")
 
 
 def find_labelled_secrets(text: str) -> Iterator[Hit]:
