@@ -90,8 +90,11 @@ MASKED = [
     "curl -u admin:«secret:Adm1n2024» http://localhost:8080\n  --user 'admin:«secret:Adm1n2024»' \\",
     "redis-cli -p 6379 -a «secret:Rds9x8y7z» ping && sshpass -p «secret:Adm1n2024» ssh -p 2222 db",
     "docker login -u ops -p «secret:Adm1n2024»\nsqlcmd -U sa -P «secret:Adm1n2024»",
+    "主持：«name:周明远»参会：«name:郑凯»记录人：«name:吴晓燕»",
+    "兹证明«name:张伟明»（男）在职。«name:王建国»的电话是«phone:13912345678»，前台的电话是«phone:55550123»",
 ]
 KEPT = [
+    "修改密码 Ctrl+F12，密码 HTTP401 错误，密码 ER_1045\ndocker run -u app:app1 x\nrsync -u host1:data2024 .",
     "mysql -u root -p\nmysql -u root -p wms2024\nmysql -p<password> -P4000\nmysql -p${PASS} -p'[password]' -ppassword",
     "docker run --name mysql -p3306:3306 -u 1000:1000\nfind /var/lib/mysql -print\nmysql -V; ssh -p2222x db",
     "curl -u user:password -u admin:$TOKEN -u admin:<password>\nredis-cli -a yourpassword\nls -a backup2024",

@@ -19,9 +19,10 @@ _ARGUMENTS = r"(?: ++(?![|;&])[!-~]++(?<!;)){0,24}?"
 _LOGIN = r"(?:-[uU] ?|--(?:proxy-)?user[ =])[\"']?[A-Za-z][\w.@-]{0,63}+:"
 _VALUE = r"(?:(?P<quote>[\"'])(?P<quoted>[^\"'\s]{4,128})(?P=quote)|(?P<bare>[\w+/=.~!@#$%^&*?-]{4,128}+)(?![:(\[{<]))"
 _OPTIONS = [
-    re.compile(rf"(?<![\w-])(?:{option}){_VALUE}", re.ASCII)
-    for option in (*(rf"(?:{name})(?:\.exe)?{_ARGUMENTS} ++{flag}" for name, flag in _FLAGS.items()), _LOGIN)
+    *(rf"(?<![\w-])(?:{name})(?:\.exe)?{_ARGUMENTS} ++{flag}" for name, flag in _FLAGS.items()),
+    rf"(?:(?<![\w-])curl(?:\.exe)? .{{0,300}}?(?<= )|^[ \t]*+){_LOGIN}",  # or on a line that continues the command
 ]
+_PASSWORDS = [re.compile(option + _VALUE, re.ASCII) for option in _OPTIONS]
 _FLAG = re.compile(r"(?<!\S)(?:-[pPawuU]|--(?:pass |proxy-user|user))")
 _ONLY_WORDS = re.compile(r"[A-Za-z_.-]+(?:=.*)?|\d{1,5}")  # another option, as in `-perm`, or a port
 
@@ -29,7 +30,7 @@ _ONLY_WORDS = re.compile(r"[A-Za-z_.-]+(?:=.*)?|\d{1,5}")  # another option, as 
 def find_command_passwords(text: str) -> Iterator[Hit]:
     if not _FLAG.search(text):
         return
-    for match in (match for option in _OPTIONS for match in option.finditer(text)):
+    for match in (match for pattern in _PASSWORDS for match in pattern.finditer(text)):
         group = "quoted" if match["quoted"] else "bare"
         value = match[group] if match["quoted"] else match[group].rstrip(".")
         if value and not is_placeholder(value) and (match["quoted"] or not _ONLY_WORDS.fullmatch(value)):

@@ -31,13 +31,14 @@ _LABELS = {
 _ANY_LABEL = "|".join(f"(?P<{evidence.name}>{spaced(words)})" for evidence, words in _LABELS.items())
 _ANNOUNCEMENT = re.compile(
     rf"(?:{_ANY_LABEL})(?:\([^()\n]{{1,6}}\)|\d)?[\"'*`】 ]{{0,4}}"
-    r"(?P<joint>[:：=]|[是为叫][:：]?|)[\"'“*` \t]{0,40}|我叫"
+    r"(?P<joint>[:：=]|[是为叫][:：]?|)[\"'“*` \t]{0,40}|我叫|兹证明 ?"
 )
 _LATIN_WORD = r"[A-ZÀ-Þ](?:['’][A-Z])?[a-zß-ɏ]{1,20}(?:-?[A-Z][a-z]{1,20})?"
 _NAME = re.compile(
     rf"[{HAN}]{{1,8}}(?:·[{HAN}]{{1,8}}){{1,3}}"
     rf"|(?:[{HAN}]{{2,4}}?|[{HAN}] {{1,2}}[{HAN}])"
-    rf"(?=[^{HAN}]|$|先生|女士|小姐|老师|同志|联系|电话|手机|邮箱|身份证|住址|地址|性别|等|和[{HAN}]{{2}})"
+    rf"(?=[^{HAN}]|$|先生|女士|小姐|老师|同志|联系|电话|手机|邮箱|身份证|住址|地址|性别|等|和[{HAN}]{{2}}"
+    rf"|(?:(?:{_ROLES})人员?|{'|'.join(_DUTIES)})[:：])"
     rf"|{_LATIN_WORD}(?: (?:[A-Z]\. |van |von |de )?{_LATIN_WORD}){{0,2}}(?![\w:(-]|\.\w| [a-z])"
 )
 _POSSIBLE_NAME = re.compile(rf"[{HAN}]|[:：=][\"'“*` \t]{{0,40}}+[A-ZÀ-Þ][a-zß-ɏ'’]")
@@ -48,14 +49,14 @@ _LIST_GAP = re.compile(r"(?:先生|女士)?(?: ?\([^()\n]{1,30}\))?(?:(?P<sure> 
 _PARTICULAR = r"\[(?:PHONE|ADDRESS|ID_CARD|BANK_CARD)_MASKED\]"
 _BESIDE = re.compile(
     rf"(?<![{HAN}])(?:我是)?+([{HAN}]{{2,4}}?)(?:先生|女士)?[ ，,、/_(:：-]{{0,3}}"
-    rf"(?:电话|手机号?)?[:： ]?(?={_PARTICULAR})"
+    rf"(?:的?(?:电话|手机)号?码?[是为]?)?[:： ]?(?={_PARTICULAR})"
     rf"|{_PARTICULAR}[ ，,、/_(-]{{0,3}}([{HAN}]{{2,4}}?)(?:先生|女士|收)?(?![{HAN}:：])"
 )
 _LATIN_BESIDE = re.compile(rf"({_LATIN_WORD} {_LATIN_WORD})[ ,(<:-]{{1,3}}{_PARTICULAR}")
 
 _WITHOUT_COLON = (
     "姓名", "联系人", "收件人", "收货人", "开户人", "持卡人", "户名是",
-    "负责人是", "负责人为", "名字是", "名字叫", "我叫",
+    "负责人是", "负责人为", "名字是", "名字叫", "我叫", "兹证明",
 )  # fmt: skip
 _LAST_CHARACTERS = (
     "名", "人", "员", "代表", "名字", "签字", "患者", "作者", "出席", "列席", "客户", "名称", "员工", "学生", "原告",

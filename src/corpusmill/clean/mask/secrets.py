@@ -52,7 +52,8 @@ _LOOSE_VALUE = re.compile(
 )
 TECHNICAL_TERM = re.compile(
     r"(?<![a-z])(?:sha|md|aes|rsa|sm|des|base|utf|argon|pbkdf|pkcs|rfc|cve|iso|gb|tls|oauth|win|windows|ios|iphone|android"
-    r"|ipad|macos|mate|int|varchar|x)v?-?\d{1,5}(?:id|[a-z])?(?![a-z\d@#!$])|^v?\d+\.\d|^\d+-?[a-z]+$|\.[a-z]{2,4}$",
+    r"|ipad|macos|mate|int|varchar|x)v?-?\d{1,5}(?:id|[a-z])?(?![a-z\d@#!$])|^v?\d+\.\d|^\d+-?[a-z]+$|\.[a-z]{2,4}$"
+    r"|^(?:ctrl|alt|shift|cmd)\+|^(?:http|er|err|error|ora)[_-]?\d+$",
     re.IGNORECASE,
 )
 _PLACEHOLDER = re.compile(
