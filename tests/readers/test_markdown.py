@@ -49,6 +49,7 @@ from corpusmill.readers.markdown import parse_markdown
         ("Q1：能退吗？\nA：能。\n\nQ: Why?\nA: It is\nlaw.", "Q1：能退吗？\nA：能。\n\nQ: Why?\nA: It is law."),
         ("包括：\n（一）设备；\n（二）耗材。", "包括：\n（一）设备；\n（二）耗材。"),
         ("It has two\nParts: one and\nthe other.", "It has two Parts: one and the other."),
+        ('标注类型 <sup class="badge" />，或<sup></sup>', "标注类型 ，或"),
         ("原价~~100元~~80元，3~5天或7~9天", "原价~~100元~~80元，3~5天或7~9天"),
     ],
 )

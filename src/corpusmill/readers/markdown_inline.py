@@ -62,7 +62,8 @@ class Run:
         closed = {tag[1] for tag in named.values() if tag and tag[0].startswith("</")}
         unread_from = None
         for place, tag in named.items():
-            parts[place] = _tag_text(parts[place], tag[1], closed) if tag else ""  # a comment has no name
+            is_empty = parts[place].endswith("/>") or place + 1 in named or place + 1 == len(parts)
+            parts[place] = _tag_text(parts[place], tag[1], closed, is_empty) if tag else ""  # a comment has no name
             if tag and tag[1].lower() in _UNREAD:
                 if unread_from is not None:
                     parts[unread_from:place] = [""] * (place - unread_from)
@@ -97,12 +98,12 @@ def _without_leftovers(text: str) -> str:
     return text
 
 
-def _tag_text(html: str, name: str, closed: set[str]) -> str:
+def _tag_text(html: str, name: str, closed: set[str], is_empty: bool) -> str:
     match name.lower():
         case "br" | "li" | "p":
             return LINE_BREAK
         case "sup" | "sub" as script:  # without a mark, 2<sup>32</sup> would read as 232
-            return "" if html.startswith("</") else {"sup": "^", "sub": "_"}[script]
+            return "" if is_empty or html.startswith("</") else {"sup": "^", "sub": "_"}[script]
         case "code":
             return "`"
     return "" if name in _ELEMENTS or name in closed or "=" in html or html.endswith("/>") else html
