@@ -36,6 +36,43 @@ def test_kind(kind, source, parts):
     assert document_kind(make_record(*parts, source=source)) == kind
 
 
+MINUTES = ["时间：2025年3月10日", "主持：场长", "参会：各组组长", "记录：文书", "## 决议", "1. 三号棚四月底停用。"]
+
+
+@pytest.mark.parametrize("name", ["0310.md", "0310.txt", "周会.md"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        MINUTES,
+        ["".join(MINUTES[:4]), *MINUTES[4:]],
+        ["**时间**：周一", "**参加人员**：各组组长", "**待办事项**：", "- 补种三号棚"],
+        ["时  间：周一", "主 持 人：场长", "出 席：各组组长", "记 录：文书", CHINESE],
+        ["| 时间 | 周一 | 地点 | 二楼 |\n| --- | --- | --- | --- |\n| 主持 | 场长 | 记录 | 文书 |", CHINESE],
+        ["Date: 10 March", "Participants: all growers", "## Decisions", "- Close house three."],
+    ],
+)
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_minutes_are_known_by_their_fields(clean_file, name, lines, gap):
+    [record], _ = clean_file(name, gap.join(lines))
+    assert document_kind(record) == "minutes"
+
+
+@pytest.mark.parametrize(
+    ("kind", "source", "parts"),
+    [
+        ("minutes", "0310周会.md", [Block("heading", "结论", 2), CHINESE]),
+        ("minutes", "standup.md", ["Date: Monday", "Present: all", CHINESE]),
+        ("minutes", "育苗手册评审.md", MINUTES),
+        ("article", "周会通知.md", ["时间：周一", "地点：二楼", "参会人员：各组组长", "主持：场长"]),
+        ("article", "讲座.md", ["时间：周一", "地点：二楼", "主持人：场长", CHINESE]),
+        ("article", "试验.md", ["时间：周一", "记录：发芽九成", "结论：可以推广"]),
+        ("article", "怎样开好周会.md", [CHINESE, "请大家按时参加", "并做好记录", "再作决定"]),
+    ],
+)
+def test_a_meeting_must_have_taken_place(kind, source, parts):
+    assert document_kind(make_record(*parts, source=source)) == kind
+
+
 def test_a_record_is_not_named_by_its_file():
     assert document_kind(make_record(CHINESE, source="手册与纪要.jsonl", key="7")) == "article"
 

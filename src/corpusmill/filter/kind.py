@@ -5,6 +5,8 @@ from collections import Counter
 
 from corpusmill.core import Record
 from corpusmill.core.records import DocumentKind
+from corpusmill.filter.meetings import has_minutes_form
+
 
 _HEAD_CHARS = 3000  # a document shows its kind early
 _MIN_ENTRIES = 3
@@ -16,11 +18,6 @@ _ENTRY = re.compile(
     rf"\n[\-|\[【 ]{{0,4}}+(?:\d{{1,6}}(?:\.| \|) )?(?:(?:{_DAY}[ T]{{0,2}})?\d\d?:\d\d(?!\d)"
     r"|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b"
     r"|(?:[A-Z][a-z]{2} {1,2}){1,2}\d\d? \d\d:\d\d|\S{1,40} \S+ \S+ \[\d\d/\w{3}/\d{4}:|\d+\.\d{6}\])"
-)
-_MEETING_FIELD = re.compile(
-    r"\n[#\-|\d.、一二三四五六七八九十 ]{0,8}+"
-    r"(参会|与会|出席|列席|缺席|主持|记录人|会议(?:时间|地点|主题|议题|决议)"
-    r"|(?i:attendees|present|absent|apologies|chair|agenda|action items))[人员名单 ]{0,4}(?=[:：|\n])"
 )
 _MINUTES_NAME = re.compile(r"纪要|会议记录|(?i:meeting[ _-](?:minutes|notes)|minutes of|(?<![\w -])minutes\b)")
 _LOG_NAME = re.compile(
@@ -68,9 +65,10 @@ def _name(record: Record) -> str:
 
 def _is_minutes(head: str, name: str) -> bool:
     """A guide to writing minutes is not minutes."""
+    is_guide = bool(_REGULATION_NAME.search(name) or _MANUAL_NAME.search(name))
     if _MINUTES_NAME.search(name):
-        return not (_REGULATION_NAME.search(name) or _MANUAL_NAME.search(name))
-    return len(set(_MEETING_FIELD.findall(head))) >= 3
+        return not is_guide
+    return has_minutes_form(head, name, is_guide)
 
 
 def _was_stamped(record: Record) -> bool:

@@ -1,0 +1,53 @@
+"""Tells minutes by their fields, where no name says what they are."""
+
+import re
+
+_FIELDS = {
+    "present": "参会|与会|出席|参加|参与|到会|attendees|attendance|participants|present",
+    "absent": "列席|缺席|请假|absent|apologies",
+    "chair": "主持|召集|chair|chaired by|facilitator",
+    "scribe": "记录|纪要|整理|minutes by|notes by|note[ -]?taker|scribe",
+    "agenda": "议题|议程|会议主题|agenda",
+    "outcome": "决议|决定|结论|议定|待办|行动项|action items|actions|decisions|resolutions|next steps",
+    "time": "时间|日期|date|time",
+    "place": "地点|location|venue",
+}
+_LABEL = "(?:会议)?(?:{})(?:人员?|者|名单|事项|领导)?".format("|".join(f"(?P<{k}>{v})" for k, v in _FIELDS.items()))
+_FIELD = re.compile(rf"(?<![a-z]){_LABEL}[*】\]]{{0,2}} ?(?P<end>[:：|\n]|$)")
+_LINE_OPENING = re.compile(r"(?:\n|\| )[#\-*\d.、（）()【\[一二三四五六七八九十 ]{0,8}\Z")
+_SPACED_OUT = re.compile("(?<=[\u4e00-\u9fff])[ \u3000]+(?=[\u4e00-\u9fff])")  # 主 持 人
+_ANY_PEOPLE = re.compile("参[会加与]|[与到]会|[出列缺]席|主 ?持|召集|attend|participants|present|chair|facilitator")
+_MEETING_NAME = re.compile(
+    r"(?:[周例晨早夕月]|(?:评审|复盘|办公|董事|监事|股东|协调|启动|总结|讨论|沟通|分析|专题)|站)会(?![员计])|会议(?!室)"
+    r"|(?i:(?<![a-z])(?:meeting|stand-?up|retro(?:spective)?|sync|1[:-]1)(?![a-z]))"
+)
+_ANNOUNCEMENT = re.compile("通知|邀请|预告|议程|(?i:invitation|notice|agenda)")
+
+
+def has_minutes_form(head: str, name: str, is_guide: bool) -> bool:
+    """A notice has a time, a place and people too. Minutes also say who wrote them or what was settled."""
+    named = bool(_MEETING_NAME.search(name))
+    head = head.lower()
+    if not (named or _ANY_PEOPLE.search(head)):
+        return False
+    found = _fields(_SPACED_OUT.sub("", head))
+    telling = found - {"time", "place"}
+    took_place = bool(found & {"scribe", "outcome", "absent"})
+    if is_guide:  # or a meeting about a guide
+        return took_place and len(telling) >= 3
+    if not took_place and _ANNOUNCEMENT.search(name):
+        return False
+    if named and ("outcome" in found or (telling and len(found) >= 2)):
+        return True
+    return bool(found & {"present", "chair"}) and len(found if took_place else telling) >= 3
+
+
+def _fields(head: str) -> set[str]:
+    """A label with a colon counts anywhere, since lines may have been joined. Others must fill a line or a cell."""
+    return {
+        field
+        for match in _FIELD.finditer(head)
+        if match["end"] in (":", "：") or _LINE_OPENING.search(head, max(match.start() - 10, 0), match.start())
+        for field in _FIELDS
+        if match[field]
+    }
