@@ -114,3 +114,48 @@ def test_a_list_of_links_is_a_menu_only_on_the_web():
 def test_a_parts_list_and_a_manual_about_menus_stay():
     assert verdict(*items("滴灌主管两卷|三通接头二十个|过滤器一只|电磁阀四个|定时器一台|生料带")) == "kept"
     assert verdict("登录后进入首页。", "在个人中心里选择我的订单。", "点击搜索，再按下一页查看更多记录。") == "kept"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "测试测试 asdfasdf 123123 啊啊啊啊 test test 随便写点什么 jkljkl qwer",
+        "sdfjsldkfj lkjlkj dfgdfg zxcvzxcv hello fjdksla 111111",
+        "这是一条数据 aaaaaa bbbbbb 123456 qweqwe 哈哈哈哈哈哈 凑字数凑字数",
+        "test test test asdf please ignore qwerty 12345 xxxxx",
+        "阿斯顿发阿斯蒂芬撒打发 asdasd 顶顶顶顶顶顶 的方式 水水水水水 看看效果",
+    ],
+)
+def test_keyboard_mash_is_garbled(text):
+    assert verdict(text) == "garbled"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "代开各类发票，点数优惠，验证后付款，长期有效，欢迎新老客户来电咨询，联系王经理，诚信经营，全国可开。",
+        "专业办理各类证件，毕业证、资格证均可，联网可查，见货后付款，全国包邮，非诚勿扰。",
+        "信用卡套现、花呗套现，不看征信，黑户可做，手续简单，当场到账，有意者电话联系。",
+        "论文代写代发，硕博团队执笔，查重包过，不过退款，绝对保密，需要的联系李老师。",
+        "Fake passports and novelty diplomas, made to order. Discreet shipping, no questions asked. DM us.",
+    ],
+)
+def test_a_grey_market_offer_is_an_advert(text):
+    assert verdict(text) == "advert"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "不要使用 123456、qwerty、asdfgh 或 111111 这样的口令，它们在几秒钟之内就会被猜中。",
+        "测试人员先在测试环境运行 test 命令，测试通过以后再提交测试报告，由组长签字确认。",
+        "各棚预算：一号 100000，二号 200200，三号 123456，四号 555555，五号 888888。",
+        "We were sad, as dad had a salad; a flask falls, and the lads shall ask for strengths.",
+        "小规模纳税人可以向税务机关申请代开增值税专用发票，办理时请携带营业执照，如有疑问欢迎来电咨询。",
+        "警方查获一个代开各类发票的团伙，其广告声称点数优惠、验证后付款。三名嫌疑人已被刑事拘留。",
+        "风控模型关注刷单、刷粉、信用卡套现和论文代写四类行为，命中以后转人工复核，优惠资格随即冻结。",
+        "花肥到场以后由仓库抽检，验货后付款，合同长期有效。送货时间如有变动，请提前联系王经理。",
+    ],
+)
+def test_text_that_only_touches_on_such_junk_stays(text):
+    assert verdict(text) == "kept"

@@ -21,17 +21,21 @@ _PITCHES = """
 免费领 免费送 注册送 注册即送 注册就送 首充 错过再等 不容错过 不要错过 千万别错过 机不可失 手慢无 先到先得 名额有限
 数量有限 售完即止 仅限今 还在等什么 还等什么 心动不如行动 全网最低 史上最低 跳楼价 白菜价 亏本甩卖 大甩卖 大促销
 大酬宾 厂家直销 买一送一 限时特价 限时抢 限时秒杀 限时优惠 震撼来袭 日赚 月入过万 躺赚 稳赚 轻松赚 一夜暴富
-无效退款 药到病除 包治 无需抵押 秒到账 秒下款 当天放款 代开发票 诚招代理
+无效退款 药到病除 包治 无需抵押 秒到账 秒下款 当天放款 诚招代理
+欢迎新老 非诚勿扰 需要的联系 全国可开 点数优惠 点数低 保真可查 不过退款 不成功不收费 不看征信 无视征信 黑户可 黑白户
+保密发货 隐蔽发货 高价回收 高价收购 量大从优
 buy_now order_now shop_now call_now act_now order_today call_today sign_up_now sign_up_today subscribe_now join_now
 click_here click_the_link click_below limited_time limited_offer don't_miss don’t_miss hurry while_stocks_last
 while_supplies_last lowest_price best_price best_deals unbeatable claim_your get_yours grab_yours risk-free
 make_money get_rich no_credit_check no_prescription special_offer exclusive_offer today_only you_have_won
+discreet_shipping discreet_delivery no_questions_asked dm_me dm_us dm_for message_us_on whatsapp_us guaranteed_pass
 """
 # What a shop's rules and its support staff say too.
 _OFFERS = """
 包邮 特价 秒杀 优惠 折扣 返现 红包 清仓 促销 低至 仅需 爆款 热卖 正品 批发 加盟 赠品 好礼 大礼包 免费 原价
 现价 彩金 兼职 限时 抢购 最后一天 无抵押
-狂欢 专享 礼品 立享 全场 订购
+狂欢 专享 礼品 立享 全场 订购 货到付款 后付款 后付费 长期有效 当天出证 快速出证 绝对保密 信誉第一 诚信经营
+有意者 真实可查 联网可查 安全隐蔽 工资日结
 free_shipping discount discounts coupon promo_code sale cheap bonus guaranteed guarantee money-back deal deals free
 """
 _PITCH_PATTERN = re.compile(
@@ -43,10 +47,19 @@ _PITCH_PATTERN = re.compile(
     r"|\b(?:buy|order|shop|call|join|visit|claim|get|win|apply|register|book)\b[^.!?\n]{0,30}\b(?:now|today)\b"
     r"|\b\d\d?% off\b|\b(?:only|just|earn|save|win)(?: up to)? (?:\$\d+|\d\d%|big)"
 )
+# The grey market's wares. Audits and rules list them too, so all of them together count as one pitch.
+_WARES = re.compile(
+    r"代开.{0,8}?票|(?:办理?|制作|定制)各[类种].{0,4}?(?:证件|证书|文凭)|办证刻章|刻章办证|[高精]仿(?!真)"
+    r"|(?:论文|作业)代[写发]|代[写发](?:各类|毕业)?论文|[代替]考(?![虑验古核察])|刷[单粉赞]|(?:信用卡|花呗|白条)(?:套现|代还)"
+    r"|(?:出售|收购|回收).{0,6}?(?:银行卡|实名|账号|驾照分|购物卡|客户资料)|(?:驾照|驾驶证)[买卖销]分|征信(?:修复|洗白)"
+    r"|\b(?:fake|replica|novelty) (?:ids?|passports?|diplomas?|degrees?|watches|bags)\b"
+    r"|\b(?:buy|cheap) (?:\w+ )?(?:followers|likes|essays)\b"
+)
 _QUOTED = re.compile('“[^“”\n]{1,60}”|「[^「」\n]{1,60}」|"[^"\n]{1,60}"')
 _ABOUT_SELLING = re.compile(
     "不得|禁止|严禁|禁用|违[法规反禁]|警惕|谨防|诈骗|骗[子局]|虚假|误导|举报|投诉|用语|话术|文案|按钮|字样"
-    r"|\b(?:must not|shall not|prohibit|mislead|scam|phishing|spam|avoid|button)"
+    "|警方|民警|查[获处]|涉嫌|犯罪|被告|判处|打击|整治|非法|不法|[声宣谎]称|轻信"
+    r"|\b(?:must not|shall not|prohibit|mislead|scam|phishing|spam|avoid|button|police|arrest|illegal|fraud)"
 )
 
 
@@ -63,6 +76,7 @@ def advert(document: Document, params: FilterParams) -> Finding | None:
         if not _ABOUT_SELLING.search(sentence):
             rest = _PITCH_PATTERN.sub(" ", sentence)  # so that no phrase counts twice
             calls, goods = [*_PITCH_PATTERN.findall(sentence), *pitches.find(rest)], offers.find(sentence)
+            calls += ["wares"] if _WARES.search(sentence) else []
             pitched.update(calls)
             offered.update(goods)
             selling += len(sentence) if calls or goods else 0

@@ -1,4 +1,4 @@
-"""Rules for text that is not made of words: mojibake, escapes and symbols."""
+"""Rules for text that is not made of words: mojibake, escapes, keyboard mash and symbols."""
 
 import re
 import unicodedata
@@ -8,6 +8,7 @@ from itertools import pairwise
 from corpusmill.core.metrics import share
 from corpusmill.filter.characters import Census, take_census
 from corpusmill.filter.document import Document, Finding, above
+from corpusmill.filter.mash import mash_share
 from corpusmill.filter.params import FilterParams
 from corpusmill.filter.prose import spread_sample
 
@@ -30,10 +31,11 @@ _RULED_LINE = re.compile(r"([_.\-=…·—─━])(?: ?\1){2,}")  # blanks in a 
 
 
 def garbled(document: Document, params: FilterParams) -> Finding | None:
-    """Text that was decoded wrongly, or never decoded. Tables count only where they are the document."""
+    """Text that was decoded wrongly, never decoded, or typed blindly. Tables count only where they are the document."""
     text = document.prose or document.tables
     census = document.census if document.prose else take_census(text)
     value = max(_rare_share(census), _misread_share(text, census), _encoded_share(text, census))
+    value = max(value, mash_share(document.prose))
     return above(min(value, 1.0), params.garbled.max_share, "garbled.max_share")
 
 
