@@ -31,6 +31,13 @@ def mixed(words, space):
             "蜂群在春天繁殖得很快，如果巢箱裡的空間不夠，老蜂王就會帶著一半工蜂飛走。為了避免這種損失，養蜂人每隔七天要開箱檢查一次。"
         ),
         chunk(TABLE),
+        chunk(
+            "时间：2025年3月10日\n主持人：周明远\n参会人员：周明远、吴晓燕、郑凯\n记录人：吴晓燕",
+            Block("item", "郑凯负责在月底前完成供应商价格谈判，吴晓燕负责通知各仓库。"),
+        ),
+        chunk("地点：蜂场办公室", "出席：场长、技术员、采购员、会计、司机", "议题：转场安排", "下周三转往北坡。"),
+        chunk("Date: 4 May\nChair: Ann Reed\nPresent: Ann Reed, Tom Hale, Mia Ford", "Tom will tune the hall piano."),
+        chunk("品名：椴树蜜\n产地：吉林敦化\n配料：蜂蜜\n贮存条件：阴凉干燥处\n包装：玻璃瓶"),
         chunk(CODE),
         chunk(Block("heading", "用量", 2), "成人按下表服用。", TABLE),
         chunk(FRENCH, language="fr"),
@@ -74,6 +81,7 @@ def test_good_text_of_new_subjects_and_forms_passes(measure, good):
         ("menu", "Home\nUprights\nGrands\nTuning\nRemovals\nHire\nOur Showroom\nContact\nBasket"),
         ("empty", "谢谢师傅，您真是太好了！辛苦辛苦。不客气，欢迎再来。祝您天天开心，再见啦。"),
         ("empty", "Thank you so much, you have been wonderful! We loved it. Hope to see you again. All the best!"),
+        ("stuffed menu", "栏目：蜂蜜\n地区：全国\n标签：" + "，".join(f"蜂蜜{word}" for word in KEYWORDS * 2)),
         ("empty", "+------+------+"),
     ],
 )

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import count
@@ -22,6 +22,7 @@ _LATIN_TOKEN = re.compile(r" ?(\w+(?:'t\b|[./]\w+(?:[./]\w+)*)?|'(?:s|re|m|ve|ll
 _CODE_WORD = re.compile(r"\w+|\n")
 _LITERAL = re.compile(rf"`[^`\n]{{1,200}}`|https?://[!-~]+|{MASK.pattern}")
 _HAN = re.compile(f"[{HAN}]")
+_FIELD = re.compile(rf"([{HAN} ]{{2,8}}|[A-Z][A-Za-z -]{{1,20}})(?:：|: )[^。！？!?|]{{1,80}}(?<![.…])")
 
 
 class Passage(NamedTuple):
@@ -29,7 +30,7 @@ class Passage(NamedTuple):
 
     language: str
     prose: str
-    cells: str  # tables and headings
+    cells: str  # tables, headings and the fields of a form
     code: str
 
     @classmethod
@@ -43,7 +44,8 @@ class Passage(NamedTuple):
                 cells.append(block.text)
             else:
                 prose.append(block.text)
-        return cls.from_parts("\n".join(prose), "\n".join(cells), "\n".join(code), language)
+        sentences, fields = _without_fields("\n".join(prose))
+        return cls.from_parts(sentences, "\n".join(cells + fields), "\n".join(code), language)
 
     @classmethod
     def from_parts(cls, prose: str, cells: str = "", code: str = "", language: str = "") -> "Passage":
@@ -57,6 +59,17 @@ class Passage(NamedTuple):
     @property
     def text(self) -> str:
         return "\n".join(filter(None, self[1:]))
+
+
+def _without_fields(prose: str) -> tuple[str, list[str]]:
+    """Lines such as "Chair: Ann" are a table in all but looks. A label that comes back is a speaker's name."""
+    lines = prose.split("\n")
+    labels = [field[1] if (field := _FIELD.fullmatch(line)) else "" for line in lines]
+    once = {label for label, uses in Counter(labels).items() if label and uses == 1}
+    if len(once) < 2:
+        return prose, []
+    rest = (line for line, label in zip(lines, labels, strict=True) if label not in once)
+    return "\n".join(rest), [line for line, label in zip(lines, labels, strict=True) if label in once]
 
 
 @cache
