@@ -1,7 +1,7 @@
 import pytest
 from support.documents import document
 
-from corpusmill.core.versions import stated_date, stated_version
+from corpusmill.core.versions import edition_date, stated_date, stated_version
 
 
 @pytest.mark.parametrize(
@@ -31,3 +31,27 @@ def test_versions_are_in_order():
     versions = [stated_version(document(name, "x")) for name in names]
     assert versions == sorted(set(versions))
     assert stated_version(document("a.md", "x", fields={"version": "v1.10"})) == versions[3]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "date"),
+    [
+        ("a.md", "本办法自2026年1月1日起施行。", 20260101),
+        ("a.md", "本制度从 2026 年 3 月 15 日起正式执行。", 20260315),
+        ("a.md", "本规定自二〇二六年十二月二十一日起实施。", 20261221),
+        ("a.md", "本规定于二零二六年十月十日生效。", 20261010),
+        ("a.md", "自2026年1月1日起施行，原自2019年5月1日起施行的办法废止。", 20260101),
+        ("a.md", "生效日期：2026-02-03", 20260203),
+        ("a.md", "| 修订日期 | 2026/2/3 |", 20260203),
+        ("a.md", "This policy is effective as of January 5, 2026.", 20260105),
+        ("a.md", "It comes into force on 1st of March 2026.", 20260301),
+        ("a.md", "Last updated: 2026-04-09", 20260409),
+        ("a.md", "公司于2030年1月1日迁址，合同到2031年5月到期。", 0),
+        ("a.md", "An effective 2048 strategy.", 0),
+        ("a（2025版）.md", "自2025年6月1日起施行。", 20250601),
+        ("a（2025版）.md", "自1994年7月1日起施行。", 20250000),
+        ("a-2025-03-04.md", "自2026年1月1日起施行。", 20250304),
+    ],
+)
+def test_an_effective_date_counts_where_the_name_does_not_say(name, text, date):
+    assert edition_date(document(name, text)) == date

@@ -86,6 +86,16 @@ def test_nothing_is_dropped_along_a_chain(dedup):
     assert all(row.detail["twin_source"] in kept for row in ledger("dedup").values())
 
 
+def test_an_effective_date_picks_the_edition_and_the_summary_tells(dedup, capsys):
+    editions = {"办法（2025版）.md": 2025, "办法（最新修订）.md": 2026, "办法.md": 2019}
+    records = [
+        document(name, [*body(0), Block("paragraph", f"本办法自{year}年1月1日起施行。")])
+        for name, year in editions.items()
+    ]
+    assert set(dedup(records)) == {"办法（最新修订）.md"}
+    assert "numbers differ from the kept twin's in 2: see data/ledger/dedup" in "".join(capsys.readouterr())
+
+
 def test_the_newer_policy_stays_and_its_numbers_are_flagged(dedup):
     editions = {"差旅-2025-06.md": 600, "差旅-2024-03.md": 500}
     records = [

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from corpusmill.chunk.citations import Citation, anchors, citations, plain_name
 from corpusmill.core import Markers, Output, Record
 from corpusmill.core.text import ARTICLE_START
-from corpusmill.core.versions import stated_date, stated_version
+from corpusmill.core.versions import edition_date, stated_version
 
 STAMP_DIGITS = 10
 _EDITION = re.compile(r"[-_ ]*(?:v?\d[\d._-]*)$")
@@ -44,7 +44,7 @@ def outline(document: Record, chunks: list[Record], max_refs: Callable[[Record],
         document.id,
         path,
         names=list(dict.fromkeys(filter(None, map(plain_name, names)))),
-        date=stated_date(document),
+        date=edition_date(document),
         version=stated_version(document),
         has_articles=any(ARTICLE_START.match(document.text, span.start) for span in document.spans),
         anchors={"": chunks[0].id},

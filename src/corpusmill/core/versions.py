@@ -25,16 +25,52 @@ _ORDINAL_EDITION = re.compile("第([一二三四五六七八九十])版")
 _DATE_FIELDS = ("updated", "updated_at", "last_modified", "lastmod", "更新日期", "修订日期", "生效日期", "date", "日期")
 _VERSION_FIELDS = ("version", "版本", "版本号")
 
+_HAN_DIGITS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
+_HAN_NUMBER = re.compile("[〇○零一二三四五六七八九十]+")
+_NUMERIC_DATE = r"[\d〇○零一二三四五六七八九]{4} ?[年./-][\d〇○零一二三四五六七八九十月日 ./-]{0,12}"
+_ENGLISH_DATE = r"(?:\d\d?[a-z]{0,2} (?:of )?)?[a-z]{3,9}\.?,? (?:\d\d?[a-z]{0,2},? )?\d{4}"
+_ORDINAL_ENDING = re.compile(r"(?<=\d)(?:st|nd|rd|th)(?: of)?")
+_IN_FORCE = re.compile(rf"[自从于] ?({_NUMERIC_DATE})[起始]?(?:正式|开始){{0,2}}(?:施行|实施|实行|执行|试行|生效)")
+_EDGE_CHARS = 1000  # a document's own dates stand at its top or its foot
+_DATED = re.compile(
+    r"(?:(?:生效|施行|实施|执行|修订|更新)(?:日期|时间)|effective(?: date)?|(?:takes?|into) (?:effect|force)"
+    rf"|last (?:updated|revised))[:：| ]{{1,4}}(?:(?:as of|from|on) )?({_NUMERIC_DATE}|{_ENGLISH_DATE})"
+)
+
 
 def stated_date(record: Record) -> int:
     """As YYYYMMDD, with zeros for what is not said."""
-    for text in _places(record, _DATE_FIELDS, ""):
-        for form in _DATES:
-            if found := form.search(text):
-                parts = found.groupdict()
-                month = parts.get("month") or "0"
-                month_number = int(month) if month.isdecimal() else _MONTHS.index(month) + 1
-                return int(parts["year"]) * 10_000 + month_number * 100 + int(parts.get("day") or 0)
+    return next(filter(None, map(_date_in, _places(record, _DATE_FIELDS, ""))), 0)
+
+
+def edition_date(document: Record) -> int:
+    """The stated date. The day on which the text takes effect stands in for a missing one, or completes it."""
+    stated = stated_date(document)
+    if stated % 100:
+        return stated
+    unsaid = 100 if stated % 10_000 else 10_000
+    dates = (date for date in _effective_dates(document.text) if not stated or date // unsaid == stated // unsaid)
+    return max(dates, default=stated)  # an earlier one belongs to the edition that this one replaces
+
+
+def _effective_dates(text: str) -> Iterator[int]:
+    edges = text if len(text) <= 2 * _EDGE_CHARS else f"{text[:_EDGE_CHARS]}\n{text[-_EDGE_CHARS:]}"
+    for words in (*_IN_FORCE.findall(text), *_DATED.findall(edges.lower())):
+        yield _date_in(_HAN_NUMBER.sub(_in_digits, _ORDINAL_ENDING.sub("", words)))
+
+
+def _in_digits(number: re.Match[str]) -> str:
+    tens, ten, units = number[0].translate(_HAN_DIGITS).partition("十")
+    return f"{tens or 1}{units or 0}" if ten else tens
+
+
+def _date_in(text: str) -> int:
+    for form in _DATES:
+        if found := form.search(text):
+            parts = found.groupdict()
+            month = parts.get("month") or "0"
+            month_number = int(month) if month.isdecimal() else _MONTHS.index(month) + 1
+            return int(parts["year"]) * 10_000 + month_number * 100 + int(parts.get("day") or 0)
     return 0
 
 

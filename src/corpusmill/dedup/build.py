@@ -5,9 +5,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from corpusmill.core import Record, Stage, list_shards, load_params, read_folder
-from corpusmill.core.metrics import share
+from corpusmill.core.metrics import share, summarise
 from corpusmill.core.progress import say
-from corpusmill.core.project import cache_root
+from corpusmill.core.project import LEDGER, cache_root
 from corpusmill.core.sources import Sources
 from corpusmill.dedup.corpus import Corpus
 from corpusmill.dedup.decide import Slice, Verdict, apply_slice, duplicate_documents, repeated_paragraphs
@@ -44,6 +44,9 @@ def deduplicate(stage: Stage[DedupParams], source: str, target: str, reference: 
     stage.map(apply_slice, source, target, arguments=(stage.params.paragraphs,), slices=by_name)
     copies = stage.counts["reasons/duplicate"] + stage.counts["reasons/near_duplicate"]
     stage.metrics["duplicate_share"] = share(copies, stage.counts["in"])
+    if differing := stage.counts["numbers_differ"]:
+        warning = f"numbers differ from the kept twin's in {differing:,}: see {LEDGER / stage.name}"
+        stage.summary = f"{summarise(stage.counts)}; {warning}"
 
 
 def _cleaned(stage: Stage[DedupParams], raw: Path, target: Path) -> Path:

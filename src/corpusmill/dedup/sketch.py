@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from corpusmill.core import Record
 from corpusmill.core.sources import Sources
-from corpusmill.core.versions import stated_date, stated_version
+from corpusmill.core.versions import edition_date, stated_version
 from corpusmill.dedup.hashing import Hashes, Indexes, band_keys, minhash, ngrams, rows_per_band
 from corpusmill.dedup.params import DedupParams
 from corpusmill.dedup.simhash import BYTES, simhash, simhash_keys
@@ -96,7 +96,7 @@ def _document_row(record: Record, sources: Sources) -> tuple[float, ...]:
         content_hash(record.text),
         _digits_hash("".join(block_texts(record))),
         -sources.describe(record.source).trust,
-        -stated_date(record),
+        -edition_date(record),
         -stated_version(record),
         -len(record.text),
         len(record.source),  # "policy (copy).md" and "old/policy.md" lose to "policy.md"
