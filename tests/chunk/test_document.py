@@ -105,6 +105,25 @@ def test_the_path_opens_with_the_documents_name_once(metadata, first, opening):
     assert cut_document(record, ChunkParams(), Markers())[0].text.startswith(f"[SECTION: {opening}]\n")
 
 
+def test_the_first_sheet_does_not_name_the_others():
+    rng = random.Random(0)
+    blocks = [block for name in ("Sheet1", "Sheet2") for block in (heading(name, 1), paragraph(rng, 30))]
+    chunks = cut_document(document("库存.xlsx", blocks), ChunkParams(), Markers())
+    assert {chunk.text.split("\n")[0] for chunk in chunks} == {"[SECTION: 库存 > Sheet1]", "[SECTION: 库存 > Sheet2]"}
+
+
+@pytest.mark.parametrize("strategy", ["headings", "paragraphs", "document"])
+@pytest.mark.parametrize("seed", range(10))
+def test_a_speaker_who_sends_only_code_stays_with_it(strategy, seed):
+    rng, blocks = random.Random(seed), []
+    for _ in range(8):
+        code = Block("code", "\n".join(["qlctl version"] * rng.randint(1, 40)), label="sh")
+        blocks += Block("turn", "怎么查看版本？", label="客户", role="user"), Block("turn", "", label="客服"), code
+    chunks = cut(blocks, strategy=strategy, max_chars=400)
+    assert sum(span.label == "客服" for chunk in chunks for span in chunk.spans) == 8
+    assert all(chunk.blocks()[-1].text for chunk in chunks)
+
+
 def test_markers():
     blocks = [heading("安装"), heading("准备", 3), Block("item", "断电", label="3."), Block("item", "戴手套")]
     (chunk,) = cut([*blocks, Block("code", "ls", label="sh")])

@@ -18,6 +18,7 @@ from corpusmill.core.text import ARTICLE_START, split_sentences
 _INSIDE = {"table": 0.7, "code": 1.2, "formula": 1.2}
 _BETWEEN_SENTENCES = 0.8
 _INSIDE_A_SENTENCE = 3.0
+_FROM_ITS_SPEAKER = 10.0  # a message that is all code follows an empty turn
 _AFTER_A_COLON = 1.5
 _FROM_ITS_LEAD_IN = 0.6
 _INSIDE_A_FUNCTION = 0.6  # on top of the cost of cutting code
@@ -81,7 +82,8 @@ class Cutter:
             for part in fit_block(block, room, budget.measure):
                 self._add(part, lead, room, citations)
                 self.paths.append(path)
-            headings = headings + self.atoms[-1].size if block.kind == "heading" else 0
+            leads_in = block.kind == "heading" or (block.kind == "turn" and not block.text)
+            headings = headings + self.atoms[-1].size if leads_in else 0
 
     def _add(self, block: Block, lead: int, room: int, citations: int) -> None:
         measure, number = self.budget.measure, len(self.blocks)
@@ -90,7 +92,7 @@ class Cutter:
         self.blocks.append(block)
         size = measure(block.text)
         whole_up_to = 0 if self._fine else room - markup if block.kind in _INSIDE else room // 2 - markup
-        if block.kind == "heading" or size <= whole_up_to:
+        if block.kind == "heading" or size <= max(whole_up_to, 0):
             self.atoms.append(Atom(number, 0, len(block.text), size + markup, lead, cost, citations))
             return
         reopening = markup + (measure(_table_head(block)) if block.kind == "table" else 0)
@@ -108,6 +110,8 @@ class Cutter:
         previous = self.blocks[-1] if self.blocks else None
         if previous is not None and previous.kind == "heading":
             return inf
+        if previous is not None and previous.kind == "turn" and not previous.text and block.kind != "turn":
+            return _FROM_ITS_SPEAKER
         if previous is None or block.kind == "heading" or ARTICLE_START.match(block.text):
             return 0
         if previous.kind not in _INSIDE and previous.text.endswith((":", "：")):
@@ -125,7 +129,7 @@ class Cutter:
         for number, run in groupby(atoms, lambda atom: atom.block):
             own = list(run)
             blocks.append(_slice(self.blocks[number], own[0].start, own[-1].end))
-        return [block for block in blocks if block.text.strip()]
+        return [block for block in blocks if block.text.strip() or block.kind == "turn"]
 
 
 def _is_label(block: Block) -> bool:

@@ -29,7 +29,9 @@ def document_title(document: Record) -> str:
     if title := document.metadata.get("title"):
         return str(title)
     first = document.spans[0] if document.spans else None
-    if first is not None and first.kind == "heading" and first.level == 1:
+    tops = sum(span.kind == "heading" and span.level == 1 for span in document.spans)
+    # The first of several sheets or chapters does not name the others.
+    if first is not None and first.kind == "heading" and first.level == 1 and tops == 1:
         return document.text[first.start : first.end]
     chinese = document.metadata.get("language") == "zh"
     if document.metadata.get("kind") == "dialogue":
