@@ -7,7 +7,6 @@ from corpusmill.core import Record
 from corpusmill.core.records import DocumentKind
 from corpusmill.filter.meetings import has_minutes_form
 
-
 _HEAD_CHARS = 3000  # a document shows its kind early
 _MIN_ENTRIES = 3
 _NUMBER = "[0-9零〇一二两三四五六七八九十百千]{1,12}"
