@@ -91,6 +91,14 @@ def test_junk_fails_and_is_named(measure, defects, text):
     assert found.defect in defects.split()
 
 
+def test_a_terminal_table_fails_only_if_it_is_nearly_all_rules_and_blanks(measure):
+    rule, row = "+" + "-" * 30 + "+", "| hive_12 | queen marked in May |"
+    texts = ("-" * 800, f"| hive{' ' * 200}| 12{' ' * 200}|", f"{rule}\n{row}\n{rule}")
+    ruled, padded, plain = measure(*(chunk(Block("code", text)) for text in texts))
+    assert (ruled.score, padded.score, padded.defect) == (0, 0, "empty")
+    assert plain.score >= 0.7
+
+
 def test_coherence_and_noise_tell_different_faults(measure):
     shuffled, garbled = measure(chunk(mixed(PIANOS.split(), " ")), chunk(PIANOS.replace("e", "\ufffd")))
     assert shuffled.coherence < 0.5

@@ -20,6 +20,8 @@ _STRAY_MARKER_NOISE = 0.25  # one may be a mention; two drop the chunk
 # Causes before their effects: mojibake and loops have no grammar either, so several judges may be sure at once.
 _NAMING_ORDER = ("garbled", "looped", "stuffed", "menu", "empty", "shuffled", "unbalanced", BAD)
 _SURE = 0.9
+_PADDING = re.compile(r"[-=+_─━═]{8,}|(?<=\S) {8,}")  # a terminal table's rules and blanks, but no indentation
+_MAX_PADDING_SHARE = 0.9
 
 
 class Measures(msgspec.Struct, array_like=True):
@@ -44,6 +46,7 @@ def measure_chunks(chunks: list[Record], checker_file: Path, markers: Markers) -
     defects = checker.defects(checker.signals(batch), batch.languages)
     defects["unbalanced"] = np.minimum(_STRAY_MARKER_NOISE * np.array(stray_markers(chunks, markers)), 1)
     defects["empty"][batch.words == 0] = 1
+    defects["empty"][[_is_padding(passage.text) for passage in batch.passages]] = 1
     columns = (
         overall(defects).round(3),
         (1 - defects["shuffled"]).round(3),
@@ -55,6 +58,10 @@ def measure_chunks(chunks: list[Record], checker_file: Path, markers: Markers) -
         np.array(_NAMING_ORDER)[np.argmax([defects[name].round(3).clip(max=_SURE) for name in _NAMING_ORDER], axis=0)],
     )
     return [Measures(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
+
+
+def _is_padding(text: str) -> bool:
+    return sum(map(len, _PADDING.findall(text))) > _MAX_PADDING_SHARE * len(text)
 
 
 def _linked_share(chunk: Record) -> float:
