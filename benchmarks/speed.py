@@ -3,7 +3,7 @@
 python benchmarks/speed.py FOLDER DJ_PROCESS
 
 FOLDER holds Markdown files. DJ_PROCESS is the path of `dj-process`, in an environment of its own:
-pip install torch py-data-juicer==1.6.1 aiohttp ray
+pip install torch py-data-juicer==1.6.1 aiohttp ray ftfy
 """
 
 import json
@@ -42,7 +42,8 @@ def main(folder: Path, peer: Path) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             write_records(Path(scratch, "in.jsonl"), (file.read_text("utf-8") for file in files))
             config = {"dataset_path": "in.jsonl", "export_path": "out/final.jsonl", "np": 1, "process": PEER_STEPS}
-            Path(scratch, "config.yaml").write_text(json.dumps(config))
+            # By default it drops each document that a step fails on, which would pass for speed.
+            Path(scratch, "config.yaml").write_text(json.dumps(config | {"skip_op_error": False}))
             return cost([str(peer), "--config", "config.yaml"], Path(scratch), HOME=scratch, **OFFLINE).cpu
 
     files = files_in(folder, "*.md")
