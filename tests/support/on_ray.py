@@ -1,5 +1,6 @@
 """Run by test_ray.py in a network namespace of its own: two Ray nodes, and work on them."""
 
+import glob
 import json
 import os
 import signal
@@ -20,8 +21,13 @@ def die_half_way(number: int, flag: str) -> str:
     if number == 6 and not os.path.exists(flag):
         Path(flag).touch()
         os.kill(os.getpid(), signal.SIGKILL)
-    time.sleep(0.2)
-    return ray.get_runtime_context().get_node_id()
+    node = ray.get_runtime_context().get_node_id()
+    Path(f"{flag}.{node}").touch()
+    for _ in range(100):  # holds this node's one CPU, or it could do all the jobs before the other has begun
+        if len(glob.glob(f"{flag}.*")) > 1:
+            break
+        time.sleep(0.1)
+    return node
 
 
 def main(project, scratch):
@@ -31,6 +37,7 @@ def main(project, scratch):
     try:
         cluster.add_node(include_dashboard=False, **node)
         cluster.add_node(**node)
+        cluster.wait_for_nodes()
         os.environ |= {"RAY_ADDRESS": cluster.address, "CORPUSMILL_EXECUTOR": "ray"}
         build(project)
 
