@@ -1,12 +1,11 @@
 """Characters that text read in the wrong encoding is full of, and good text nearly free of."""
 
 import re
-from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
-from corpusmill.quality.tokens import Array, Passage, ratio
+from corpusmill.quality.tokens import Array, Batch, ratio
 
 _PLANE = 0x10000
 _PLAIN, _RARE_HAN, _ACCENTED, _BROKEN, _LATIN, _ALIEN = range(6)
@@ -36,12 +35,11 @@ def _kinds() -> Array:
     return kinds
 
 
-def garbled_shares(passages: Sequence[Passage]) -> tuple[Array, Array]:
+def garbled_shares(batch: Batch) -> tuple[Array, Array]:
     """For each passage, the shares of characters that are debris, and that are rare Han characters."""
-    texts = [f"{passage.text}\n" for passage in passages]
-    lengths = np.array(list(map(len, texts)))
-    codes = np.frombuffer("".join(texts).encode("utf-32-le", "replace"), np.uint32)
-    kinds = _kinds()[np.minimum(codes, _PLANE - 1)]
+    lengths = np.array(list(map(len, batch.texts))) + 1
+    codes = np.frombuffer("\n".join([*batch.texts, ""]).encode("utf-32-le", "replace"), np.uint32)
+    kinds = _kinds().take(codes, mode="clip")
     # One accent is spelling, and two quotation marks are punctuation. A letter with a second oddity after it is not.
     doubled = (kinds == _ACCENTED) & (codes >= 0xC0) & (codes < 0x250) & np.roll(kinds == _ACCENTED, -1)
     small = (codes >= 0xDF) & (codes < 0x250)
@@ -51,10 +49,13 @@ def garbled_shares(passages: Sequence[Passage]) -> tuple[Array, Array]:
     spliced = (kinds == _ALIEN) & (np.roll(kinds == _LATIN, 1) | np.roll(kinds == _LATIN, -1))
     spliced |= (codes == _MISREAD_MARK) & np.roll(kinds == _ALIEN, 1)
     debris = (kinds == _BROKEN) | spliced | doubled | np.roll(doubled, 1) | lost
-    starts = np.cumsum(lengths) - lengths
-    debris_count, rare_count = (np.add.reduceat(flags, starts, dtype=int) for flags in (debris, kinds == _RARE_HAN))
+    ends = np.cumsum(lengths)
+    debris_count, rare_count = (
+        np.diff(np.searchsorted(np.flatnonzero(flags), ends), prepend=0) for flags in (debris, kinds == _RARE_HAN)
+    )
     # English has few characters that can be garbled, so each trace counts for more.
-    english = np.array([passage.language == "en" for passage in passages])
-    stumps = np.array([len(_STUMP.findall(passage.prose)) for passage in passages])
-    debris_count += english * (2 * rare_count + _STUMP_CHARS * stumps)
+    stumps = [
+        len(_STUMP.findall(p.prose)) if p.language == "en" and not p.prose.isascii() else 0 for p in batch.passages
+    ]
+    debris_count += (batch.languages == "en") * (2 * rare_count + _STUMP_CHARS * np.array(stumps))
     return ratio(debris_count, lengths), ratio(rare_count, lengths)

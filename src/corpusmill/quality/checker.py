@@ -1,7 +1,7 @@
 """The trained checker: for each language, one small logistic judge for each kind of defect."""
 
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Self
 
 import msgspec
 import numpy as np
@@ -39,16 +39,16 @@ class Judge(msgspec.Struct):
         return chances
 
 
-class Checker(msgspec.Struct):
+class Checker(msgspec.Struct, dict=True):
     judges: dict[str, dict[str, Judge]]  # by language, then by defect
     classes: tuple[str, ...]
     affinities: list[list[list[int]]]  # in English and in Chinese, of each class for the next
     wording: dict[str, Wording]  # by verdict
 
-    @classmethod
-    def load(cls, path: Path) -> Self:
+    @staticmethod
+    def load(path: Path) -> "Checker":
         try:
-            checker = msgspec.json.decode(path.read_bytes(), type=cls)
+            checker = _decode(path.read_bytes())
         except msgspec.DecodeError as error:
             raise CorpusmillError(f"{path} is damaged ({error}): run `dvc repro --force checker`") from None
         if checker.classes != CLASSES:
@@ -58,8 +58,12 @@ class Checker(msgspec.Struct):
     def save(self, path: Path) -> None:
         path.write_bytes(msgspec.json.encode(self) + b"\n")
 
+    @cached_property
+    def _affinity_array(self) -> Array:
+        return np.array(self.affinities)
+
     def signals(self, batch: Batch) -> Signals:
-        order = order_signals(batch, Sentences(batch), np.array(self.affinities))
+        order = order_signals(batch, Sentences(batch), self._affinity_array)
         return measure_signals(batch) | order | wording_signals(batch, self.wording)
 
     def defects(self, signals: Signals, languages: Array) -> dict[str, Array]:
@@ -73,6 +77,12 @@ class Checker(msgspec.Struct):
             for defect, judge in judges.items():
                 chances[defect][chosen] = judge.chance(signals)[chosen]
         return chances
+
+
+@lru_cache(1)
+def _decode(content: bytes) -> Checker:
+    """Once for all the shards of a worker."""
+    return msgspec.json.decode(content, type=Checker)
 
 
 def overall(defects: dict[str, Array]) -> Array:

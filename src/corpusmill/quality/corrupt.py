@@ -7,7 +7,8 @@ from random import Random
 
 from corpusmill.core.text import split_sentences, split_words
 from corpusmill.quality.lexicon import describe
-from corpusmill.quality.tokens import Passage, split_tokens
+from corpusmill.quality.tokens import Passage
+from corpusmill.quality.vocabulary import split_tokens
 
 _MISREADINGS = {
     "zh": [("utf-8", "gbk"), ("utf-8", "cp1252"), ("gbk", "latin-1"), ("gbk", "utf-8"), ("gbk", "big5")],

@@ -2,25 +2,22 @@
 
 import numpy as np
 
-from corpusmill.quality.tokens import Array, Batch, Tokens, ratio
+from corpusmill.quality.tokens import Array, Batch, Stretches, Tokens, ratio
 
 _HIGHEST = 20.0
 
 
 def _sentences(tokens: Tokens) -> Array:
     """A stop or a line's end closes a sentence, if a word has come since the last one."""
-    word, closes = tokens.flag("word"), tokens.is_class("stop", "line")
-    words_so_far = np.cumsum(word)[closes]
-    ends = np.zeros(len(word), bool)
-    ends[closes] = np.diff(words_so_far, prepend=0) > 0
-    return tokens.total(ends)
+    closes = tokens.is_class("stop", "line")
+    return tokens.total(closes & (stretches := Stretches(closes)).spread(stretches.total(tokens["word"]) > 0))
 
 
 def _grade(tokens: Tokens, chinese: Array) -> Array:
     words, sentences = tokens.total("word"), _sentences(tokens)
     coleman_liau = 5.88 * ratio(tokens.total("letters"), words) - 29.6 * ratio(sentences, words) - 15.8
     # The same shape, with a word's rarity in place of its length. An English term counts as a rare word.
-    foreign_terms = tokens.total(tokens.flag("term") & ~tokens.flag("han"))
+    foreign_terms = tokens.total(tokens["term"] & ~tokens["han"])
     rarity = ratio(tokens.total("idf") / 100 + 8 * foreign_terms, words)
     return np.where(chinese, 2.2 * rarity - 29.6 * ratio(sentences, words) + 2.5, coleman_liau)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from corpusmill.core import CorpusmillError
 from corpusmill.quality.lexicon import UNKNOWN_IDF, idf
-from corpusmill.quality.tokens import simplifier
+from corpusmill.quality.vocabulary import simplifier
 from corpusmill.readers import UnreadableError
 from corpusmill.readers.decoding import decode_text
 

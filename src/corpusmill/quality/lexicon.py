@@ -1,10 +1,9 @@
 """What is known of a word out of context: its part of speech and its rarity. Nothing here depends on a corpus."""
 
 import re
-import struct
 import tomllib
 import zlib
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
@@ -64,14 +63,14 @@ CLASS_INDEX = {name: index for index, name in enumerate(CLASSES)}
 
 
 class Token(NamedTuple):
-    """Whole numbers only, so that a batch is one array and its sums are exact."""
+    """Whole numbers only, so that a batch is arrays and its sums are exact. From `word` on, each is 0 or 1."""
 
     key: int  # the same for two tokens that count as a repeat
     word_class: int
-    word: int = 0  # anything but punctuation and space
     letters: int = 0
-    han: int = 0
     idf: int = 0  # in hundredths; Chinese words only
+    word: int = 0  # anything but punctuation and space
+    han: int = 0
     function: int = 0
     content: int = 0  # a noun, a verb or an adjective
     term: int = 0  # a content word that is not an everyday one
@@ -82,9 +81,6 @@ class Token(NamedTuple):
     sales: int = 0
     capital: int = 0
     bar: int = 0  # what stands between a menu's entries
-
-
-_ROW = struct.Struct(f"={len(Token._fields)}I")
 
 
 @cache
@@ -101,12 +97,6 @@ def idf(word: str) -> float:
     return float(idf_table().get(word, UNKNOWN_IDF))
 
 
-@lru_cache(maxsize=200_000)
-def packed(token: str) -> bytes:
-    """`describe(token)` as one row of an array."""
-    return _ROW.pack(*describe(token))
-
-
 def describe(token: str) -> Token:
     word = token.lower()
     key = zlib.crc32(word.encode(errors="replace"))
@@ -118,7 +108,7 @@ def describe(token: str) -> Token:
         return Token(0, CLASS_INDEX["number"], word=1, letters=letters, literal=1)
     if token.isascii() and word not in _ROLES and not _PLAIN.fullmatch(token):
         return Token(key, CLASS_INDEX["code"], word=1, letters=letters, content=1, term=1, literal=1)
-    han, function, courtesy = has_han(token), word in _ROLES, word in _COURTESY
+    han, function, courtesy = not token.isascii() and has_han(token), word in _ROLES, word in _COURTESY
     rarity = idf(word) if han and len(word) > 1 and not function else 0.0  # the table has no single characters
     tag, common = ("", True) if function else (_chinese_tag(word), rarity < _RARE_IDF) if han else _english_tag(token)
     content = tag in _CONTENT

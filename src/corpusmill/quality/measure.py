@@ -1,6 +1,7 @@
 """What is measured of each chunk. No threshold is known here, so changing one measures nothing again."""
 
 import re
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
@@ -46,7 +47,7 @@ def measure_chunks(chunks: list[Record], checker_file: Path, markers: Markers) -
     defects = checker.defects(checker.signals(batch), batch.languages)
     defects["unbalanced"] = np.minimum(_STRAY_MARKER_NOISE * np.array(stray_markers(chunks, markers)), 1)
     defects["empty"][batch.words == 0] = 1
-    defects["empty"][[_is_padding(passage.text) for passage in batch.passages]] = 1
+    defects["empty"][list(map(_is_padding, batch.texts))] = 1
     columns = (
         overall(defects).round(3),
         (1 - defects["shuffled"]).round(3),
@@ -61,10 +62,15 @@ def measure_chunks(chunks: list[Record], checker_file: Path, markers: Markers) -
 
 
 def _is_padding(text: str) -> bool:
+    opening = text[: len(text) // 5 + 1]  # where most texts already hold more than a tenth that is no padding
+    if len(opening) - sum(map(opening.count, "-=+_─━═ ")) > len(text) // 10 + 1:
+        return False
     return sum(map(len, _PADDING.findall(text))) > _MAX_PADDING_SHARE * len(text)
 
 
 def _linked_share(chunk: Record) -> float:
+    if not any(span.links for span in chunk.spans):
+        return 0.0
     content = [span for span in chunk.spans if span.kind != "heading"]
     # A table whose cells are links still relates them to each other.
     linked = (
@@ -87,8 +93,11 @@ def stray_markers(chunks: list[Record], markers: Markers) -> list[int]:
         sides = [({opening}, {closing}) for opening, closing in pairs]
 
     def unmatched(text: str) -> int:
-        count = (found := pattern.findall(text)).count
-        return sum(abs(sum(map(count, starts)) - sum(map(count, ends))) for starts, ends in sides) if found else 0
+        return surplus(tuple(pattern.findall(text)))
+
+    @cache
+    def surplus(found: tuple[str, ...]) -> int:
+        return sum(abs(sum(map(found.count, starts)) - sum(map(found.count, ends))) for starts, ends in sides)
 
     return [unmatched(chunk.text) and unmatched(_outside_code(chunk)) for chunk in chunks]
 

@@ -1,5 +1,7 @@
 """Word order: which classes of word follow which, learnt from good text."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from corpusmill.quality.lexicon import CLASS_INDEX, CLASSES, GROUP_OF_CLASS, GROUPS
@@ -17,24 +19,28 @@ class Sentences:
     """The word classes of a batch's prose, in the lines that are long enough to show grammar."""
 
     def __init__(self, batch: Batch) -> None:
-        prose, word = batch.prose, batch.prose.flag("word")
+        prose, word = batch.prose, batch.prose["word"]
         # To Chinese grammar, a run of English words, numbers and symbols is one name.
-        foreign = (word & ~prose.flag("han") | prose.is_class("symbol")) & batch.chinese[prose.owner]
+        foreign = (word & ~prose["han"] | prose.is_class("symbol")) & prose.spread(batch.chinese)
         named = foreign & ~prose.is_class("number")
-        counted = (prose.line_total(word & ~foreign) >= SENTENCE_WORDS) & ~(foreign & np.roll(foreign, 1))
+        counted = prose.lines.spread(prose.lines.total(word & ~foreign) >= SENTENCE_WORDS)
+        counted &= ~(foreign & np.roll(foreign, 1))
         classes = np.where(named, CLASS_INDEX["code"], prose["word_class"])
         counted &= word | prose.is_class("comma") | (classes != np.roll(classes, 1))  # "......" and "?!" are one mark
-        self.classes = classes[counted]
+        self.classes = classes.compress(counted).astype(np.intp)
         self.table = batch.chinese.astype(np.intp)  # the two languages share marks and numbers, but no grammar
-        self.owner = prose.owner[counted]
+        self.owner = prose.owner.compress(counted)
         self.size = prose.size
         self.words = prose.total(counted & word & ~foreign)
         # Text that is heavy with nouns shows little grammar, but its words come back with the same neighbours.
         pairs_again, words_again = (repeat_counts(prose, word, length)[0] for length in (2, 1))
         self.cohesion = pairs_again / (words_again + _PRIOR_REPEATS)
         size = len(CLASSES)
-        counts = np.bincount(self.owner * size + self.classes, minlength=self.size * size).reshape(-1, size)
-        self.bags = [(used := row.nonzero()[0], row[used]) for row in counts]
+        counts = np.bincount(self.owner * size + self.classes, minlength=self.size * size)
+        used = np.flatnonzero(counts > 0)
+        kinds, times = used % size, counts.take(used)
+        ends = np.searchsorted(used, np.arange(self.size + 1) * size).tolist()
+        self.bags = [(kinds[start:end], times[start:end]) for start, end in pairwise(ends)]
 
 
 def count_pairs(sentences: Sentences, chosen: Array) -> Array:
@@ -65,15 +71,17 @@ def order_gain(sentences: Sentences, affinities: Array) -> Array:
 
     A passage is held against a shuffle of its own words, so an unfamiliar style costs it nothing.
     """
-    classes, owner, tables = sentences.classes, sentences.owner, sentences.table[sentences.owner]
+    classes, owner, size = sentences.classes, sentences.owner, len(CLASSES)
+    rows = (sentences.table.take(owner) * size + classes) * size
     within = owner[1:] == owner[:-1]
-    found = np.bincount(owner[1:], affinities[tables[1:], classes[:-1], classes[1:]] * within, sentences.size)
+    found = np.bincount(owner[1:], affinities.take(rows[:-1] + classes[1:]) * within, sentences.size)
     lengths = np.bincount(owner, minlength=sentences.size)
     # Bag by bag, in integers: as one product of matrices it wakes BLAS, whose idle threads cost more than the work.
+    tables = list(affinities.astype(np.int16))
     all_pairs = [
-        times @ affinities[table].take(used, 0).take(used, 1) @ times
-        for table, (used, times) in zip(sentences.table, sentences.bags, strict=True)
+        tables[table].take(used, 0).take(used, 1).dot(times).dot(times)
+        for table, (used, times) in zip(sentences.table.tolist(), sentences.bags, strict=True)
     ]
-    by_chance = np.array(all_pairs) - np.bincount(owner, affinities[tables, classes, classes], sentences.size)
+    by_chance = np.array(all_pairs) - np.bincount(owner, affinities.take(rows + classes), sentences.size)
     gain: Array = (ratio(found, lengths - 1) - ratio(by_chance, lengths * (lengths - 1))) / SCALE
     return gain

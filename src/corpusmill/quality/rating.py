@@ -13,9 +13,9 @@ def rating(batch: Batch, linked: Array) -> Array:
     """
     prose, words = batch.prose, batch.words
     boilerplate = ratio(batch.total("navigation") + batch.total("courtesy"), words)
-    repeated = ratio(repeat_counts(prose, prose.flag("word"), 5)[0], words)
+    repeated = ratio(repeat_counts(prose, prose["word"], 5)[0], words)
     # Nor do the rules of a table drawn in characters teach anything.
-    lettered = ratio(batch.total("letters"), np.array([len(passage.text) for passage in batch.passages]))
+    lettered = ratio(batch.total("letters"), np.array(list(map(len, batch.texts))))
     own = np.minimum(ramp(linked, 0.9, 0.4), ramp(lettered, 0.1, 0.3))
     points = [
         1.5 * ramp(words, 20, 220),

@@ -8,7 +8,7 @@ from corpusmill.core.text import ARTICLE_START
 from corpusmill.quality.characters import garbled_shares
 from corpusmill.quality.order import SENTENCE_WORDS, Sentences, order_gain
 from corpusmill.quality.repeats import commonest_counts, repeat_counts, repeated_line_share
-from corpusmill.quality.tokens import Array, Batch, Tokens, ramp, ratio
+from corpusmill.quality.tokens import Array, Batch, Stretches, Tokens, ramp, ratio
 
 Signals = dict[str, Array]
 
@@ -18,7 +18,7 @@ _COHESION_NATS = 0.5
 _DOUBT_NATS = 2.5
 _KEYWORD_WORDS = 4
 _OF_ALL_PARTS = ("debris", "some_debris", "rare_han", "repeated_lines", "navigation")
-_PROVISION = re.compile(rf"^(?:{ARTICLE_START.pattern}|（[一二三四五六七八九十]+）)", re.MULTILINE)
+_PROVISION = re.compile(rf"\n(?:{ARTICLE_START.pattern}|（[一二三四五六七八九十]+）)")
 
 
 def measure_signals(batch: Batch) -> Signals:
@@ -38,7 +38,7 @@ def order_signals(batch: Batch, sentences: Sentences, affinities: Array) -> Sign
 
 
 def _garbling(batch: Batch) -> Signals:
-    debris, rare_han = garbled_shares(batch.passages)
+    debris, rare_han = garbled_shares(batch)
     # An encoder writes "?" for each character that it lacks.
     lost = ratio(
         np.array([p.prose.count("?") + p.prose.count("？") for p in batch.passages]), batch.prose.total("letters") + 50
@@ -54,16 +54,16 @@ def _garbling(batch: Batch) -> Signals:
 
 def _repetition(batch: Batch) -> Signals:
     prose = batch.prose
-    word, content = prose.flag("word"), prose.flag("content")
-    words, contents = prose.total(word), prose.total(content)
+    word, content = prose["word"], prose["content"]
+    words, contents = prose.total("word"), prose.total("content")
     phrases, looped = repeat_counts(prose, word, 8)
     _, overused = repeat_counts(prose, content, 1)
     # The longer a text, the more often it comes back to its words.
     usual = 0.15 + 0.35 * ramp(contents, 20, 400)
     # A statute may not vary its terms, so repeating them is less of a sign there.
-    free = np.array([1 if len(_PROVISION.findall(passage.prose)) < 2 else 0.6 for passage in batch.passages])
-    sales = prose.flag("sales")  # each counts at most twice: a text about prices says "price" often
-    stutter = word & (prose["key"] == np.roll(prose["key"], 1)) & ~prose.flag("literal")
+    free = np.array([1 if len(_PROVISION.findall(f"\n{passage.prose}")) < 2 else 0.6 for passage in batch.passages])
+    sales = prose["sales"]  # each counts at most twice: a text about prices says "price" often
+    stutter = word & (prose["key"] == np.roll(prose["key"], 1)) & ~prose["literal"]
     return {
         "repeated_phrases": ramp(ratio(phrases, words), 0.3, 0.8),
         "looped_phrases": ramp(ratio(looped, words), 0.15, 0.6),
@@ -76,21 +76,19 @@ def _repetition(batch: Batch) -> Signals:
 
 
 def _grammar(batch: Batch) -> Signals:
-    prose, word = batch.prose, batch.prose.flag("word")
-    plain = word & ~prose.flag("literal")
+    prose, word = batch.prose, batch.prose["word"]
+    plain = word & ~prose["literal"]
     words = prose.total(plain)
     sure = ramp(words, 0, _SURE_WORDS)
-    breaks = prose.flag("function") | prose.is_class("stop", "colon", "line", "number", "zh-d", "zh-q")
-    run = np.cumsum(breaks)
+    breaks = prose["function"] | prose.is_class("stop", "colon", "line", "number", "zh-d", "zh-q")
+    runs, unbroken = Stretches(breaks), plain & ~breaks
     # Results, amounts and commands need no grammar.
     factless = ramp(
-        ratio(
-            prose.total("literal") + prose.total(prose.is_class("symbol") & ~prose.flag("bar")) // 3, prose.total(word)
-        ),
+        ratio(prose.total("literal") + prose.total(prose.is_class("symbol") & ~prose["bar"]) // 3, prose.total(word)),
         0.25,
         0.1,
     )
-    in_long_run = plain & ~breaks & (np.bincount(run, plain & ~breaks, 1)[run] > _RUN_WORDS)
+    in_long_run = unbroken & runs.spread(runs.total(unbroken) > _RUN_WORDS)
     return {
         "few_function_words": factless * sure * ramp(ratio(prose.total("function"), words), 0.25, 0.03),
         "few_stops": sure * ramp(ratio(prose.total(prose.is_class("stop", "colon")), words), 0.025, 0.0),
@@ -102,47 +100,47 @@ def _grammar(batch: Batch) -> Signals:
 
 def _is_listed(prose: Tokens) -> Array:
     """Whether each token is a word of a bare phrase between two marks. Verse in single characters is not."""
-    word, mark = prose.flag("word"), ~prose.flag("word")
-    words, glue = (prose.stretch_total(flags, mark) for flags in (word, prose.flag("function") | prose.flag("literal")))
-    letters = prose.stretch_total(prose["letters"] * word, mark)
-    listed: Array = word & (words <= _KEYWORD_WORDS) & (glue == 0) & (2 * letters >= 3 * words)
+    word, phrases = prose["word"], Stretches(~prose["word"])
+    words, glue = phrases.total(word), phrases.total(prose["function"] | prose["literal"])
+    letters = phrases.total(prose["letters"])
+    listed: Array = word & phrases.spread((words <= _KEYWORD_WORDS) & (glue == 0) & (2 * letters >= 3 * words))
     return listed
 
 
 def _stray_capitals(prose: Tokens) -> Array:
     """English sentences that open in lower case, if openers such as "The" stand inside others as well."""
-    capital, latin = prose.flag("capital"), prose.flag("word") & ~prose.flag("han") & ~prose.flag("literal")
+    capital, latin = prose["capital"], prose["word"] & ~prose["han"] & ~prose["literal"]
     small = latin & ~capital
-    inside = prose.total(capital & prose.flag("function") & (prose["letters"] > 1) & np.roll(small, 1))
+    inside = prose.total(capital & prose["function"] & (prose["letters"] > 1) & np.roll(small, 1))
     strays: Array = inside + np.minimum(inside, prose.total(small & np.roll(prose.is_class("stop"), 1)))
     return strays
 
 
 def _in_fragment(prose: Tokens) -> Array:
     """For each token, whether its line is a label or a row of labels, and no sentence."""
-    words, stops = prose.line_total(prose.flag("word")), prose.line_total(prose.is_class("stop"))
-    glue = prose.line_total(prose.flag("function") | prose.is_class("comma"))
-    bars = prose.line_total(prose.flag("bar") | prose.is_class("gap"))
-    fragment: Array = (stops == 0) & ((words < SENTENCE_WORDS) | (glue * 6 < words)) | (bars * 4 > words)
-    return fragment
+    lines = prose.lines
+    words, stops = lines.total(prose["word"]), lines.total(prose.is_class("stop"))
+    glue = lines.total(prose["function"] | prose.is_class("comma"))
+    bars = lines.total(prose["bar"] | prose.is_class("gap"))
+    return lines.spread((stops == 0) & ((words < SENTENCE_WORDS) | (glue * 6 < words)) | (bars * 4 > words))
 
 
 def _layout(batch: Batch) -> Signals:
     prose, fragment = batch.prose, _in_fragment(batch.prose)
     words = prose.total("word")
-    fragments = ratio(prose.total(fragment & prose.flag("word")), words)
+    fragments = ratio(prose.total(fragment & prose["word"]), words)
     # A list of settings, amounts or names of functions is content; a menu has none of them.
     counter = prose.is_class("number") & np.roll(prose.is_class("open"), 1)  # as in "May 2019 (12)"
-    facts = fragment & prose.flag("literal") & (prose.line_total(counter) == 0)
+    facts = fragment & prose["literal"] & prose.lines.spread(prose.lines.total(counter) == 0)
     plain = ramp(ratio(prose.total(facts), words), 0.4, 0.1)
-    navigation = prose.total(fragment & prose.flag("navigation")) + batch.cells.total("navigation")
+    navigation = prose.total(fragment & prose["navigation"]) + batch.cells.total("navigation")
     # One short line is a headline or a remark.
-    breaks = prose.total(prose.flag("bar") | prose.is_class("gap", "line"))
+    breaks = prose.total(prose["bar"] | prose.is_class("gap", "line"))
     several = np.maximum(ramp(breaks, 1, 4), ramp(words, 15, 35))
     return {
         "fragments": ramp(fragments, 0.4, 1.0) * plain * several,
         "navigation": ramp(ratio(navigation, batch.words + 5), 0.04, 0.3),
-        "bars": ramp(ratio(prose.total(prose.flag("bar") | prose.is_class("gap")), words), 0.08, 0.4),
+        "bars": ramp(ratio(prose.total(prose["bar"] | prose.is_class("gap")), words), 0.08, 0.4),
     }
 
 

@@ -1,27 +1,24 @@
 """Many passages as flat arrays of tokens, so that each measure is a few array operations for a whole shard."""
 
 import re
-import zlib
-from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
-from itertools import count
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corpusmill.core import Block
-from corpusmill.core.markers import MASK
-from corpusmill.core.text import HAN
-from corpusmill.quality.lexicon import CLASS_INDEX, LINE_END, Token, packed
+from corpusmill.core.text import HAN, has_han
+from corpusmill.quality.lexicon import CLASS_INDEX
+from corpusmill.quality.vocabulary import FLAGS, NUMBER, Vocabulary
 
 Array = NDArray[Any]
 
-_LATIN_TOKEN = re.compile(r" ?(\w+(?:'t\b|[./]\w+(?:[./]\w+)*)?|'(?:s|re|m|ve|ll|d)\b|[^ \t])")
-_CODE_WORD = re.compile(r"\w+|\n")
-_LITERAL = re.compile(rf"`[^`\n]{{1,200}}`|https?://[!-~]+|{MASK.pattern}")
-_HAN = re.compile(f"[{HAN}]")
+MIX = np.uint64(0x9E3779B97F4A7C15)
+
+_VOCABULARY = Vocabulary()
 _FIELD = re.compile(rf"([{HAN} ]{{2,8}}|[A-Z][A-Za-z -]{{1,20}})(?:：|: )[^。！？!?|]{{1,80}}(?<![.…])")
 
 
@@ -51,7 +48,7 @@ class Passage(NamedTuple):
     def from_parts(cls, prose: str, cells: str = "", code: str = "", language: str = "") -> "Passage":
         """Chinese and English are told by the passage's own script. Any other `language` is taken as given."""
         text = prose or cells
-        han = (len(text.encode(errors="replace")) - len(text)) // 2 if _HAN.search(text) else 0
+        han = (len(text.encode(errors="replace")) - len(text)) // 2 if not text.isascii() and has_han(text) else 0
         if language in ("", "zh", "en"):
             language = "zh" if han * 10 > len(text) else "en"
         return cls(language, prose, cells, code)
@@ -64,6 +61,8 @@ class Passage(NamedTuple):
 def _without_fields(prose: str) -> tuple[str, list[str]]:
     """Lines such as "Chair: Ann" are a table in all but looks. A label that comes back is a speaker's name."""
     lines = prose.split("\n")
+    if len(lines) < 2 or (":" not in prose and "：" not in prose):
+        return prose, []
     labels = [field[1] if (field := _FIELD.fullmatch(line)) else "" for line in lines]
     once = {label for label, uses in Counter(labels).items() if label and uses == 1}
     if len(once) < 2:
@@ -72,86 +71,113 @@ def _without_fields(prose: str) -> tuple[str, list[str]]:
     return "\n".join(rest), [line for line, label in zip(lines, labels, strict=True) if label in once]
 
 
-@cache
-def simplifier() -> Callable[[str], str]:
-    import opencc
-
-    convert: Callable[[str], str] = opencc.OpenCC("t2s").convert
-    return convert
-
-
-def _stand_in(literal: re.Match[str]) -> str:
-    """One of a thousand identifiers: enough to tell a repeat, and few enough to describe once."""
-    return f" x{zlib.crc32(literal[0].encode()) % 1000} "
-
-
-def split_tokens(text: str, language: str) -> list[str]:
-    """Words and marks. Inline code, an address or a mask is one token, and the last line ends like the others."""
-    if not text:
-        return []
-    text = _LITERAL.sub(_stand_in, text) + LINE_END
-    if language not in ("zh", "ja") and not _HAN.search(text):
-        return _LATIN_TOKEN.findall(text.replace("’", "'"))
-    import rjieba
-
-    # Without its guesser the segmenter leaves what is no word as single characters, which shows garbling.
-    tokens: list[str] = rjieba.cut(simplifier()(text), False)
-    return tokens
-
-
-def split_code(text: str) -> list[str]:
-    return _CODE_WORD.findall(text + LINE_END) if text else []
+def first_places(keys: Array) -> Array:
+    """For each 64-bit key, the place of the first that equals it. A hash table, as sorting costs five times more."""
+    firsts = np.empty(len(keys), np.intp)
+    places = np.arange(len(keys))
+    while len(keys):
+        bits = len(keys).bit_length() + 1
+        keys = keys * MIX  # one to one, and new slots in each round for the keys that lost theirs
+        slots = (keys >> np.uint64(64 - bits)).view(np.int64)
+        table = np.full(1 << bits, len(keys), np.int32)
+        np.minimum.at(table, slots, np.arange(len(keys), dtype=np.int32))
+        holders = table.take(slots).astype(np.intp)
+        firsts[places] = places.take(holders)
+        lost = np.flatnonzero(keys.take(holders) != keys)
+        keys, places = keys.take(lost), places.take(lost)
+    return firsts
 
 
 class Tokens:
-    """The tokens of several passages end to end. `tokens["term"]` is that field of `Token` for each of them."""
+    """The tokens of several passages end to end. `tokens["key"]` is that field of `Token` for each of them."""
 
-    def __init__(self, passages: Sequence[list[str]]) -> None:
-        numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        arrays = [np.fromiter(map(numbers.__getitem__, tokens), np.int32, len(tokens)) for tokens in passages]
-        table = np.frombuffer(b"".join(map(packed, numbers)), np.uint32).reshape(-1, len(Token._fields))
-        self._fields: dict[str, Array] = dict(zip(Token._fields, table.T.astype(np.int64, "C"), strict=True))
-        self._numbers = np.concatenate([np.zeros(0, np.intp), *arrays])
+    def __init__(self, passages: Sequence[bytes], rows: Array) -> None:
+        """Each passage is the numbers of its tokens, which are places in `rows`."""
+        numbers = np.frombuffer(b"".join(passages), NUMBER).astype(np.intp)
+        ends = np.cumsum([0, *map(len, passages)]) // NUMBER.itemsize
+        # Keep only a space between two Chinese words, where it does a comma's work or a menu's.
+        han = (rows["flags"] & 1 << FLAGS.index("han") > 0).take(numbers)
+        kept = np.flatnonzero(
+            (rows["word_class"] != CLASS_INDEX["gap"]).take(numbers) | np.roll(han, 1) & np.roll(han, -1)
+        )
+        self._rows, self._numbers, self._ends = rows, numbers.take(kept), np.searchsorted(kept, ends)
+        self._filled = np.flatnonzero(np.diff(self._ends))
+        self._columns: dict[str, Array] = {}
+        self._totals: dict[str, Array] = {}
         self.size = len(passages)
-        self.owner = np.repeat(np.arange(self.size), list(map(len, passages)))
-        self._drop_spaces()
-
-    def _drop_spaces(self) -> None:
-        """Keep only a space between two Chinese words, where it does a comma's work or a menu's."""
-        han = self.flag("han")
-        keep = ~self.is_class("gap") | (np.roll(han, 1) & np.roll(han, -1))
-        self._numbers, self.owner = self._numbers[keep], self.owner[keep]
-        self._ends = np.searchsorted(self.owner, np.arange(self.size + 1))
+        self.owner = self.spread(np.arange(self.size))
 
     def __getitem__(self, field: str) -> Array:
-        return self._fields[field].take(self._numbers)
-
-    def flag(self, field: str) -> Array:
-        return (self._fields[field] > 0).take(self._numbers)
+        if field not in self._columns:
+            if field in FLAGS:
+                self._columns[field] = self["flags"] & 1 << FLAGS.index(field) > 0
+            else:
+                self._columns[field] = self._rows[field].take(self._numbers)
+            self._columns[field].flags.writeable = False
+        return self._columns[field]
 
     def is_class(self, *names: str) -> Array:
-        return np.isin(self._fields["word_class"], [CLASS_INDEX[name] for name in names]).take(self._numbers)
+        found: Array = np.logical_or.reduce([self["word_class"] == CLASS_INDEX[name] for name in names])
+        return found
 
     def look_up(self, by_key: Mapping[int, int]) -> Array:
         """Each token's value in a table of keys, or 0."""
-        return np.array([by_key.get(key, 0) for key in self._fields["key"].tolist()], np.int64).take(self._numbers)
+        used, values = self._used, np.zeros(len(self._rows), np.int64)
+        keys = self._rows["key"].take(used)
+        # The low bits rule out most keys before they are looked up one by one.
+        listed = np.zeros(1 << 16, bool)
+        listed[np.fromiter(by_key, np.int64, len(by_key)) & 0xFFFF] = True
+        likely = listed.take(keys & 0xFFFF)
+        values[used[likely]] = [by_key.get(key, 0) for key in keys[likely].tolist()]
+        return values.take(self._numbers)
+
+    @cached_property
+    def _used(self) -> Array:
+        return np.flatnonzero(np.bincount(self._numbers))
+
+    @cached_property
+    def first_use(self) -> Array:
+        """For each token, the place of the first in its passage that has the same key."""
+        return first_places(self.owner.astype(np.uint64) << np.uint64(32) | self["key"])
+
+    def spread(self, values: Array) -> Array:
+        """For each token, the value of its passage."""
+        return np.repeat(values, np.diff(self._ends))
 
     def total(self, values: Array | str) -> Array:
         """For each passage, the sum of a field or of one whole number for each token."""
-        sums = np.zeros(self.size, np.int64)
-        filled = np.diff(self._ends) > 0
-        per_token = self[values] if isinstance(values, str) else values
-        sums[filled] = np.add.reduceat(per_token, self._ends[:-1][filled], dtype=np.int64)
-        return sums
+        if not isinstance(values, str):
+            return self.reduce(np.add, values)
+        if values not in self._totals:
+            self._totals[values] = self.reduce(np.add, self[values])
+            self._totals[values].flags.writeable = False
+        return self._totals[values]
 
-    def line_total(self, flags: Array) -> Array:
-        """For each token, how many on its line are flagged."""
-        return self.stretch_total(flags, self.is_class("line"))
+    def reduce(self, operation: np.ufunc, values: Array) -> Array:
+        """For each passage, its tokens' values combined by `operation`, or 0 if it has none."""
+        results = np.zeros(self.size, np.int64)
+        results[self._filled] = operation.reduceat(values, self._ends[self._filled], dtype=np.int64)
+        return results
 
-    def stretch_total(self, flags: Array, closes: Array) -> Array:
-        """For each token, how many are flagged in its stretch. `closes` marks the ends, and every line's end."""
-        ends = np.flatnonzero(closes)
-        return np.repeat(np.diff(np.cumsum(flags)[ends], prepend=0), np.diff(ends, prepend=-1))
+    @cached_property
+    def lines(self) -> "Stretches":
+        return Stretches(self.is_class("line"))
+
+
+class Stretches:
+    """Tokens in consecutive groups. `closes` marks the last of each."""
+
+    def __init__(self, closes: Array) -> None:
+        self._ends = np.flatnonzero(np.append(closes[:-1], True)[: len(closes)])
+        self._lengths = np.diff(self._ends, prepend=-1)
+
+    def total(self, values: Array) -> Array:
+        """For each stretch, the sum of its tokens' values."""
+        return np.diff(np.cumsum(values, dtype=np.int32).take(self._ends), prepend=0)
+
+    def spread(self, values: Array) -> Array:
+        """For each token, the value of its stretch."""
+        return np.repeat(values, self._lengths)
 
 
 class Batch:
@@ -159,10 +185,14 @@ class Batch:
 
     def __init__(self, passages: Sequence[Passage]) -> None:
         self.passages = passages
+        self.texts = [passage.text for passage in passages]
         self.languages = np.array([passage.language for passage in passages], str)
-        self.prose = Tokens([split_tokens(passage.prose, passage.language) for passage in passages])
-        self.cells = Tokens([split_tokens(passage.cells.replace(" | ", "|"), passage.language) for passage in passages])
-        self.code = Tokens([split_code(passage.code) for passage in passages])
+        _VOCABULARY.forget_if_full()
+        prose = [_VOCABULARY.number_text(passage.prose, passage.language) for passage in passages]
+        cells = [_VOCABULARY.number_text(passage.cells.replace(" | ", "|"), passage.language) for passage in passages]
+        code = [_VOCABULARY.number_code(passage.code) for passage in passages]
+        rows = _VOCABULARY.rows()
+        self.prose, self.cells, self.code = (Tokens(part, rows) for part in (prose, cells, code))
         self.words = self.total("word")
         self.chinese = self.languages == "zh"
         # What is measured on prose counts for less where a table or code is most of the passage.

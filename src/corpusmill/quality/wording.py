@@ -17,14 +17,13 @@ _CAP = 2 * _SCALE  # so that no one word decides
 
 
 def _telling(tokens: Tokens) -> Array:
-    return tokens.flag("word") & ~tokens.flag("function") & ~tokens.is_class("number")
+    return tokens["word"] & ~tokens["function"] & ~tokens.is_class("number")
 
 
 def _sightings(tokens: Tokens, chosen: Array) -> dict[int, int]:
     """For each word, the number of chosen passages that hold it."""
-    used = chosen[tokens.owner] & _telling(tokens)
-    once_each = np.unique(tokens.owner[used] << 32 | tokens["key"][used])
-    keys, counts = np.unique(once_each & 0xFFFFFFFF, return_counts=True)
+    used = tokens.spread(chosen) & _telling(tokens)
+    keys, counts = np.unique(tokens["key"][np.unique(tokens.first_use[used])], return_counts=True)
     return dict(zip(keys.tolist(), counts.tolist(), strict=True))
 
 
@@ -46,7 +45,7 @@ def wording_signals(batch: Batch, tables: Mapping[str, Wording]) -> dict[str, Ar
     odds = {verdict: prose.look_up(table) for verdict, table in tables.items()}
     telling = (prose.total(_telling(prose)) + cells.total(_telling(cells)) + batch.code.total("word") + 5) * _SCALE
     # What a passage is about: its numbers and its different terms, less those that small talk uses too.
-    term = prose.flag("term") & (odds["empty"] == 0)
+    term = prose["term"] & (odds["empty"] == 0)
     term &= ~prose.is_class("zh-a", "zh-idiom")
     thing = term & ~prose.is_class("zh-v")  # counts twice
     distinct = sum(prose.total(flags) - repeat_counts(prose, flags, 1)[0] for flags in (term, thing))
