@@ -4,8 +4,6 @@ import codecs
 import io
 import re
 
-import chardet
-
 from corpusmill.readers.base import Refusal, UnreadableError
 
 # Left to choose among all encodings, the library misreads short files.
@@ -29,14 +27,27 @@ def open_text(stream: io.BufferedReader) -> io.TextIOWrapper:
 
 
 def _encoding(data: bytes) -> str:
-    evidence = _ASCII_RUN.sub(b"  ", data)
+    import chardet  # slow to load, and a stage with nothing to do decodes nothing
+
     found = chardet.detect(
-        evidence, max_bytes=_EVIDENCE_BYTES, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False
+        _evidence(data),
+        max_bytes=_EVIDENCE_BYTES,
+        include_encodings=_ENCODINGS,
+        no_match_encoding="utf-8",
+        compat_names=False,
     )
     if found["encoding"] is None:
         message = "the bytes are not text in UTF-8, UTF-16, GB18030, Big5 or Windows-1252: save it as UTF-8"
         raise UnreadableError("not_text", message)
     return found["encoding"]
+
+
+def _evidence(data: bytes) -> bytes:
+    """The opening of `data` with its runs of ASCII cut short: enough for the detector, and no more is read."""
+    enough = size = _EVIDENCE_BYTES + 32  # a run that the cut divides changes only the last few bytes
+    while len(evidence := _ASCII_RUN.sub(b"  ", data[:size])) < enough and size < len(data):
+        size *= 4
+    return evidence
 
 
 def bad_bytes(line: int) -> Refusal:

@@ -19,45 +19,54 @@ _UNREAD = (
     r"<(?P<unread>script|style|head|rt|rp)\b[^<>]*>(?s:.*?)(?:(?P<unread_end></(?P=unread)\s*>)|\Z)"
 )
 _ENTITY = r"(?P<entity>&(?:[a-z]\w{1,30}|#\d{1,7}|#x[\da-f]{1,6});)"
-_MARKUP = re.compile("|".join((_CODE, _UNREAD, _TAG, _ENTITY)), re.IGNORECASE | re.MULTILINE)
+# A lookahead for the first character spares most positions the alternatives.
+_MARKUP = re.compile(f"(?=[ `~<&])(?:{_CODE}|{_UNREAD}|{_TAG}|{_ENTITY})", re.IGNORECASE | re.MULTILINE)
 _GAP = re.compile(rf"{_CODE}|\n{{3,}}", re.MULTILINE)
 _CLOSING = re.compile(r"</([a-z][\w:]*)", re.IGNORECASE)
 _BREAKS = re.compile(f"{_BLOCK}|table|hr")
 _STRUCTURE = re.compile(rf"{_CODE}|</(?:table|ul|ol|pre|h[1-6])>", re.IGNORECASE | re.MULTILINE)
 _OPENING = re.compile(rf"<(?P<name>[a-z][\w:-]*+)(?:(?P<attributes>{_ATTRIBUTES})\s*/?>)?", re.IGNORECASE)
 _VOID = {"br", "hr", "wbr", "col", "p", "li", "td", "tr"}  # with those that are often left open
-_MARKDOWN = re.compile(
-    r"^(?:#{1,6} \S|```|~~~|\|? ?:?-{3,}:? ?\|)|(?<![A-Za-z\d*])\*\*[^*\s][^*\n]{0,200}\*\*|\]\((?:https?://|[./#])",
-    re.MULTILINE,
+_MARKDOWN_SIGNS = (  # each opens with a literal, which makes separate passes faster than one alternation
+    re.compile(r"\n(?:#{1,6} \S|```|~~~|\|? ?:?-{3,}:? ?\|)"),
+    re.compile(r"\*\*(?<![A-Za-z\d*]\*\*)[^*\s][^*\n]{0,200}\*\*"),
+    re.compile(r"\]\((?:https?://|[./#])"),
 )
 _MARKDOWN_HARM = re.compile(
-    rf"{_CODE}|(?P<math>\$\$?[^$]{{1,500}}\$\$?)"
+    rf"(?=[ `~$*<_\n])(?:{_CODE}|(?P<math>\$\$?[^$]{{1,500}}\$\$?)"
     r"|(?P<sign>(?<=[A-Za-z\d)])\*(?=[A-Za-z\d(])|(?<=\d)\*\*(?=\d)|<(?=[A-Za-z])(?!https?:)|__(?=[a-z]+__))"
-    r"|(?<=[^\s|])(?P<line_end>\n)(?=[^\n])",
+    r"|(?<=[^\s|])(?P<line_end>\n)(?=[^\n]))",
     re.MULTILINE,
 )
+_SINGLE_LINE_END = re.compile(r"\n(?<=[^\s|]\n)[^\n]")
 _BARE_LINE_END = re.compile(r"(?<=[^>\s])\n(?=[^<\s])")
 
 
 def parse_field(text: str) -> Parsed:
-    text = without_colours(text).replace("\r\n", "\n")
-    is_markdown = not text.lstrip().startswith("<") and _MARKDOWN.search(text)
-    if "</" in text and any(not found["code"] for found in _STRUCTURE.finditer(text)):
+    text = _plain_lines(text)
+    is_markdown = not text.lstrip().startswith("<") and any(sign.search(f"\n{text}") for sign in _MARKDOWN_SIGNS)
+    if "<" in text and "</" in text and any(not found["code"] for found in _STRUCTURE.finditer(text)):
         return _markdown(text) if is_markdown else _html(text)
     text = _without_tags(text)
-    return _markdown(_MARKDOWN_HARM.sub(_protected, text)) if is_markdown else parse_lines(text, is_file=False)
+    return _markdown(_unharmed(text)) if is_markdown else parse_lines(text, is_file=False)
 
 
 def without_markup(text: str) -> str:
     """Text less colour codes and stray tags. Code stays as it is."""
-    return _without_tags(without_colours(text).replace("\r\n", "\n"))
+    return _without_tags(_plain_lines(text))
+
+
+def _plain_lines(text: str) -> str:
+    text = without_colours(text)
+    return text.replace("\r\n", "\n") if "\r" in text else text
 
 
 def _without_tags(text: str) -> str:
     if "<" not in text and "&" not in text:
         return text
     closed = _closed_names(text)
-    return _GAP.sub(lambda found: found["code"] or "\n\n", _MARKUP.sub(lambda found: _replacement(found, closed), text))
+    text = _MARKUP.sub(lambda found: _replacement(found, closed), text)
+    return _GAP.sub(lambda found: found["code"] or "\n\n", text) if "\n\n\n" in text else text
 
 
 def _closed_names(text: str) -> set[str]:
@@ -80,8 +89,13 @@ def _replacement(found: re.Match[str], closed: set[str]) -> str:
     return (marks | {"br": "\n", "code": "`"}).get(name, "")
 
 
-def _protected(found: re.Match[str]) -> str:
+def _unharmed(text: str) -> str:
     """Keep Markdown from taking 2*3*4 for emphasis, a<b for a tag, or a line's end for a space."""
+    is_at_risk = "*" in text or "<" in text or "_" in text or _SINGLE_LINE_END.search(text)
+    return _MARKDOWN_HARM.sub(_protected, text) if is_at_risk else text
+
+
+def _protected(found: re.Match[str]) -> str:
     if found["sign"]:
         return "".join(f"\\{sign}" for sign in found["sign"])
     return "  \n" if found["line_end"] else found[0]

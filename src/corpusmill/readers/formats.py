@@ -70,9 +70,13 @@ def _load(name: str) -> Any:
 
 def format_suffix(name: str) -> str:
     """The longest ending of `name` that has a reader, such as `.warc.gz`; else its last suffix."""
-    suffixes = Path(name.lower()).suffixes
-    endings = ("".join(suffixes[start:]) for start in range(len(suffixes)))
-    return next((ending for ending in endings if ending in FORMATS), "".join(suffixes[-1:]))
+    base = name.rstrip("/").rpartition("/")[2].lstrip(".").lower()
+    ending = ""
+    while (dot := base.find(".", 1)) > 0:
+        ending = base = base[dot:]
+        if ending in FORMATS:
+            break
+    return "" if ending == "." else ending
 
 
 def system_file(name: str) -> Refusal | None:

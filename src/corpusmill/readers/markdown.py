@@ -1,13 +1,11 @@
 """Markdown files: their front matter, their blocks and their title."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import msgspec
-import yaml
 
 from corpusmill.core import Block
 from corpusmill.readers.base import Parsed, Raw, ReadParams
@@ -22,7 +20,9 @@ def read_markdown(path: Path, params: ReadParams) -> Iterator[Raw]:
 
 
 def parse_markdown(text: str) -> Parsed:
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removeprefix("\ufeff")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     fields, body = _split_front_matter(text)
     blocks = markdown_blocks(body)
     title = fields.pop("title") if isinstance(fields.get("title"), str) else ""
@@ -42,10 +42,14 @@ def _title(blocks: list[Block]) -> str:
 def _split_front_matter(text: str) -> tuple[dict[str, Any], str]:
     if not (found := _FRONT_MATTER.match(text)):
         return {}, text
+    import tomllib
+
+    import yaml  # slow to load, and many corpora have no front matter
+
     try:
         if found[1] == "+++":
             fields = msgspec.to_builtins(tomllib.loads(found[2]))
-        elif any(isinstance(token, yaml.AliasToken) for token in yaml.scan(found[2], yaml.CBaseLoader)):
+        elif "*" in found[2] and yaml.AliasToken in map(type, yaml.scan(found[2], yaml.CBaseLoader)):
             fields = {"front_matter": found[2]}  # aliases can unfold into gigabytes
         else:
             fields = yaml.load(found[2], yaml.CBaseLoader)  # strings as written: version 1.10 is not 1.1

@@ -25,6 +25,7 @@ _INCLUDE = re.compile(r"^[ \t]*\{\{ ?#\w*include .*\}\}[ \t]*\n?", re.MULTILINE)
 _CALL_OUT = re.compile(r"\w{1,10}[:：]")
 _LANGUAGE = re.compile(r"[\w+#.-]{0,30}")
 _BREAKS = {"SoftBreak": "\n", "HardBreak": LINE_BREAK}
+_BORDERS = ("Start", "End")
 _IGNORED = frozenset(("Emphasis", "Strong"))
 
 
@@ -52,7 +53,7 @@ class _Walker:
         resolve = self._defined_link if self._inside_html else None
         events: Iterable[Any] = pyromark.events(mended(text), options=options, broken_link_callback=resolve)
         for event in events:
-            if isinstance(event, str):
+            if type(event) is str:
                 if event in _BREAKS:
                     parts.append(_BREAKS[event])
                 else:
@@ -61,10 +62,14 @@ class _Walker:
             name, value = event.popitem()
             if name == "Text":
                 parts.append(value)
+            elif value == "Paragraph" and name in _BORDERS:
+                if parts or name == "End":
+                    self._paragraphs()
             elif name == "Start":
-                self._start(*((value, None) if isinstance(value, str) else value.popitem()))
+                tag, attributes = (value, None) if type(value) is str else value.popitem()
+                self._start(tag, attributes)
             elif name == "End":
-                self._end(value if isinstance(value, str) else value.popitem()[0])
+                self._end(value if type(value) is str else value.popitem()[0])
             elif name == "InlineMath" and "`" in value:  # as in $HOME and `$PATH`: these dollars are no formulas
                 return _Walker(self._definitions, self._inside_html).walk(text, options ^ pyromark.Options.ENABLE_MATH)
             else:
@@ -108,13 +113,11 @@ class _Walker:
         elif tag in ("TableHead", "TableRow"):
             self._rows.append([])
 
-    def _end(self, tag: str) -> None:  # noqa: C901
+    def _end(self, tag: str) -> None:
         if tag in _IGNORED:
             return
         start, attributes = self._open.pop()
         match tag:
-            case "Paragraph":
-                self._paragraphs()
             case "TableCell":
                 text, links = self._run.take()
                 self._rows[-1].append(unwrapped(text))
@@ -151,8 +154,11 @@ class _Walker:
         if formula is not None and source == f"$${formula}$$":
             self._add(Block("formula", formula.strip()))
             return
-        is_plain = ":::" not in source and "{{" not in source and "[" not in source
-        parts = [source] if is_plain else list(filter(None, _DIRECTIVE.split(source)))
+        if "[" not in source and "{" not in source and (":" not in source or ":::" not in source):
+            if text := unwrapped(source):
+                self._add(Block("paragraph", text, links=links))
+            return
+        parts = list(filter(None, _DIRECTIVE.split(source)))
         body = max(parts, key=len, default="") if links else ""
         for part in parts:
             if text := unwrapped(part):

@@ -16,8 +16,10 @@ _ELEMENTS = frozenset(
 )
 _UNREAD = frozenset(("rt", "rp", "script", "style"))
 # Nobody wraps a line just before a field's label, a speaker or an article's number, unless by chance.
-_LABEL = re.compile(rf"(?:[{HAN}][\w　 ]{{0,9}}[：:]|[A-Z][\w-]{{0,12}}(?: [\w-]{{1,12}})?(?:：|: ))")
-_NUMBERED = re.compile(rf"第[{NUMERAL}\d]{{1,12}}[条章节][\s　]|[（(][{NUMERAL}\d]{{1,3}}[）)]|[{NUMERAL}\d]{{1,3}}、")
+_ENTRY = re.compile(
+    rf"[{HAN}][\w　 ]{{0,9}}[：:]|[A-Z][\w-]{{0,12}}(?: [\w-]{{1,12}})?(?:：|: )"
+    rf"|第[{NUMERAL}\d]{{1,12}}[条章节][\s　]|[（(][{NUMERAL}\d]{{1,3}}[）)]|[{NUMERAL}\d]{{1,3}}、"
+)
 _LEFTOVER = re.compile(
     r"(?P<code>`` .{1,1000}? ``|`[^`]{1,1000}`)"
     # CommonMark sees no emphasis in **注意：**正文, because the closing stars follow punctuation.
@@ -46,9 +48,12 @@ class Run:
         """The text with its line ends, and its links. The run is then empty."""
         if self.tags:
             self._replace_tags()
-        text, links = _without_leftovers("".join(self.parts)), tuple(map(self._link, self.links))
+        text = _without_leftovers("".join(self.parts))
+        links: tuple[str, ...] = ()
+        if self.links:
+            links = tuple(map(self._link, self.links))
+            self.links.clear()
         self.parts.clear()
-        self.links.clear()
         return text, links
 
     def _link(self, link: tuple[int, int, str]) -> str:
@@ -75,14 +80,14 @@ def unwrapped(text: str) -> str:
     """Wrapped lines joined; lines that the writer broke stay apart."""
     if "\n" not in text and LINE_BREAK not in text:
         return text.strip()
-    lines = (join_wrapped(own) for part in text.split(LINE_BREAK) for own in _entries(part.split("\n")))
+    lines = [join_wrapped(own) for part in text.split(LINE_BREAK) for own in _entries(part.split("\n"))]
     return "\n".join(filter(None, lines))
 
 
 def _entries(lines: list[str]) -> list[list[str]]:
     """The lines in groups, with a new one at each label or number where two or more lines open with one."""
-    opens = [bool(_LABEL.match(line) or _NUMBERED.match(line)) for line in lines]
-    if sum(opens) < 2:
+    opens = list(map(_ENTRY.match, lines))
+    if len(opens) - opens.count(None) < 2:
         return [lines]
     groups: list[list[str]] = [[]]
     for line, is_new in zip(lines, opens, strict=True):
@@ -93,7 +98,8 @@ def _entries(lines: list[str]) -> list[list[str]]:
 
 
 def _without_leftovers(text: str) -> str:
-    if "**" in text or "{{" in text or "[^" in text:
+    # One character is far quicker to look for than two.
+    if ("*" in text and "**" in text) or ("{" in text and "{{" in text) or ("^" in text and "[^" in text):
         return _LEFTOVER.sub(lambda found: found["code"] or found["strong"] or found["variable"] or "", text)
     return text
 

@@ -28,6 +28,9 @@ _FENCE = b"`" * 9
 
 
 def mended(text: str) -> str:
+    finders = [find for sign, find in _FINDERS if sign in text]
+    if not finders:
+        return text
     source = f"\n{text}\n\n".encode()
 
     @cache
@@ -37,7 +40,7 @@ def mended(text: str) -> str:
     def is_prose(position: int) -> bool:
         return bisect_right(verbatim(), position) % 2 == 0
 
-    edits = sorted(edit for find in (_escapes, _tables, _formulas) for edit in find(source, is_prose))
+    edits = sorted(edit for find in finders for edit in find(source, is_prose))
     return _edited(source, edits).decode() if edits else text
 
 
@@ -71,12 +74,16 @@ def _edited(source: bytes, edits: list[Edit]) -> bytes:
     return b"".join([*parts, source[position:]])
 
 
-def _escapes(source: bytes, is_prose: Callable[[int], bool]) -> Iterator[Edit]:
-    """CommonMark makes 234 of 2*3*4, a link's definition of `[客服]: 您好`, and a link of `[PHONE_MASKED](home)`."""
+def _stars(source: bytes, is_prose: Callable[[int], bool]) -> Iterator[Edit]:
+    """CommonMark makes 234 of 2*3*4."""
     for found in _TIMES.finditer(source):
         closes_strong = found[0] == b"**" and _OPEN_STRONG.search(source, max(found.start() - 200, 0), found.start())
         if not closes_strong and is_prose(found.start()):
             yield *found.span(), found[0].replace(b"*", b"\\*")
+
+
+def _brackets(source: bytes, is_prose: Callable[[int], bool]) -> Iterator[Edit]:
+    """CommonMark makes a link's definition of `[客服]: 您好`, and a link of `[PHONE_MASKED](home)`."""
     for found in chain(_LABELLED_LINE.finditer(source), _AFTER_MASK.finditer(source)):
         if is_prose(found.start(1)):
             yield *found.span(1), b"\\" + found[1]
@@ -126,3 +133,6 @@ def _formulas(source: bytes, is_prose: Callable[[int], bool]) -> Iterator[Edit]:
             yield *opening.span(), _FENCE + FORMULA_LANGUAGE.encode()
             yield *found.span(), _FENCE
         opening = None
+
+
+_FINDERS = (("*", _stars), ("]", _brackets), ("|", _tables), ("$", _formulas))  # each after a sign that it needs

@@ -7,7 +7,7 @@ and no spaces, quotes or joining marks.
 from collections.abc import Iterable, Iterator
 from string import ascii_lowercase, ascii_uppercase
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from corpusmill.clean.mask import accounts, addresses, commands, emails, names, numbers, secrets
 from corpusmill.clean.mask.hits import Finder
@@ -40,25 +40,30 @@ _CUES = BytesAhoCorasick(
     [cue.encode().translate(_SKETCH, _LEFT_OUT) for cues in _FINDERS.values() for cue in cues],
     implementation=Implementation.DFA,
 )
-_EXACT_OWNERS = [finder for finder, cues in _EXACT_FINDERS.items() for _ in cues]
-_EXACT_CUES = BytesAhoCorasick(
-    [cue.encode() for cues in _EXACT_FINDERS.values() for cue in cues], implementation=Implementation.DFA
-)
+# Few cues that need not overlap are found by vector instructions, several times as fast.
+_EXACT_CUES = {
+    finder: BytesAhoCorasick([cue.encode() for cue in cues], matchkind=MatchKind.LeftmostFirst)
+    for finder, cues in _EXACT_FINDERS.items()
+}
 
 
 def find_cues(texts: Iterable[str]) -> dict[int, dict[Finder, None]]:
     """For each text that has a cue, by its position, the finders to run."""
     data = _BORDER.join([text.encode("utf-8", "surrogatepass") for text in texts])
     found: dict[int, dict[Finder, None]] = {}
-    for cue, position in _positions(_EXACT_CUES, data):
-        found.setdefault(position, {})[_EXACT_OWNERS[cue]] = None
-    for cue, position in _positions(_CUES, data.translate(_SKETCH, _LEFT_OUT)):
-        found.setdefault(position, {})[_OWNERS[cue]] = None
+    for finder, cues in _EXACT_CUES.items():
+        if matches := cues.find_matches_as_indexes(data):
+            for _, position in _positions(matches, data):
+                found.setdefault(position, {})[finder] = None
+    sketch = data.translate(_SKETCH, _LEFT_OUT)
+    if matches := _CUES.find_matches_as_indexes(sketch, overlapping=True):
+        for cue, position in _positions(matches, sketch):
+            found.setdefault(position, {})[_OWNERS[cue]] = None
     return found
 
 
-def _positions(cues: BytesAhoCorasick, data: bytes) -> Iterator[tuple[int, int]]:
+def _positions(matches: list[tuple[int, int, int]], data: bytes) -> Iterator[tuple[int, int]]:
     position = counted = 0
-    for cue, _, end in cues.find_matches_as_indexes(data, overlapping=True):
+    for cue, _, end in matches:
         position, counted = position + data.count(_BORDER, counted, end), end
         yield cue, position

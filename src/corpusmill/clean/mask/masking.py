@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import accumulate, chain
 
 from corpusmill.clean.mask.cues import find_cues
@@ -14,6 +15,7 @@ from corpusmill.clean.mask.secrets import PRIVATE_KEY
 from corpusmill.clean.mask.tables import TABLE, TABLE_RULE, cell_grid, cell_labels, header_labels
 
 _MAX_ROUNDS = 8
+_SHORT_CHARS = 40
 _DIALLING = re.compile(r"^\(?(?:\+|00)86\)?|[\s().+-]")
 _LABEL_REMARK = re.compile(r" ?[(（][^()（）]*[)）]$")
 
@@ -75,7 +77,9 @@ class Masker:
 
     def _value(self, label: str, value: str) -> str:
         for _ in range(_MAX_ROUNDS):  # a mask can lay bare a number that was glued to what it replaced
-            hits = [*_built_in(label, value), *self._own(value)] if self.params.patterns else _built_in(label, value)
+            hits = _remembered(label, value) if len(value) <= _SHORT_CHARS else _built_in(label, value)
+            if self.params.patterns:
+                hits = [*hits, *self._own(value)]
             if not hits or (masked := self.replace(value, hits)) == value:
                 break
             value = masked
@@ -108,6 +112,9 @@ def _built_in(label: str, value: str) -> list[Hit]:
             if (last := offsets[number] + places[end - 1]) >= 0:
                 hits.append(Hit(max(0, offsets[number] + places[start]), last + 1, mask_type))
     return hits
+
+
+_remembered = lru_cache(4096)(_built_in)  # keys, speakers and paths come again in every record
 
 
 def _spelling(value: str) -> str:

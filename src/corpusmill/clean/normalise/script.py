@@ -17,7 +17,7 @@ _ENOUGH_VOTES = 20
 
 class _Scripts(NamedTuple):
     telling: re.Pattern[str]  # a character that only one of the three scripts has
-    traditional: frozenset[str]
+    traditional: re.Pattern[str]
     japanese: re.Pattern[str]
 
 
@@ -26,10 +26,12 @@ def is_traditional(text: str) -> bool:
     if text.isascii():
         return False
     telling, traditional, _ = _telling_characters()
+    if not traditional.search(text):
+        return False
     votes = telling.findall(text[:: len(text) // _SAMPLE_CHARS + 1])  # from all through it: a quotation must not decide
     if len(text) > _SAMPLE_CHARS and len(votes) < _ENOUGH_VOTES:
         votes = telling.findall(text)
-    return 2 * sum(map(traditional.__contains__, votes)) > len(votes) and not is_japanese(text)
+    return 2 * len(traditional.findall("".join(votes))) > len(votes) and not is_japanese(text)
 
 
 def is_japanese(text: str) -> bool:
@@ -63,4 +65,4 @@ def _telling_characters() -> _Scripts:
     traditional = {char for char, simple in zip(rare, converted, strict=True) if char != simple} - set("瞭釐徵")
     kanji = "".join(sorted(japan - mainland - taiwan - set("裏綫")))
     telling = "".join(sorted(traditional | (mainland - taiwan))) + kanji
-    return _Scripts(re.compile(f"[{telling}]"), frozenset(traditional), re.compile(f"[{_KANA}{kanji}]"))
+    return _Scripts(*(re.compile(f"[{own}]") for own in (telling, "".join(sorted(traditional)), _KANA + kanji)))
