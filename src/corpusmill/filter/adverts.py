@@ -3,6 +3,8 @@
 import re
 from functools import cache
 
+from ahocorasick_rs import Implementation
+
 from corpusmill.core.metrics import share
 from corpusmill.core.text import split_sentences
 from corpusmill.filter.document import Document, Finding, above
@@ -95,4 +97,4 @@ def _may_sell(sample: str, pitches: WordFinder, offers: WordFinder) -> bool:
 @cache
 def _finders(own_words: tuple[str, ...]) -> tuple[WordFinder, WordFinder]:
     pitches, offers = ([word.replace("_", " ") for word in words.split()] for words in (_PITCHES, _OFFERS))
-    return WordFinder([*pitches, *own_words]), WordFinder(offers)
+    return WordFinder([*pitches, *own_words], Implementation.DFA), WordFinder(offers, Implementation.DFA)

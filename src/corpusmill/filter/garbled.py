@@ -98,7 +98,7 @@ def _restored_share(text: str, code_page: str) -> float:
 
 def _encoded_share(text: str, census: Census) -> float:
     has_long_tokens = census.ascii > max(census.han, 12 * census.spaces)
-    if not has_long_tokens and not any(mark in text for mark in _FILLER_MARKS):
+    if not has_long_tokens and not any(mark[0] in text and mark in text for mark in _FILLER_MARKS):
         return 0.0
     sample = "".join(spread_sample(text, _SAMPLE_CHARS))
     return _matched_share(_ENCODED, sample) + _matched_share(_FILLERS, sample)

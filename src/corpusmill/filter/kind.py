@@ -43,14 +43,15 @@ def document_kind(record: Record) -> DocumentKind:
     is_technical = blocks["code"] >= 2
     if not is_technical and len(_CLAUSE.findall(head)) >= 3:
         return "regulation"
-    if _is_minutes(head, name):
+    named_regulation, named_manual = _REGULATION_NAME.search(name), _MANUAL_NAME.search(name)
+    if _is_minutes(head, name, is_guide=bool(named_regulation or named_manual)):
         return "minutes"
     has_examples = blocks["code"] and blocks["heading"] > 1
     if _was_stamped(record) or (not has_examples and _is_log(head, name)):
         return "log"
-    if not is_technical and _REGULATION_NAME.search(name):
+    if not is_technical and named_regulation:
         return "regulation"
-    if _MANUAL_NAME.search(name) or blocks["code"] or len(_STEP.findall(head)) >= 2:
+    if named_manual or blocks["code"] or len(_STEP.findall(head)) >= 2:
         return "manual"
     return "article"
 
@@ -62,9 +63,8 @@ def _name(record: Record) -> str:
     return "\n".join((record.metadata.get("title", ""), path.rpartition("/")[2], opening if len(opening) < 40 else ""))
 
 
-def _is_minutes(head: str, name: str) -> bool:
+def _is_minutes(head: str, name: str, is_guide: bool) -> bool:
     """A guide to writing minutes is not minutes."""
-    is_guide = bool(_REGULATION_NAME.search(name) or _MANUAL_NAME.search(name))
     if _MINUTES_NAME.search(name):
         return not is_guide
     return has_minutes_form(head, name, is_guide)

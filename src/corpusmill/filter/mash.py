@@ -1,6 +1,7 @@
 """What people type to fill a box: runs along the keyboard, held keys, "test test"."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 from corpusmill.core.metrics import share
@@ -11,7 +12,7 @@ _MIN_SHARE = 0.4  # below this, such strings are examples in a text: of weak pas
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm", "qaz", "wsx", "edc", "1234567890")
 _NEIGHBOURS = frozenset(pair for row in _ROWS for keys in (row, row[::-1]) for pair in pairwise(keys))
 _RUNS = frozenset(row[start : start + 3] for row in _ROWS for start in range(len(row) - 2)) - {"wer", "ert", "rty"}
-_TOKEN = re.compile(r"[a-z]{3,}|\d{3,}")
+_TOKEN = re.compile(r"[a-z]{3,}+|\d{3,}+")
 _ECHO = re.compile(r"(.{1,4}?)\1{2,}.?|(.{3,6})\2")
 _UNSAYABLE = re.compile("[^aeiouy]{7}|^[asdfghjkl]*(?:[sdfgh]j|j[sdfghkl]|k[dfg]|fg)[asdfghjkl]{3,}$")
 _FILLER = re.compile(
@@ -19,6 +20,8 @@ _FILLER = re.compile(
     r"|随便[写打输填][点些入一]?[点些下]?(?:什么|东西|内容|字)?|凑+字数"
     r"|阿斯顿发|阿斯蒂芬|阿斯达|撒[旦打]发"  # the home row, through a pinyin keyboard
 )
+_DOUBLED_HAN = re.compile(r"([\u4e00-\u9fff])\1")
+_FILLER_WORDS = re.compile("测试|test|blah|随便|凑|阿斯|撒")
 
 
 def mash_share(prose: str) -> float:
@@ -32,8 +35,9 @@ def mash_share(prose: str) -> float:
 
 
 def _share(text: str) -> float:
-    filler = sum(_weight(match[0]) for match in _FILLER.finditer(text))
-    mashed = [token for token in _TOKEN.findall(text) if _is_mash(token)]
+    may_have_filler = _FILLER_WORDS.search(text) or (not text.isascii() and _DOUBLED_HAN.search(text))
+    filler = sum(_weight(match[0]) for match in _FILLER.finditer(text)) if may_have_filler else 0
+    mashed = list(filter(_is_mash, _TOKEN.findall(text)))
     if not filler and all(map(str.isdecimal, mashed)):  # round sums and serial numbers look the same
         return 0.0
     return share(filler + sum(map(len, mashed)), _weight(text))
@@ -44,6 +48,7 @@ def _weight(text: str) -> int:
     return sum(1 if character.isascii() else 2 for character in text if character.isalnum())
 
 
+@lru_cache(1 << 16)
 def _is_mash(token: str) -> bool:
     if _ECHO.fullmatch(token) or (token.isalpha() and _UNSAYABLE.search(token)):
         return True

@@ -2,6 +2,8 @@
 
 import re
 
+from ahocorasick_rs import AhoCorasick, MatchKind
+
 _FIELDS = {
     "present": "参会|与会|出席|参加|参与|到会|attendees|attendance|participants|present",
     "absent": "列席|缺席|请假|absent|apologies",
@@ -12,11 +14,20 @@ _FIELDS = {
     "time": "时间|日期|date|time",
     "place": "地点|location|venue",
 }
-_LABEL = "(?:会议)?(?:{})(?:人员?|者|名单|事项|领导)?".format("|".join(f"(?P<{k}>{v})" for k, v in _FIELDS.items()))
-_FIELD = re.compile(rf"(?<![a-z]){_LABEL}[*】\]]{{0,2}} ?(?P<end>[:：|\n]|$)")
+_COMMON = {"time", "place"}  # all sorts of documents have these
+_LABEL = "|".join(f"(?P<{field}>{words})" for field, words in _FIELDS.items())
+_LABEL_END = r"(?:人员?|者|名单|事项|领导)?[*】\]]{0,2} ?"
+_FIELD = re.compile(rf"(?<![a-z])(?:会议)?(?:{_LABEL}){_LABEL_END}(?P<end>[:：|\n]|$)")
+# The telling fields, with no groups and no optional opening, so that the engine can skip to a first character.
+_ANY_FIELD = re.compile(
+    f"(?:{'|'.join(words for field, words in _FIELDS.items() if field not in _COMMON)}){_LABEL_END}(?:[:：|\n]|$)"
+)
 _LINE_OPENING = re.compile(r"(?:\n|\| )[#\-*\d.、（）()【\[一二三四五六七八九十 ]{0,8}\Z")
-_SPACED_OUT = re.compile("(?<=[\u4e00-\u9fff])[ \u3000]+(?=[\u4e00-\u9fff])")  # 主 持 人
-_ANY_PEOPLE = re.compile("参[会加与]|[与到]会|[出列缺]席|主 ?持|召集|attend|participants|present|chair|facilitator")
+_SPACED_OUT = re.compile("[ \u3000](?<=[\u4e00-\u9fff].)[ \u3000]*+(?=[\u4e00-\u9fff])")  # 主 持 人
+_ANY_PEOPLE = AhoCorasick(
+    "参会|参加|参与|与会|到会|出席|列席|缺席|主持|主 持|召集|attend|participants|present|chair|facilitator".split("|"),  # noqa: SIM905
+    matchkind=MatchKind.LeftmostFirst,
+)
 _MEETING_NAME = re.compile(
     r"(?:[周例晨早夕月]|(?:评审|复盘|办公|董事|监事|股东|协调|启动|总结|讨论|沟通|分析|专题)|站)会(?![员计])|会议(?!室)"
     r"|(?i:(?<![a-z])(?:meeting|stand-?up|retro(?:spective)?|sync|1[:-]1)(?![a-z]))"
@@ -28,10 +39,13 @@ def has_minutes_form(head: str, name: str, is_guide: bool) -> bool:
     """A notice has a time, a place and people too. Minutes also say who wrote them or what was settled."""
     named = bool(_MEETING_NAME.search(name))
     head = head.lower()
-    if not (named or _ANY_PEOPLE.search(head)):
+    if not (named or _ANY_PEOPLE.find_matches_as_indexes(head)):
         return False
-    found = _fields(_SPACED_OUT.sub("", head))
-    telling = found - {"time", "place"}
+    head = _SPACED_OUT.sub("", head)
+    if not _ANY_FIELD.search(head):
+        return False
+    found = _fields(head)
+    telling = found - _COMMON
     took_place = bool(found & {"scribe", "outcome", "absent"})
     if is_guide:  # or a meeting about a guide
         return took_place and len(telling) >= 3

@@ -1,6 +1,7 @@
 """The rule for pages that are only navigation."""
 
 import re
+from itertools import accumulate
 
 from corpusmill.core.metrics import share
 from corpusmill.filter.document import Document, Finding, above
@@ -9,8 +10,9 @@ from corpusmill.filter.params import FilterParams
 _MIN_ENTRIES = 5
 _MIN_SITE_WORDS = 3
 _MAX_SENTENCE_SHARE = 0.3
+_MAX_SENTENCE_CHARS = 200
 _WEB_FORMATS = ("htm", "warc")
-_SENTENCE_END = re.compile(r"[。！？；]|[a-z]{2}[.!?](?:\s|$)")
+_SENTENCE_END = re.compile(r"[。！？；.!?](?:(?<=[。！？；])|(?<=(?P<word>[a-z]{2}).)(?:\s|$))")
 _BORDER = re.compile(r"[\n|｜/>»›·•、,，\[\]【】]|(?<=[^\x00-\x7f]) | (?=[^\x00-\x7f])| - |  ")
 _SITE_WORD = re.compile(
     "首页|主页|登录|注册|网站地图|站点地图|友情链接|购物车|收藏|[上下]一[页篇]|[尾末]页|返回|更多|搜索|导航|频道|论坛|社区|博客|招聘|招贤|英才"
@@ -24,11 +26,11 @@ _SITE_WORD = re.compile(
 
 def menu(document: Document, params: FilterParams) -> Finding | None:
     """Short entries with no sentence, many of which name parts of a site. A parts list or a slide has none."""
-    sample = document.sample.lower()
     if document.has_data or document.kind in ("dialogue", "log", "minutes"):
         return None
-    in_sentences = sum(len(line) for line in sample.split("\n") if _has_sentence(line))
-    if in_sentences > _MAX_SENTENCE_SHARE * len(sample):
+    sample = document.sample.lower()
+    in_sentences = accumulate(map(len, filter(_has_sentence, sample.split("\n"))))
+    if any(chars > _MAX_SENTENCE_SHARE * len(sample) for chars in in_sentences):
         return None
     entries = [entry for part in _BORDER.split(sample) if (entry := part.strip())]
     if len(entries) < _MIN_ENTRIES:
@@ -39,7 +41,12 @@ def menu(document: Document, params: FilterParams) -> Finding | None:
 
 
 def _has_sentence(line: str) -> bool:
-    return any(len(part) < 200 for part in _SENTENCE_END.split(line)[:-1])
+    start = 0
+    for end in _SENTENCE_END.finditer(line):
+        if end.start() - len(end["word"] or "") - start < _MAX_SENTENCE_CHARS:
+            return True
+        start = end.end()
+    return False
 
 
 def _link_share(document: Document) -> float:

@@ -6,17 +6,18 @@ PROSE_KINDS = frozenset(("heading", "paragraph", "item", "turn"))
 
 _SAMPLE_PIECES = 3
 _NOT_PROSE = (  # each starts with a literal, which makes separate passes faster than one alternation
-    re.compile(r"`[^`\n]{1,500}`"),
-    re.compile(r"https?://[!-~]+"),
-    re.compile(r"\$(?=[^$\n]{0,100}[\\_^])[^$\n]{1,500}\$"),
-    re.compile(r"\[[A-Z_]{1,30}_MASKED\]"),
+    ("`", re.compile(r"`[^`\n]{1,500}`")),
+    ("/", re.compile(r"https?://[!-~]+")),
+    ("$", re.compile(r"\$(?=[^$\n]{0,100}[\\_^])[^$\n]{1,500}\$")),
+    ("_", re.compile(r"\[[A-Z_]{1,30}_MASKED\]")),
 )
 
 
 def only_words(text: str) -> str:
     """Prose less its inline code, links, formulas and masks."""
-    for pattern in _NOT_PROSE:
-        text = pattern.sub(" ", text)
+    for needed, pattern in _NOT_PROSE:
+        if needed in text:
+            text = pattern.sub(" ", text)
     return text
 
 

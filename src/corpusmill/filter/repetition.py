@@ -29,7 +29,7 @@ def _phrase_hashes(data: bytes) -> NDArray[np.uint64]:
     count = len(data) - _PHRASE_BYTES + 1
     phrases = np.ndarray((count,), f"V{_PHRASE_BYTES}", data, strides=(1,))
     single = np.frombuffer(data, np.uint8)
-    starts = np.flatnonzero((single[:count] + single[1 : count + 1]) & 7 == 0)
+    starts = ((single[:count] + single[1 : count + 1]) & 7 == 0).nonzero()[0]
     if len(starts) < _MIN_PHRASES:
         starts = np.arange(count)
     hashes: NDArray[np.uint64] = phrases[starts].view("<u8").reshape(-1, len(_MIX)) @ _MIX

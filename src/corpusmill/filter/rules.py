@@ -49,17 +49,22 @@ RULES: tuple[Callable[[Document, FilterParams], Finding | None], ...] = (
 
 
 def filter_documents(records: list[Record], params: FilterParams, lists: Lists) -> Output:
-    output = Output()
     params_for = cache(params.for_source)
-    for record in records:
-        document, own = Document(record, lists), params_for(record.source)
-        output.counts[f"in_by_folder/{top_folder(record.source)}"] += 1
-        output.counts[f"kept_by_folder/{top_folder(record.source)}"] += 0
-        for rule in RULES:
-            if getattr(own, rule.__name__).enabled and (finding := rule(document, own)):
-                value, param = round(finding.value, _DIGITS), _full_name(finding.param, params, record.source)
-                output.drop(record, rule.__name__, value=value, limit=finding.limit, param=param, **finding.more)
-                break
+    documents = [(Document(record, lists), params_for(record.source)) for record in records]
+    verdicts: dict[Document, tuple[str, Finding]] = {}
+    for rule in RULES:  # a rule at a time keeps its code and its tables in the processor's caches
+        for document, own in documents:
+            if document not in verdicts and getattr(own, rule.__name__).enabled and (finding := rule(document, own)):
+                verdicts[document] = rule.__name__, finding
+    output = Output()
+    for record, (document, _) in zip(records, documents, strict=True):
+        folder = top_folder(record.source)
+        output.counts[f"in_by_folder/{folder}"] += 1
+        output.counts[f"kept_by_folder/{folder}"] += document not in verdicts
+        if document in verdicts:
+            reason, finding = verdicts[document]
+            value, param = round(finding.value, _DIGITS), _full_name(finding.param, params, record.source)
+            output.drop(record, reason, value=value, limit=finding.limit, param=param, **finding.more)
         else:
             _keep(document, output)
     return output
@@ -74,10 +79,10 @@ def _keep(document: Document, output: Output) -> None:
     if document.removed:
         record.metadata["removed_lines"] = dict(document.removed)
     output.rows.append(record)
-    output.counts.update(
-        [f"kept_by_folder/{top_folder(record.source)}", f"languages/{main_language}", f"kinds/{document.kind}"]
-    )
-    output.counts.update({f"removed_lines/{rule}": count for rule, count in document.removed.items()})
+    output.counts[f"languages/{main_language}"] += 1
+    output.counts[f"kinds/{document.kind}"] += 1
+    for rule, count in document.removed.items():
+        output.counts[f"removed_lines/{rule}"] += count
 
 
 def _full_name(param: str, params: FilterParams, source: str) -> str:

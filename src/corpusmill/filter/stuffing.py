@@ -15,8 +15,8 @@ _GRAMMAR_OF_A_LIST = 0.08  # function words that even a list of keywords has
 _LONGEST_SENTENCE_BYTES = 600
 _ALLOWANCE = 0.3  # statutes, abstracts and checklists repeat their terms too
 _OBSESSION = 11, 0.2  # the uses and the share of one keyword past which there is no allowance
-_FULL_STOP = re.compile(r"。|[a-z)]\.(?:\s|$)")
-_LATIN_WORD = re.compile("[a-z]{2,}")
+_FULL_STOP = re.compile(r"\.(?<=[a-z)]\.)(?:\s|$)")
+_LATIN_WORD = re.compile("[a-z][a-z]+")
 _GRAMMAR_HAN = (
     "的了是在和与或及为对把被将从向由以于而但并则也都就还不未无有应当可能会要请该其此这那我你您他们如若时后吗呢吧"
 )
@@ -45,8 +45,9 @@ def keyword_stuffing(document: Document, params: FilterParams) -> Finding | None
     if document.kind in ("log", "dialogue") or document.has_data:
         return None
     sample, spans = document.sample, document.record.spans
-    has_sentences = len(_FULL_STOP.findall(sample)) * _LONGEST_SENTENCE_BYTES >= len(sample.encode())
-    is_list = sum(span.kind != "paragraph" for span in spans) * 2 > len(spans)
+    sentences = sample.count("。") + len(_FULL_STOP.findall(sample))
+    has_sentences = sentences * _LONGEST_SENTENCE_BYTES >= len(sample.encode())
+    is_list = [span.kind for span in spans].count("paragraph") * 2 < len(spans)
     count = _chinese_usage if document.census.han * 4 > document.census.ascii else _english_usage
     usage = count(sample, 4 if has_sentences or is_list else 3)
     if usage.words < _MIN_WORDS:
@@ -62,15 +63,19 @@ def keyword_stuffing(document: Document, params: FilterParams) -> Finding | None
 def _chinese_usage(text: str, min_uses: int) -> _Usage:
     units = code_units(text)
     is_han = (units >= 0x4E00) & (units <= 0x9FFF)
-    starts = np.flatnonzero(is_han[:-1] & is_han[1:])
-    pairs = units[starts].astype(np.uint32) << 16 | units[starts + 1]
-    _, which, uses = np.unique(pairs, return_inverse=True, return_counts=True)
-    words = int(is_han.sum()) / 2 + len(set(_LATIN_WORD.findall(text)))
-    used = starts[uses[which] >= max(min_uses, words // 50)]
+    words = int(np.count_nonzero(is_han)) / 2 + len(set(_LATIN_WORD.findall(text)))
+    needed = max(min_uses, int(words // 50))
+    starts = (is_han[:-1] & is_han[1:]).nonzero()[0]
+    pairs = (units[:-1].astype(np.uint32) << 16 | units[1:])[starts]
+    order = pairs.argsort()
+    ordered = pairs[order]
+    edges = np.concatenate(([-1], (ordered[1:] != ordered[:-1]).nonzero()[0], [len(ordered) - 1]))
+    uses = edges[1:] - edges[:-1]
+    used = starts[order[(uses >= needed).repeat(uses)]]
     covered = np.zeros(len(units), bool)
     covered[used] = covered[used + 1] = True
     grammar = _IS_GRAMMAR_HAN[units] & ~covered
-    return _Usage(words, int(covered.sum()) / 2, int(grammar.sum()) / 2, int(uses.max(initial=0)))
+    return _Usage(words, int(np.count_nonzero(covered)) / 2, int(np.count_nonzero(grammar)) / 2, int(uses.max()))
 
 
 def _english_usage(text: str, min_uses: int) -> _Usage:

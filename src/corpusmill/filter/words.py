@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, Implementation
 
 from corpusmill.filter.document import Document, Finding
 from corpusmill.filter.params import FilterParams
@@ -12,12 +12,14 @@ from corpusmill.filter.params import FilterParams
 class WordFinder:
     """Finds words in lower-case text. A Latin word matches only whole: `ass` is not in `class`."""
 
-    def __init__(self, words: Iterable[str]) -> None:
-        self._automaton = AhoCorasick([word.lower() for word in words if word])
+    def __init__(self, words: Iterable[str], implementation: Implementation | None = None) -> None:
+        self._automaton = AhoCorasick([word.lower() for word in words if word], implementation=implementation)
 
     def find(self, text: str) -> list[str]:
         """Each use, leftmost first; of words that overlap, the longest that starts first."""
         matches = self._automaton.find_matches_as_indexes(text, overlapping=True)
+        if not matches:
+            return []
         found, reached = [], 0
         for _, start, end in sorted(matches, key=lambda match: (match[1], -match[2])):
             if start >= reached and _is_border(text, start) and _is_border(text, end):
