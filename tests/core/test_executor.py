@@ -32,7 +32,7 @@ def test_only_a_changed_input_is_worked_on_again(run, tmp_path):
     assert run() == (["A", "B", "C"], [])
     (tmp_path / "b").write_text("new")
     assert run() == (["A", "NEW", "C"], ["b"])
-    assert len(list((tmp_path / "cache").iterdir())) == 3
+    assert len(list((tmp_path / "cache").glob("[!.]*"))) == 3
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def test_only_a_changed_input_is_worked_on_again(run, tmp_path):
 )
 def test_a_damaged_entry_is_made_again(run, tmp_path, damage):
     run()
-    entry = next((tmp_path / "cache").iterdir())
+    entry = next((tmp_path / "cache").glob("[!.]*"))
     entry.write_bytes(damage(entry.read_bytes()))
     results, redone = run()
     assert (results, len(redone)) == (["A", "B", "C"], 1)

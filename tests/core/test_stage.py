@@ -1,8 +1,12 @@
+import random
+from pathlib import Path
+
 import pytest
 from support.documents import document, ledger, metrics, write_shards
 from support.jobs import drop_short
 
-from corpusmill.core import Params, Record, Stage, read_folder
+from corpusmill.core import Params, Record, Stage, list_shards, read_folder
+from corpusmill.core.outputs import LARGE_BYTES
 
 
 def test_a_stage_accounts_for_every_record(workspace, capsys):
@@ -38,3 +42,74 @@ def test_no_output_is_left_empty_for_dvc_to_warn_of(workspace):
         stage.map(drop_short, "in", "out", arguments=(6,))
     assert [path.name for path in (workspace / "data/ledger/trim").iterdir()] == [".keep"]
     assert not (workspace / "out/.keep").exists()
+
+
+def trim(limit=6):
+    with Stage("trim", Params) as stage:
+        stage.map(drop_short, "in", "out", arguments=(limit,))
+    (shard,) = list_shards("out")
+    return shard
+
+
+def run_another_stage():
+    with Stage("next", Params):
+        pass
+
+
+@pytest.fixture
+def large_shard(workspace):
+    write_shards("in", [document("a", "长" * LARGE_BYTES)])
+    return trim()
+
+
+def test_an_unchanged_output_comes_back_as_the_same_file(large_shard):
+    before = large_shard.stat()
+    assert before.st_nlink == 1  # or DVC would copy it
+    run_another_stage()
+    large_shard.unlink()
+    after = trim().stat()
+    assert (after.st_ino, after.st_mtime_ns, after.st_nlink) == (before.st_ino, before.st_mtime_ns, 1)
+
+
+def test_an_output_edited_in_place_is_not_reused(large_shard):
+    right = large_shard.read_bytes()
+    run_another_stage()
+    large_shard.write_bytes(right.replace("长".encode(), "短".encode()))
+    assert trim().read_bytes() == right
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"rot")])
+def test_an_output_whose_cached_copy_is_lost_is_made_again(large_shard, workspace, damage):
+    right = large_shard.read_bytes()
+    damage(next(workspace.rglob("*.copy")))
+    assert trim().read_bytes() == right
+
+
+def test_the_spare_of_a_deleted_output_goes_too(large_shard, workspace):
+    run_another_stage()
+    large_shard.unlink()
+    run_another_stage()
+    assert not list(workspace.rglob("*.spare"))
+
+
+def test_all_stages_share_the_cache_limit(workspace, monkeypatch, capsys):
+    noise = random.Random(0)
+    write_shards("in", [document(str(number), noise.randbytes(50_000).hex()) for number in range(40)])
+    sizes = []
+    for limit in ("1", "0.006"):
+        monkeypatch.setenv("CORPUSMILL_CACHE_GB", limit)
+        for name in ("first", "second"):
+            with Stage(name, Params) as stage:
+                stage.map(drop_short, "in", name, arguments=(6,))
+        sizes.append(sum(path.stat().st_size for path in workspace.rglob("*.copy")))
+        assert list(read_folder("second", Record)) == list(read_folder("in", Record))
+    assert sizes[0] > 6e6 >= sizes[1] > 0
+    assert "the cache is full" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("limit", ["10GB", "-1", "nan"])
+def test_a_wrong_cache_limit_is_named(workspace, monkeypatch, capsys, limit):
+    monkeypatch.setenv("CORPUSMILL_CACHE_GB", limit)
+    with pytest.raises(SystemExit):
+        run_another_stage()
+    assert "CORPUSMILL_CACHE_GB must be a number" in capsys.readouterr().err

@@ -65,7 +65,7 @@ def test_a_write_that_fails_gets_one_line(cold, built_sample, stage):
 def test_damaged_cache_entries_are_made_again(project, built_sample, monkeypatch):
     monkeypatch.delenv("DVC_ROOT", raising=False)
     rng = random.Random(0)
-    for entry in entries(project):
+    for entry in sorted(project.path.glob(".corpusmill/cache/jobs/*/*")):
         content = bytearray(entry.read_bytes())
         content[len(content) // 2] ^= 0xFF
         entry.write_bytes(rng.choice([content, content[: len(content) // 2], b""]))

@@ -79,11 +79,11 @@ def test_the_read_cache_forgets_a_source_even_when_the_version_was_built_before(
     entries, text = project.path / ".corpusmill/cache/jobs/clean", "这份记录只在收件箱里放了一天"
     project.write("data/raw/记录.txt", text)
     project.repro("clean")
-    assert any(text.encode() in load_entry(entry) for entry in entries.iterdir())
+    assert any(text.encode() in (load_entry(entry) or entry.read_bytes()) for entry in entries.iterdir())
 
     (project.path / "data/raw/记录.txt").unlink()
     project.repro("clean")
-    assert not any(text.encode() in load_entry(entry) for entry in entries.iterdir())
+    assert not any(text.encode() in (load_entry(entry) or entry.read_bytes()) for entry in entries.iterdir())
 
 
 def has_trace(content):

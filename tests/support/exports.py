@@ -68,6 +68,6 @@ def field(rows, name):
 def new_jobs(stage):
     """Gives a set that afterwards holds the jobs that had to be run."""
     folder, ran = Path(".corpusmill/cache/jobs", stage), set()
-    before = set(folder.iterdir())
+    before = set(folder.glob("[!.]*"))
     yield ran
-    ran.update(set(folder.iterdir()) - before)
+    ran.update(set(folder.glob("[!.]*")) - before)

@@ -5,6 +5,7 @@ from corpusmill.core.errors import CorpusmillError, UsageError, missing_extra
 from corpusmill.core.executor import Executor, Failure
 from corpusmill.core.ids import id_fraction, make_id
 from corpusmill.core.markers import Markers
+from corpusmill.core.outputs import Made, fresh_folder
 from corpusmill.core.params import Count, Params, Positive, Share, SourceParams, load_params
 from corpusmill.core.records import Drop, Message, Output, Record, Sample
 from corpusmill.core.shards import ShardWriter, list_shards, read_folder, read_rows
@@ -17,6 +18,7 @@ __all__ = [
     "Drop",
     "Executor",
     "Failure",
+    "Made",
     "Markers",
     "Message",
     "Output",
@@ -30,6 +32,7 @@ __all__ = [
     "Span",
     "Stage",
     "UsageError",
+    "fresh_folder",
     "id_fraction",
     "list_shards",
     "load_params",

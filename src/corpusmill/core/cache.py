@@ -1,10 +1,24 @@
 """The side cache: one compressed, checksummed file for each finished job."""
 
+import math
 import os
 import uuid
 from pathlib import Path
 
 import zstandard
+
+from corpusmill.core.errors import UsageError
+
+_DEFAULT_GB = "50"
+_SIZE = ".size"  # each stage notes its own, so that none has to list the others' entries
+
+
+def cache_limit() -> float:
+    """In bytes."""
+    setting = os.environ.get("CORPUSMILL_CACHE_GB") or _DEFAULT_GB
+    if not setting.replace(".", "", 1).isdecimal():
+        raise UsageError(f"CORPUSMILL_CACHE_GB must be a number of gigabytes, not {setting!r}")
+    return float(setting) * 1e9
 
 
 def write_by_rename(path: Path, data: bytes) -> None:
@@ -19,7 +33,7 @@ def write_by_rename(path: Path, data: bytes) -> None:
 
 
 def pack(data: bytes) -> bytes:
-    return zstandard.ZstdCompressor(level=1, write_checksum=True).compress(data)
+    return zstandard.ZstdCompressor(level=-1, write_checksum=True).compress(data)
 
 
 def load_entry(path: Path) -> bytes | None:
@@ -33,7 +47,7 @@ def load_entry(path: Path) -> bytes | None:
 
 
 class Cache:
-    """One stage's entries. Only those that its last complete run used are kept, which bounds the size."""
+    """One stage's entries. Only those that its last complete run used are kept."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -44,7 +58,29 @@ class Cache:
         self._used.add(key)
         return self.folder / key
 
-    def prune(self) -> None:
+    def prune(self, limit: float = math.inf) -> bool:
+        """Delete the unused entries, then the newest until all stages' fit in `limit` bytes. True if that took any."""
+        kept = []
         for path in self.folder.glob("*"):
-            if path.name not in self._used:
-                path.unlink()
+            if path.name in self._used:
+                status = path.stat()
+                kept.append((status.st_mtime_ns, status.st_size, path))
+            else:
+                path.unlink(missing_ok=True)
+        room = limit - sum(map(_noted_size, self.folder.parent.glob(f"*/{_SIZE}")))
+        size = wanted = sum(entry_size for _, entry_size, _ in kept)
+        kept.sort()
+        while kept and size > room:
+            _, entry_size, path = kept.pop()
+            path.unlink()
+            size -= entry_size
+        if size:
+            write_by_rename(self.folder / _SIZE, b"%d" % size)
+        return size < wanted
+
+
+def _noted_size(note: Path) -> int:
+    try:
+        return int(note.read_bytes())
+    except (FileNotFoundError, ValueError):
+        return 0

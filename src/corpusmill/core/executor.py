@@ -3,17 +3,19 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from types import FunctionType
-from typing import TypeVar, get_type_hints
+from typing import TypeVar, cast, get_type_hints
 
-import msgspec
+from msgspec.msgpack import Decoder, encode
 
 from corpusmill.core.cache import Cache, load_entry
 from corpusmill.core.cluster import run_on_ray
 from corpusmill.core.errors import CorpusmillError, UsageError
 from corpusmill.core.fingerprint import code_digest
 from corpusmill.core.ids import digest_bytes, digest_file
+from corpusmill.core.outputs import Made, Placer
 from corpusmill.core.workers import Batch, Failure, Job, run_locally, worker_count
 
 __all__ = ["Executor", "Failure", "Job", "worker_count"]
@@ -23,9 +25,9 @@ Result = TypeVar("Result")
 _RUNNERS = {"local": run_locally, "ray": run_on_ray}
 
 
-def _key_part(value: object) -> object:
+def _key_part(digest: Callable[[Path], str], value: object) -> object:
     if isinstance(value, Path):
-        return digest_file(value)
+        return digest(value)
     if isinstance(value, FunctionType):
         return value.__module__, value.__qualname__, code_digest(value.__module__)
     raise TypeError(f"a job's argument must be data, a file's Path or a function, not {type(value).__name__}")
@@ -33,10 +35,14 @@ def _key_part(value: object) -> object:
 
 class Executor:
     """A job is a tuple of arguments. Its key is the function's code and those arguments, with a `Path`
-    standing for its file's content. Results are stored as the function's annotated return type."""
+    standing for its file's content. Results are stored as the function's annotated return type.
+
+    The files of a `Made` are in place by the time that it is yielded. Their folders must exist.
+    """
 
     def __init__(self, cache_folder: Path, label: str) -> None:
         self.cache = Cache(cache_folder)
+        self.placer = Placer(self.cache)
         self._label = label
 
     def run(self, function: Callable[..., Result], jobs: Iterable[Job]) -> Iterator[Result]:
@@ -66,22 +72,26 @@ class Executor:
         seconds: float | None,
         reusable: Callable[[Result], bool] | None,
     ) -> Iterator[Result | Failure]:
-        decode = msgspec.msgpack.Decoder(get_type_hints(function)["return"]).decode
+        decode = Decoder(get_type_hints(function)["return"]).decode
 
         def is_done(entry: Path) -> bool:
             if reusable is None:
                 return entry.exists()
             return (stored := load_entry(entry)) is not None and reusable(decode(stored))
 
-        keyed = [(self._entry(function, job), job) for job in jobs]
+        key_part = partial(_key_part, cache(digest_file))  # many jobs name the same file
+        keyed = [(self.cache.entry(digest_bytes(encode((function, job), enc_hook=key_part))), job) for job in jobs]
         failures = self._execute(function, {entry: job for entry, job in keyed if not is_done(entry)}, seconds)
         for entry, job in keyed:
-            while entry not in failures and (stored := load_entry(entry)) is None:
+            while entry not in failures:
+                if (stored := load_entry(entry)) is not None:
+                    result = decode(stored)
+                    if not isinstance(result, Made) or self.placer.place(result):
+                        yield cast(Result, result)
+                        break
                 failures |= self._execute(function, {entry: job}, seconds)  # a damaged entry
-            yield failures[entry] if entry in failures else decode(stored or b"")
-
-    def _entry(self, function: Callable[..., object], job: Job) -> Path:
-        return self.cache.entry(digest_bytes(msgspec.msgpack.encode((function, job), enc_hook=_key_part)))
+            else:
+                yield failures[entry]
 
     def _execute(
         self, function: Callable[..., object], jobs: Mapping[Path, Job], seconds: float | None

@@ -1,8 +1,8 @@
 """The frame around every stage script: params in; shards, ledger, metrics and a summary line out."""
 
-import shutil
+import gc
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from types import TracebackType
@@ -10,10 +10,12 @@ from typing import Any, Generic, Self, TypeVar, get_type_hints
 
 import msgspec
 
+from corpusmill.core.cache import cache_limit
 from corpusmill.core.errors import one_line_errors
 from corpusmill.core.executor import Executor, Job
 from corpusmill.core.fingerprint import require_fresh_fingerprints
 from corpusmill.core.metrics import nest, share, summarise, write_metrics
+from corpusmill.core.outputs import Made, fill_empty_outputs, forget_outputs, fresh_folder, keep_spares
 from corpusmill.core.params import Params, load_params
 from corpusmill.core.progress import say
 from corpusmill.core.project import LEDGER, METRICS, cache_root, stop_calls_home
@@ -23,43 +25,35 @@ from corpusmill.core.shards import encode_rows, list_shards, read_rows
 StageParams = TypeVar("StageParams", bound=Params)
 Result = TypeVar("Result")
 
-_output_folders: list[Path] = []
+__all__ = ["Stage", "fresh_folder"]
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
-class _Encoded(msgspec.Struct):
-    rows: bytes
-    drops: bytes
-    counts: dict[str, int]
-
-
-def _map_shard(function: Callable[..., Output], shard: Path, *arguments: Any) -> _Encoded:
+def _map_shard(
+    function: Callable[..., Output], shard: Path, rows_path: str, drops_path: str, *arguments: Any
+) -> Made[dict[str, int]]:
     records = read_rows(shard, Record)
     output = function(records, *arguments)
     counts = Counter({"in": len(records), "kept": len(records) - len(output.drops), "dropped": len(output.drops)})
     counts.update(f"reasons/{drop.reason}" for drop in output.drops)
     counts.update(output.counts)
-    return _Encoded(encode_rows(output.rows), encode_rows(output.drops), counts)
+    return Made({rows_path: encode_rows(output.rows), drops_path: encode_rows(output.drops)}, counts)
 
 
 def _measure_shard(function: Callable[..., object], shard: Path, *arguments: Any) -> bytes:
     return msgspec.msgpack.encode(function(read_rows(shard, Record), *arguments))
 
 
-def fresh_folder(path: Path | str) -> Path:
-    """An empty output folder. DVC clears outputs too, but a killed run's process may have written since."""
-    folder = Path(path)
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    _output_folders.append(folder.resolve())
-    return folder
-
-
-def _fill_empty_outputs() -> None:
-    """DVC warns of an empty output, though an empty ledger is good news."""
-    folders = set(_output_folders)
-    for folder in folders:
-        if folders.isdisjoint(folder.parents) and folder.is_dir() and not any(folder.iterdir()):
-            (folder / ".keep").touch()
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """A shard is many small objects without cycles, which Python would search for cycles over and over."""
+    before = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 class Stage(Generic[StageParams]):
@@ -91,15 +85,19 @@ class Stage(Generic[StageParams]):
 
     @contextmanager
     def _running(self) -> Iterator[None]:
-        with one_line_errors(self.name), self._only_writer():
+        with one_line_errors(self.name), self._only_writer(), _seldom_collecting():
             stop_calls_home()
             require_fresh_fingerprints()
             self.params = load_params(self._section, self._params_type)
-            _output_folders.clear()
+            limit = cache_limit()
+            forget_outputs()
+            keep_spares(self.executor.cache.folder)
             yield
-            _fill_empty_outputs()
+            fill_empty_outputs()
             write_metrics(METRICS / f"{self.name}.json", self.all_metrics())
-            self.executor.cache.prune()
+            if self.executor.cache.prune(limit):
+                say(f"{self.name}: the cache is full, so a rebuild will redo some work: raise CORPUSMILL_CACHE_GB")
+            self.executor.placer.ask_for_spares()
             say(f"{self.name}: {self.summary or summarise(self.counts)}")
 
     @contextmanager
@@ -142,14 +140,21 @@ class Stage(Generic[StageParams]):
         """
         shards = list_shards(source)
         shared = (self.params,) if arguments is None else arguments
-        jobs = [(function, shard, *shared, *(() if slices is None else (slices[shard.name],))) for shard in shards]
         folders = fresh_folder(target), fresh_folder(LEDGER / self.name) if ledger else LEDGER / self.name
+        jobs = []
+        for shard in shards:
+            paths = [(folder / shard.name).as_posix() for folder in folders]
+            jobs.append((function, shard, *paths, *shared, *(() if slices is None else (slices[shard.name],))))
         self.counts.update({"in": 0, "kept": 0, "dropped": 0})
-        for shard, encoded in zip(shards, self.executor.run(_map_shard, jobs), strict=True):
-            self.counts.update(encoded.counts)
-            for folder, lines in zip(folders, (encoded.rows, encoded.drops), strict=True):
-                if lines:
-                    (folder / shard.name).write_bytes(lines)
+        for counts in self.write(_map_shard, jobs):
+            self.counts.update(counts)
+
+    def write(self, function: Callable[..., Made[Result]], jobs: Iterable[Job]) -> Iterator[Result]:
+        """Run jobs that make output files, and yield each one's value once its files are in place.
+
+        Pass a job its files' paths as strings, in folders that exist. No two jobs may make the same file.
+        """
+        return (made.value for made in self.executor.run(function, jobs))
 
     def measure(
         self, function: Callable[..., Result], source: Path | str, *arguments: Any

@@ -11,6 +11,7 @@ import msgspec
 
 from corpusmill.core.cache import pack, write_by_rename
 from corpusmill.core.errors import UsageError
+from corpusmill.core.outputs import Made, store_files
 from corpusmill.core.progress import progress
 
 Job = tuple[Any, ...]
@@ -44,7 +45,10 @@ def worker_count() -> int:
 
 def run_job(function: Callable[..., object], job: Job, entry: Path) -> None:
     # The worker stores its own result, so finished work survives the death of the stage's process.
-    write_by_rename(entry, pack(msgspec.msgpack.encode(function(*job))))
+    result = function(*job)
+    if isinstance(result, Made):
+        result = store_files(result, entry.parent)
+    write_by_rename(entry, pack(msgspec.msgpack.encode(result)))
 
 
 def run_locally(batch: Batch, is_retry: bool) -> dict[Path, Failure]:
