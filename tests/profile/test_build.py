@@ -8,6 +8,7 @@ from support.filtering import CHINESE, ENGLISH, make_record
 
 from corpusmill.core import Block, Drop, ShardWriter
 from corpusmill.core.stage import fresh_folder
+from corpusmill.profile import corpus, counting
 
 USES = [
     "早上先给苗床铺{}再浇水。",
@@ -116,3 +117,12 @@ def test_distributions_add_up_to_their_totals(profile, garden):
 def test_a_corpus_without_words_has_an_empty_profile(profile, records):
     result = profile(records)
     assert (result["corpus"]["words"], result["corpus"]["keywords"], result["new_words"]) == (0, [], [])
+
+
+def test_a_second_run_reuses_the_join_and_keeps_the_tallies(profile, garden, monkeypatch):
+    first = profile(garden)
+    with monkeypatch.context() as patch:
+        patch.setattr(corpus, "describe_corpus", lambda *_: pytest.fail("joined again"))
+        assert profile(garden) == first
+    monkeypatch.setattr(counting, "count_shard", lambda *_: pytest.fail("counted again"))
+    assert profile(garden, duplicates=["garden/copy.md"])["corpus"]["duplicate_share"] == 0.3333

@@ -1,24 +1,62 @@
+import io
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 
-from corpusmill.profile.candidates import Neighbours, find_candidates
-from corpusmill.profile.tally import Tally
+from corpusmill.profile.candidates import find_candidates
+from corpusmill.profile.counts import Counts, by_count, counted, pack
+from corpusmill.profile.neighbours import SAMPLE_SIZE, Neighbours
+from corpusmill.profile.prose import Prose
+from corpusmill.profile.spans import Text
+
+
+def as_counted(counts):
+    names = Text.from_lines(counts)
+    return counted(names, *names.line_spans(), np.array([*counts.values()], int))
+
+
+def thin(text, size):
+    return text if len(text) <= size else "".join(text[index * len(text) // size] for index in range(size))
 
 
 def test_memory_is_bounded_and_common_words_keep_their_counts():
-    whole = Tally()
+    whole = Counts(capacity=20)
     for shard in range(50):
-        whole.add(Tally(words={"common": 9} | {f"rare{shard}-{index}": 1 for index in range(30)}), capacity=20)
-        assert len(whole.words) <= 40
-    assert whole.words["common"] == 450
+        whole.add(as_counted({"common": 9} | {f"rare{shard}-{index}": 1 for index in range(30)}))
+        assert len(whole.slots()) <= 40
+    assert whole.most_common(1) == [("common", 450)]
 
 
-def test_neighbours_stay_a_bounded_and_fair_sample():
-    seen = Neighbours(3000, "甲" * 400, "甲" * 400)
-    seen.add(Neighbours(1000, "乙" * 400, "乙" * 400))
-    assert (seen.count, Counter(seen.left)) == (4000, {"甲": 300, "乙": 100})
+@pytest.mark.parametrize("capacity", [5, 40, 1000])
+def test_counts_agree_with_a_counter_that_forgets_the_rarest(capacity):
+    draw, counts, plain, serials = random.Random(capacity), Counts(capacity), Counter(), {}
+    for _ in range(30):
+        shard = Counter("".join(draw.choices("aé苗𠀀", k=draw.randint(1, 4))) for _ in range(draw.randint(0, 60)))
+        for name, serial in zip(shard, counts.add(as_counted(shard)).tolist(), strict=True):
+            assert serials.setdefault(serial, name) == name
+        plain += shard
+        if len(plain) > 2 * capacity:
+            plain = Counter(dict(by_count(plain)[:capacity]))
+        assert counts.most_common(10_000) == by_count(plain)
+
+
+def test_each_shard_has_a_share_of_the_neighbours_in_proportion_to_its_count():
+    draw, neighbours = random.Random(0), Neighbours(io.BytesIO())
+    totals, expected = Counter(), dict.fromkeys(range(6), "")
+    for _ in range(40):
+        counts = {serial: draw.randint(2, 4**serial + 2) for serial in draw.sample(range(6), draw.randint(0, 6))}
+        pairs = []
+        for serial, count in counts.items():
+            seen = "".join(draw.choices("甲乙丙𠀀，", k=min(count, SAMPLE_SIZE)))
+            pairs += [(ord(character), ord("的")) for character in seen]
+            kept = min(totals[serial], SAMPLE_SIZE * totals[serial] // (totals[serial] + count))
+            expected[serial] = thin(expected[serial], kept) + thin(seen, SAMPLE_SIZE - kept)
+        totals.update(counts)
+        neighbours.add(np.array([*counts], int), pack(np.array([*counts.values()], int)), pack(np.array(pairs, int)))
+    chosen = [4, 0, 2, 5, 1]
+    assert neighbours.sample(np.array(chosen)) == [(expected[n], "的" * len(expected[n])) for n in chosen]
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -29,5 +67,10 @@ def test_candidates_agree_with_a_plain_count(seed):
         for start in range(1, len(tokens) - length):
             if set(run := tokens[start : start + length]) <= set("苗床土"):
                 sides.setdefault("".join(run), []).append((tokens[start - 1], tokens[start + length]))
-    found = {word: sorted(zip(n.left, n.right, strict=True)) for word, n in find_candidates(tokens).items()}
-    assert found == {word: sorted(pairs) for word, pairs in sides.items() if len(pairs) >= 2}
+    candidates, pairs = find_candidates(Prose(["".join(tokens[1:-1])], lambda text, _: list(text)))
+    neighbours = Neighbours(io.BytesIO())
+    serials = Counts(1000).add(candidates)
+    neighbours.add(serials, candidates.counts, pairs)
+    samples = (list(zip(*sample, strict=True)) for sample in neighbours.sample(serials))
+    found = dict(zip(candidates.names.decode().split(), samples, strict=True))
+    assert found == {word: pairs for word, pairs in sides.items() if len(pairs) >= 2}

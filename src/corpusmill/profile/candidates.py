@@ -1,72 +1,63 @@
 """Runs of tokens that may be one word, with the characters seen on either side of them."""
 
-import re
-from itertools import pairwise
+from collections.abc import Iterator
 
 import numpy as np
-from msgspec import Struct
-from numpy.typing import NDArray
 
-from corpusmill.core.text import HAN
+from corpusmill.profile.counts import counted, pack
+from corpusmill.profile.neighbours import SAMPLE_SIZE, evenly
+from corpusmill.profile.prose import HAN, NEVER_INSIDE, Prose
+from corpusmill.profile.spans import Array
+from corpusmill.profile.table import group
+from corpusmill.profile.tally import Counted, Packed
 
 _MAX_CHARS = 6
 _MAX_TOKENS = 4
-_KEPT_NEIGHBOURS = 400  # enough to measure an entropy
-_HAN_WORD = re.compile(f"[{HAN}]+")
-# No term has one of these as a token of its own, and leaving them out spares most of the counting.
-_NEVER_INSIDE = frozenset(
-    "的了是在和与或及把被将从向由以于而但并则也都就还该其此这那"
-    "我你您他她它们吗呢吧啊呀之个第等为对有会要请如若即已又很最更各每所到"
-)
 
 
-class Neighbours(Struct, array_like=True):
-    count: int
-    left: str
-    right: str
+def find_candidates(prose: Prose) -> tuple[Counted, Packed]:
+    """Runs that a shard has at least twice, and a sample of the neighbours of each."""
+    starts, ends = prose.chinese
+    usable = prose.wholly(HAN, starts, ends) & ((ends - starts > 1) | (prose.traits.take(starts) & NEVER_INSIDE == 0))
+    # From here on a token is known by the place of its first use.
+    tokens, places = np.full(len(starts), -1), np.flatnonzero(usable)
+    groups, firsts = group(prose.keys(starts.take(places), ends.take(places)))
+    tokens[places] = places.take(firsts).take(groups)
 
-    def add(self, other: "Neighbours") -> None:
-        """Each side keeps a sample in proportion to its count."""
-        total = self.count + other.count
-        mine = _KEPT_NEIGHBOURS * self.count // total if total > _KEPT_NEIGHBOURS else self.count
-        self.left = _thin(self.left, mine) + _thin(other.left, _KEPT_NEIGHBOURS - mine)
-        self.right = _thin(self.right, mine) + _thin(other.right, _KEPT_NEIGHBOURS - mine)
-        self.count = total
+    places, counts, lengths = map(np.concatenate, zip(*_repeated_runs(tokens, starts, ends), strict=True))
+    offsets = np.cumsum(counts) - counts
+    firsts = places.take(offsets)
+    word_starts, word_ends = starts.take(firsts), ends.take(firsts + lengths - 1)
+    kept = _one_cut_each(prose.keys(word_starts, word_ends), tokens, firsts, lengths)
+    word_starts, word_ends, counts, offsets = (each.take(kept) for each in (word_starts, word_ends, counts, offsets))
+
+    sizes = np.minimum(counts, SAMPLE_SIZE)
+    sampled = starts.take(places.take(evenly(offsets, counts, sizes)))
+    sides = prose.codes.take(sampled - 1), prose.codes.take(sampled + np.repeat(word_ends - word_starts, sizes))
+    return counted(prose, word_starts, word_ends, counts), pack(np.column_stack(sides))
 
 
-def find_candidates(tokens: list[str]) -> dict[str, Neighbours]:
-    """Runs that a shard has at least twice. The first and the last token must be line breaks."""
-    numbers = {token: number for number, token in enumerate(dict.fromkeys(tokens))}
-    ids = np.fromiter(map(numbers.__getitem__, tokens), np.int64, len(tokens))
-    usable = np.array([token not in _NEVER_INSIDE and bool(_HAN_WORD.fullmatch(token)) for token in numbers], bool)[ids]
-    firsts, lasts = (code_points("".join([token[end] for token in numbers]))[ids] for end in (0, -1))
-    found: dict[str, Neighbours] = {}
-    starts = np.flatnonzero(usable)
-    runs = ids[starts]
+def _repeated_runs(tokens: Array, starts: Array, ends: Array) -> Iterator[tuple[Array, Array, Array]]:
+    """For each length: where the runs start, each run's places together and in order; their counts; their lengths."""
+    places = np.flatnonzero(tokens >= 0)
+    runs = tokens.take(places)
     for length in range(2, _MAX_TOKENS + 1):
         # Only a run that repeats can be the start of a longer one that does.
-        goes_on = usable[starts + length - 1]
-        starts = starts[goes_on]
-        _, runs, counts = np.unique(
-            runs[goes_on] * len(numbers) + ids[starts + length - 1], return_inverse=True, return_counts=True
-        )
-        repeats = np.flatnonzero(counts[runs] >= 2)
-        grouped = repeats[np.argsort(runs[repeats], kind="stable")]
-        starts, runs = starts[grouped], runs[grouped]
-        left, right = (side.tobytes().decode("utf-32-le") for side in (lasts[starts - 1], firsts[starts + length]))
-        for begin, end in pairwise([0, *np.cumsum(counts[counts >= 2]).tolist()]):
-            word = "".join(tokens[starts[begin] : starts[begin] + length])
-            if len(word) <= _MAX_CHARS:
-                sides = (_thin(side[begin:end], _KEPT_NEIGHBOURS) for side in (left, right))
-                found.setdefault(word, Neighbours(end - begin, *sides))
-    return found
+        last = tokens.take(places + length - 1)
+        goes_on = np.flatnonzero((last >= 0) & (ends.take(places + length - 1) - starts.take(places) <= _MAX_CHARS))
+        runs, _ = group((runs + 1 << 32 | last).take(goes_on).view(np.uint64))
+        counts = np.bincount(runs)
+        repeats = np.flatnonzero(counts.take(runs) > 1)
+        places, runs, counts = places.take(goes_on.take(repeats)), runs.take(repeats), counts.compress(counts > 1)
+        order = np.argsort(runs.astype(np.min_scalar_type(runs.max(initial=0))), kind="stable")  # by radix, if small
+        yield places.take(order), counts, np.full(len(counts), length)
 
 
-def code_points(text: str) -> NDArray[np.uint32]:
-    return np.frombuffer(text.encode("utf-32-le"), "<u4")
-
-
-def _thin(characters: str, size: int) -> str:
-    if len(characters) <= size:
-        return characters
-    return "".join([characters[index * len(characters) // size] for index in range(size)])
+def _one_cut_each(keys: Array, tokens: Array, places: Array, lengths: Array) -> Array:
+    """Of runs that spell one word, the one with the fewest tokens stands, and then the one whose tokens came first."""
+    words, kept = group(keys)
+    rivals = np.flatnonzero(np.bincount(words).take(words) > 1).tolist()
+    rivals.sort(key=lambda run: (lengths[run], *tokens[places[run] : places[run] + lengths[run]]), reverse=True)
+    for run in rivals:
+        kept[words[run]] = run
+    return kept

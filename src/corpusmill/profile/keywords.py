@@ -1,31 +1,37 @@
 """The words that set a text apart from the language at large, by TF-IDF."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container
+from itertools import islice
 
-from corpusmill.profile.lexicon import STOP_WORDS, inverse_frequencies, part_of_speech
+import numpy as np
+
+from corpusmill.profile.counts import Counts
+from corpusmill.profile.lexicon import STOP_WORDS, IdfTable, part_of_speech
 
 _UNLISTED_IDF = 11.95  # the median of jieba's table
 _ENGLISH_IDF = 7.0  # that of a common Chinese noun: the table has no English
 _TOPIC_TAGS = ("n", "vn", "j", "l")
 
 
-def keyword_weights(
-    words: Mapping[str, int], own_words: tuple[str, ...], stop_words: Container[str]
-) -> dict[str, float]:
-    """The IDF of each word that can name a topic."""
-    idf = inverse_frequencies(words)
-    return {
-        word: idf.get(word, _ENGLISH_IDF if word.isascii() else _UNLISTED_IDF)
-        for word in words
-        if len(word) > 1
-        and word not in stop_words
-        and word not in STOP_WORDS
-        and part_of_speech(word, own_words).startswith(_TOPIC_TAGS)
-    }
+class Keywords:
+    def __init__(self, corpus: Counts, idf: IdfTable, own_words: tuple[str, ...], stop_words: Container[str]) -> None:
+        self._table, self._own_words, self._stop_words = corpus.table, own_words, stop_words
+        self._weights = np.zeros(corpus.table.size)
+        slots = corpus.slots()
+        self._weights[slots] = [_ENGLISH_IDF if word.isascii() else _UNLISTED_IDF for word in corpus.names(slots)]
+        slots = corpus.table.find(np.frombuffer(idf.keys, "<u8"))
+        listed = corpus.counts.take(slots) > 0
+        self._weights[slots[listed]] = np.frombuffer(idf.values, "<f8")[listed]
 
+    def top(self, words: Counts, limit: int) -> list[dict[str, object]]:
+        slots = words.slots()
+        counts = words.counts.take(slots)
+        scores = counts * self._weights.take(self._table.find(words.table.keys.take(slots))) / counts.sum()
+        ranked = sorted(zip((-scores).tolist(), words.names(slots), counts.tolist(), strict=True))
+        best = islice((entry for entry in ranked if entry[0] and self._names_a_topic(entry[1])), limit)
+        return [{"word": word, "count": count, "weight": -score} for score, word, count in best]
 
-def top_keywords(words: Mapping[str, int], weights: Mapping[str, float], limit: int) -> list[dict[str, object]]:
-    total = sum(words.values())
-    scores = [(count * weights[word] / total, word) for word, count in words.items() if word in weights]
-    best = sorted(scores, key=lambda pair: (-pair[0], pair[1]))[:limit]
-    return [{"word": word, "count": words[word], "weight": score} for score, word in best]
+    def _names_a_topic(self, word: str) -> bool:
+        if len(word) < 2 or word in self._stop_words or word in STOP_WORDS:
+            return False
+        return part_of_speech(word, self._own_words).startswith(_TOPIC_TAGS)

@@ -1,11 +1,12 @@
 """What is known of words before the corpus is read: jieba's tables, function words, and the user's dictionary."""
 
 import re
-from collections.abc import Container
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 _ENGLISH = """
 a about above after again all also although always an and another any are as at be because been before being below
@@ -40,10 +41,20 @@ def part_of_speech(word: str, own_words: tuple[str, ...]) -> str:
     return str(dictionary.tag(word, False)[0][1]) if dictionary.has_word(word) else "n"
 
 
-def inverse_frequencies(words: Container[str]) -> dict[str, float]:
-    """From jieba's table of general Chinese, so that a keyword is what sets the corpus apart from it."""
+class IdfTable(Struct):
+    keys: bytes  # of the words, as `Text.keys` gives them
+    values: bytes
+
+
+def idf_table() -> IdfTable:
+    """jieba's table of general Chinese, so that a keyword is what sets the corpus apart from it."""
+    import numpy as np
+
+    from corpusmill.profile.spans import Text
+
     package = find_spec("jieba")  # importing it would cost more than reading the table
     assert package is not None
     assert package.origin is not None
-    fields = iter(Path(package.origin).with_name("analyse").joinpath("idf.txt").read_text("utf-8").split())
-    return {word: float(idf) for word, idf in zip(fields, fields, strict=True) if word in words}
+    fields = Path(package.origin).with_name("analyse").joinpath("idf.txt").read_text("utf-8").split()
+    words, values = Text.from_lines(fields[::2]), np.fromiter(map(float, fields[1::2]), "<f8")
+    return IdfTable(words.keys(*words.line_spans()).astype("<u8").tobytes(), values.tobytes())

@@ -2,13 +2,19 @@
 
 import math
 from collections import Counter
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterator
+from itertools import islice
 
+import numpy as np
 from msgspec import Struct
 
-from corpusmill.profile.candidates import Neighbours
+from corpusmill.profile.counts import Counts
 from corpusmill.profile.lexicon import part_of_speech, segmenter
+from corpusmill.profile.neighbours import Neighbours
 from corpusmill.profile.params import NewWordParams
+from corpusmill.profile.spans import LINE_END, Text
+
+_JUDGED_AT_ONCE = 500, 8000  # at first, and at most: each batch reads every shard's neighbours
 
 # By the first letter of jieba's tags. A term is made of nouns, verbs and adjectives.
 _CONTENT_TAGS = frozenset("nvabjlsgz")
@@ -28,33 +34,53 @@ class NewWord(Struct):
 
 
 def find_new_words(
-    candidates: Mapping[str, Neighbours],
-    words: Mapping[str, int],
+    candidates: Counts,
+    neighbours: Neighbours,
+    words: Counts,
     own_words: tuple[str, ...],
     stop_words: Container[str],
     params: NewWordParams,
 ) -> list[NewWord]:
     """The best first: a word that is used much, and whose parts are seldom used apart."""
     dictionary = segmenter(own_words)
-    total = sum(count for word, count in words.items() if not word.isascii())
-    frequent = {word: seen for word, seen in candidates.items() if seen.count >= params.min_count}
-    parts = {word: dictionary.cut(word, False) for word in frequent if not dictionary.has_word(word)}
-    found = []
-    for word, pieces in parts.items():
-        seen = frequent[word]
-        if len(pieces) < 2 or word in stop_words:
-            continue
-        halves = [("".join(pieces[:cut]), "".join(pieces[cut:])) for cut in range(1, len(pieces))]
-        counts = [[max(_count(half, candidates, words), seen.count) for half in pair] for pair in halves]
-        apart = max(left * right for left, right in counts)
-        pmi = math.log2(seen.count * total / apart)
-        if pmi < params.min_pmi or not _is_term(pieces, own_words):
-            continue
-        left, right = _entropy(seen.left), _entropy(seen.right)
-        if min(left, right) >= params.min_entropy:
-            rank = math.log(seen.count) * pmi * math.sqrt(seen.count / math.sqrt(apart))
-            found.append((round(rank, 6), NewWord(word, seen.count, *(round(x, 2) for x in (pmi, left, right)))))
-    return [word for _, word in sorted(found, key=lambda pair: (-pair[0], pair[1].word))][: params.max_words]
+    terms = (
+        (word, count, pmi, serial)
+        for _, word, count, pmi, serial in sorted(_clinging(candidates, words, own_words, params))
+        if word not in stop_words and not dictionary.has_word(word) and _is_term(dictionary.cut(word, False), own_words)
+    )
+    found: list[NewWord] = []
+    size, most = _JUDGED_AT_ONCE
+    while len(found) < params.max_words and (batch := list(islice(terms, size))):
+        samples = neighbours.sample(np.array([serial for *_, serial in batch]))
+        for (word, count, pmi, _), sides in zip(batch, samples, strict=True):
+            left, right = map(_entropy, sides)
+            if min(left, right) >= params.min_entropy:
+                found.append(NewWord(word, count, *(round(x, 2) for x in (pmi, left, right))))
+        size = min(size * 3 // 2, most)
+    return found[: params.max_words]
+
+
+def _clinging(
+    candidates: Counts, words: Counts, own_words: tuple[str, ...], params: NewWordParams
+) -> Iterator[tuple[float, str, int, float, int]]:
+    """The candidates that pass `min_count` and `min_pmi`: minus the rank, the word, its count, PMI and serial."""
+    slots = words.slots()
+    total = int(words.counts.take(slots[[not word.isascii() for word in words.names(slots)]]).sum())
+    slots = candidates.slots(params.min_count)
+    names, counts = candidates.names(slots), candidates.counts.take(slots)
+    text = Text.from_lines(names)
+    starts, ends = text.line_spans()
+    cuts = np.cumsum(np.fromiter(map(len, segmenter(own_words).cut("\n".join(names), False)), np.intp))
+    joints = cuts.compress((text.codes.take(cuts) != LINE_END) & (text.codes.take(cuts - 1) != LINE_END))
+    owners = np.searchsorted(ends, joints)
+    halves = text.keys(starts.take(owners), joints), text.keys(joints, ends.take(owners))
+    left, right = (np.maximum(words.count(keys) + candidates.count(keys), counts.take(owners)) for keys in halves)
+    aparts = np.zeros(len(slots), np.int64)  # at the weakest joint
+    np.maximum.at(aparts, owners, left * right)
+    columns = (column.tolist() for column in (counts, aparts, candidates.serials(slots)))
+    for word, count, apart, serial in zip(names, *columns, strict=True):
+        if apart and (pmi := math.log2(count * total / apart)) >= params.min_pmi:
+            yield -round(math.log(count) * pmi * math.sqrt(count / math.sqrt(apart)), 6), word, count, pmi, serial
 
 
 def user_dictionary(new_words: list[NewWord], own_words: tuple[str, ...]) -> str:
@@ -73,10 +99,6 @@ def _is_term(pieces: list[str], own_words: tuple[str, ...]) -> bool:
         return False
     is_clause = tags[0] == "v" and len(pieces[0]) > 1 and (len(pieces) > 2 or length > 5)  # 承担赔偿责任
     return not is_clause
-
-
-def _count(text: str, candidates: Mapping[str, Neighbours], words: Mapping[str, int]) -> int:
-    return words.get(text, 0) + (candidates[text].count if text in candidates else 0)
 
 
 def _entropy(neighbours: str) -> float:
