@@ -1,4 +1,3 @@
-import json
 import random
 from collections import Counter
 from itertools import pairwise
@@ -8,7 +7,6 @@ from support.documents import document, heading, paragraph, random_block
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers
 
 from corpusmill.chunk import ChunkParams
-from corpusmill.chunk.build import cut_shard
 from corpusmill.chunk.document import cut_document
 from corpusmill.chunk.params import WindowParams
 from corpusmill.core import Block, Markers, table_block, table_rows
@@ -182,13 +180,6 @@ def test_an_edit_to_the_first_section_leaves_later_chunks_alone(seed):
     before = cut(blocks)
     blocks[1] = paragraph(rng, 100)
     assert cut(blocks)[3 - len(before) :] == before[3:]
-
-
-def test_each_source_has_its_own_strategy():
-    documents = [document(name, [paragraph(random.Random(0), 100)]) for name in ("books/a.md", "web/a.md")]
-    params = ChunkParams(by_source={"books": {"strategy": "document"}})
-    lines = cut_shard(documents, params, Markers()).lines.splitlines()
-    assert Counter(json.loads(line)["metadata"]["source"] for line in lines) == {"books/a.md": 1, "web/a.md": 2}
 
 
 def test_windows_overlap_and_fit(tmp_path):

@@ -1,12 +1,13 @@
 import random
 import re
+from collections import Counter
 
 import pytest
 from support.documents import document, heading, metrics, paragraph, write_params, write_shards
 
 from corpusmill.chunk import ChunkParams, chunk_documents
 from corpusmill.chunk.citations import article_number, citations, count_citations
-from corpusmill.core import Block, Drop, Record, Stage, read_folder
+from corpusmill.core import Block, Drop, Record, Stage, make_id, read_folder
 from corpusmill.readers.markdown import parse_markdown
 
 
@@ -34,9 +35,9 @@ LIBRARY = [
 
 @pytest.fixture
 def chunk(workspace):
-    def run(records, dropped=(), **params):
+    def run(records, dropped=(), shard_bytes=3000, **params):
         write_params(chunk=params)
-        write_shards("in", records, target=3000)
+        write_shards("in", records, target=shard_bytes)
         write_shards("ledger", dropped)
         with Stage("chunk", ChunkParams) as stage:
             chunk_documents(stage, "in", "out", "ledger")
@@ -71,6 +72,12 @@ def test_the_citing_and_the_cited_chunk_share_a_stamp(chunk, text, cited):
     ]
     assert len(targets) == len(cited) == metrics("chunk")["references"]["resolved"]
     assert all(words in target.text for words, target in zip(cited, targets, strict=True))
+
+
+def test_each_source_has_its_own_strategy(chunk):
+    documents = [document(name, [paragraph(random.Random(0), 100)]) for name in ("books/a.md", "web/a.md")]
+    chunks = chunk(documents, by_source={"books": {"strategy": "document"}})
+    assert Counter(one.source for one in chunks) == {"books/a.md": 1, "web/a.md": 2}
 
 
 def test_references_that_lead_nowhere_are_counted(chunk):
@@ -111,6 +118,21 @@ def test_a_citation_moves_nothing_in_the_cited_document(chunk):
         return {one.id: one.blocks() for one in chunks if one.source != "a.md"}
 
     assert cited(chunk(LIBRARY)) == cited(chunk([*LIBRARY, document("a.md", "详见《隐私政策》第3.2条。")]))
+
+
+def test_how_documents_are_sharded_and_what_was_cached_change_no_stamp(chunk):
+    rng = random.Random(0)
+    laws = [document(f"law/某法({1960 + n}).md", f"第{n % 7}条 条文{n}", title="某法") for n in range(60)]
+    rows = [Record.from_blocks(make_id(n), sections(f"记录{n}"), {"source": "docs/rows.md"}) for n in range(4)]
+    cites = ("依照某法第{}条。", "见《某法》第{}条。", "见[这里](rows.md)与[旧的](old{}.md)。")
+    texts = (rng.choice(cites).format(rng.randrange(8)) for _ in range(30))
+    citing = [document(f"docs/{n}.md", parse_markdown(text).blocks) for n, text in enumerate(texts)]
+    dropped = [Drop(make_id(n), f"docs/old{n}.md", "duplicate", {"twin": laws[n].id}) for n in range(5)]
+    for documents in (laws + rows + citing, laws[:-9] + rows[:-1] + citing):
+        apart = chunk(documents, dropped, shard_bytes=600)
+        assert sum("[REF: " in one.text for one in apart) > 20
+        together = chunk(list(read_folder("in", Record)), dropped, shard_bytes=10**9)
+        assert {one.id: one for one in apart} == {one.id: one for one in together}
 
 
 def test_stamps_never_push_a_chunk_past_its_limit(chunk):

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from functools import lru_cache
 from math import inf
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from corpusmill.chunk.citations import count_citations, link_words
 from corpusmill.chunk.paths import HeadingPath, heading_paths
 from corpusmill.chunk.reshape import Measure, demote_headings, fit_block
 from corpusmill.core import Block, Markers
+from corpusmill.core.blocks import Kind
 from corpusmill.core.text import ARTICLE_START, split_sentences
 
 # On a scale where a half-empty chunk costs 0.5.
@@ -27,13 +28,13 @@ _BETWEEN_ITEMS = 0.15
 
 _SEPARATOR = 2
 _LABEL_CHARS = 40
+_STOPS = tuple("。.！!；;…")
 _CLAUSE = re.compile(r"[^；;，,、：]*[；;，,、：] *|[^；;，,、：]+")
 _WORD = re.compile(r"\S*\s+|\S+")
 _LINE = re.compile(r"[^\n]*\n+|[^\n]+")
 
 
-@dataclass(slots=True)
-class Atom:
+class Atom(Struct, gc=False):
     block: int
     start: int
     end: int
@@ -43,21 +44,17 @@ class Atom:
     citations: int
 
 
-@dataclass(frozen=True)
-class Budget:
+class Budget(Struct, frozen=True):
     """How large a chunk may be, in characters or in tokens, and the room that stamps take."""
 
     limit: int
     measure: Measure
     id_stamp: int = 0
     ref_stamp: int = 0
-
-    @property
-    def max_refs(self) -> int:
-        return max(1, self.limit // 6 // self.ref_stamp) if self.ref_stamp else 0
+    max_refs: int = 0  # that room is kept for
 
     def size(self, lead: int, body: int, citations: int) -> int:
-        return lead + body + self.id_stamp + min(citations, self.max_refs) * self.ref_stamp
+        return lead + body + self.id_stamp + (min(citations, self.max_refs) * self.ref_stamp if citations else 0)
 
 
 class Cutter:
@@ -72,11 +69,11 @@ class Cutter:
         self.openings: dict[HeadingPath, str] = {}
         self.atoms: list[Atom] = []
         self._has_articles = any(ARTICLE_START.match(block.text) for block in blocks)
-        headings = 0
+        headings = lead = 0
         for block, path in zip(blocks, heading_paths(blocks, title), strict=True):
-            if path not in self.openings:
+            if not self.paths or path is not self.paths[-1]:
                 self.openings[path] = path.line(markers, budget.limit // 8)
-            lead = budget.measure(self.openings[path])
+                lead = budget.measure(self.openings[path])
             citations = count_citations(block.text) + len(block.links) if budget.ref_stamp else 0
             room = budget.limit - budget.size(lead, headings + _SEPARATOR, citations)
             for part in fit_block(block, room, budget.measure):
@@ -87,7 +84,7 @@ class Cutter:
 
     def _add(self, block: Block, lead: int, room: int, citations: int) -> None:
         measure, number = self.budget.measure, len(self.blocks)
-        markup = measure("".join(self._markers.syntax(block))) + _SEPARATOR
+        markup = _markup_size(self._markers, measure, block.kind, block.level, block.label)
         cost = self._cost_before(block)
         self.blocks.append(block)
         size = measure(block.text)
@@ -96,9 +93,9 @@ class Cutter:
             self.atoms.append(Atom(number, 0, len(block.text), size + markup, lead, cost, citations))
             return
         reopening = markup + (measure(_table_head(block)) if block.kind == "table" else 0)
-        start = 0
+        start, linked = 0, list(map(link_words, block.links))
         for text, inner_cost in _parts(block, max(room - markup, 1), measure):
-            own = count_citations(text) + sum(link_words(link) in text for link in block.links) if citations else 0
+            own = count_citations(text) + sum(map(text.__contains__, linked)) if citations else 0
             if start:
                 atom = Atom(number, start, start + len(text), measure(text), lead + reopening, inner_cost, own)
             else:
@@ -125,17 +122,24 @@ class Cutter:
         return _INSIDE_AN_ARTICLE * self._has_articles
 
     def assemble(self, atoms: Sequence[Atom]) -> list[Block]:
-        blocks = []
-        for number, run in groupby(atoms, lambda atom: atom.block):
-            own = list(run)
-            blocks.append(_slice(self.blocks[number], own[0].start, own[-1].end))
+        first, last = atoms[0], atoms[-1]
+        blocks = self.blocks[first.block : last.block + 1]
+        if len(blocks) == 1:
+            blocks[0] = _slice(blocks[0], first.start, last.end)
+        else:
+            blocks[0], blocks[-1] = _slice(blocks[0], first.start, len(blocks[0].text)), _slice(blocks[-1], 0, last.end)
         return [block for block in blocks if block.text.strip() or block.kind == "turn"]
+
+
+@lru_cache(1024)
+def _markup_size(markers: Markers, measure: Measure, kind: Kind, level: int, label: str) -> int:
+    return measure("".join(markers.syntax(Block(kind, "", level, label)))) + _SEPARATOR
 
 
 def _is_label(block: Block) -> bool:
     """A line such as "Option 1 (recommended)" introduces what follows, though it has no colon."""
     is_short = block.kind in ("paragraph", "item") and len(block.text) <= _LABEL_CHARS
-    return is_short and not block.text.rstrip('”"）)').endswith(tuple("。.！!；;…"))
+    return is_short and not block.text.rstrip('”"）)').endswith(_STOPS)
 
 
 def _table_head(table: Block) -> str:
@@ -154,7 +158,8 @@ def _parts(block: Block, room: int, measure: Measure) -> Iterator[tuple[str, flo
         cost = _INSIDE.get(block.kind, _BETWEEN_SENTENCES)
         if block.kind == "code" and text.startswith((" ", "\t", "}", ")")):
             cost += _INSIDE_A_FUNCTION
-        for part in [text] if block.kind == "table" else _within(text, room, measure, (_CLAUSE, _WORD)):
+        is_whole = block.kind == "table" or measure(text) <= room
+        for part in (text,) if is_whole else _within(text, room, measure, (_CLAUSE, _WORD)):
             yield part, cost
             cost = _INSIDE_A_SENTENCE
 

@@ -1,67 +1,64 @@
-"""The `chunk` stage: cut each shard, resolve the citations across shards, then stamp them."""
+"""The `chunk` stage: cut each shard, resolve its citations with what it borrows from the others, then stamp it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from shutil import rmtree
 
-from msgspec import Struct
+import numpy as np
+from msgspec import Struct, msgpack
+from zstandard import decompress
 
 from corpusmill.chunk.atoms import Budget
-from corpusmill.chunk.document import budget_for, cut_document
+from corpusmill.chunk.catalogue import Catalogue, borrowed_cards, catalogue_of, hash_keys, keys_of, read_outlines
+from corpusmill.chunk.document import budget_for, cut_with_blocks
 from corpusmill.chunk.params import ChunkParams
-from corpusmill.chunk.references import Outline, Stamps, outline, stamp_chunks
-from corpusmill.chunk.resolver import Resolver
-from corpusmill.core import Drop, Markers, Record, Stage, load_params, read_folder
+from corpusmill.chunk.references import outline, stamp_lines
+from corpusmill.chunk.resolver import Resolver, wanted_keys
+from corpusmill.core import Drop, Made, Markers, Record, Stage, fresh_folder, list_shards, load_params, read_rows
+from corpusmill.core.cache import pack
 from corpusmill.core.metrics import share
-from corpusmill.core.project import cache_root
 from corpusmill.core.shards import encode_rows
 
+_UNSTAMPED = Path(".corpusmill/cache/unstamped")  # relative, since it is part of a job's key
 _SHORT_CHARS = 200
 _LENGTH_STEP = 200
 _LONGEST_BAND = 2000
 
 
-class Cut(Struct):
-    lines: bytes
-    outlines: list[Outline]
+class _Cut(Struct):
+    offers: bytes  # the hashes of the catalogue's keys that this shard has
+    wants: bytes  # and of those that its citations may lead to
     counts: dict[str, int]
 
 
-def cut_shard(documents: list[Record], params: ChunkParams, markers: Markers) -> Cut:
-    chunks: list[Record] = []
-    outlines = []
-    for document in documents:
-        own_params = params.for_source(document.source)
-        own = cut_document(document, own_params, markers)
-        chunks += own
-        if own and own_params.references:
-            outlines.append(outline(document, own, partial(_room_for_refs, budget_for(own_params, markers))))
-    lengths = [len(chunk.text) for chunk in chunks]
-    counts = Counter(f"lengths/{min(length // _LENGTH_STEP * _LENGTH_STEP, _LONGEST_BAND):04}" for length in lengths)
-    counts.update(documents=len(documents), chunks=len(chunks), chars=sum(lengths))
-    counts["short"] = sum(length < _SHORT_CHARS for length in lengths)
-    return Cut(encode_rows(chunks), outlines, counts)
-
-
-def _room_for_refs(budget: Budget, chunk: Record) -> int:
-    return min(max(budget.limit - budget.measure(chunk.text) - budget.id_stamp, 0) // budget.ref_stamp, 1000)
+class _Resolved(Struct):
+    refs: bytes  # each citing chunk's targets, encoded
+    cited: dict[str, list[str]]  # by their shard
+    counts: dict[str, int]
 
 
 def chunk_documents(stage: Stage[ChunkParams], source: str, target: str, dropped: str) -> None:
     """`dropped` is the ledger of `dedup`: a link to a copy leads to the document that was kept."""
-    markers = load_params("markers", Markers)
-    counts = Counter({f"references/{name}": 0 for name in ("resolved", "dangling", "dangling_links", "no_room")})
-    with TemporaryDirectory(dir=cache_root()) as unstamped:
-        outlines = {}
-        for name, cut in stage.measure(cut_shard, source, stage.params, markers):
-            Path(unstamped, name).write_bytes(cut.lines)
-            outlines[name] = cut.outlines
-            counts.update(cut.counts)
-        twins = {row.source: row.detail["twin"] for row in read_folder(dropped, Drop) if "twin" in row.detail}
-        stamps = _resolve(outlines, twins, counts)
-        stage.map(stamp_chunks, unstamped, target, arguments=(markers,), slices=stamps, ledger=False)
-    stage.counts = counts
+    markers, counts = load_params("markers", Markers), stage.counts
+    counts.update({f"references/{name}": 0 for name in ("resolved", "dangling", "dangling_links", "no_room")})
+    shards, scratch, folder = list_shards(source), fresh_folder(_UNSTAMPED), fresh_folder(target)
+    jobs = [(shard, (scratch / shard.name).as_posix(), stage.params, markers) for shard in shards]
+    outlines = [_outlines_path(scratch / shard.name) for shard in shards]
+    refs, cited = [], defaultdict[str, set[str]](set)
+    borrowed = _borrow(stage, stage.write(_cut_shard, jobs), outlines, dropped)
+    for resolved in stage.executor.run(_resolve_shard, zip(outlines, borrowed, strict=True)):
+        counts.update(resolved.counts)
+        refs.append(resolved.refs)
+        for name, chunks in resolved.cited.items():
+            cited[name].update(chunks)
+    stamping = [
+        (scratch / shard.name, (folder / shard.name).as_posix(), markers, sorted(cited[shard.name]), own)
+        for shard, own in zip(shards, refs, strict=True)
+    ]
+    list(stage.write(_stamp_shard, stamping))
+    rmtree(scratch)
     stage.metrics["short_share"] = share(counts["short"], counts["chunks"])
     stage.metrics["mean_chars"] = share(counts["chars"], counts["chunks"])
     stage.summary = (
@@ -70,19 +67,62 @@ def chunk_documents(stage: Stage[ChunkParams], source: str, target: str, dropped
     )
 
 
-def _resolve(outlines: dict[str, list[Outline]], twins: dict[str, str], counts: Counter[str]) -> dict[str, Stamps]:
-    resolver = Resolver([one for own in outlines.values() for one in own], twins)
-    stamps = {name: Stamps() for name in outlines}
-    cited = set()
-    for name, own in outlines.items():
-        for citing in own:
-            for chunk, target in dict.fromkeys(resolver.targets(citing, counts)):
-                refs = stamps[name].refs.setdefault(chunk, [])
-                if len(refs) < citing.max_refs[chunk]:
-                    refs.append(target)
-                    cited.add(target)
-                else:
-                    counts["references/no_room"] += 1
-    for name, own in outlines.items():
-        stamps[name].cited = sorted({chunk for one in own for chunk in one.anchors.values() if chunk in cited})
-    return stamps
+def _outlines_path(unstamped: Path) -> Path:
+    return unstamped.with_suffix(".outlines")
+
+
+def _cut_shard(shard: Path, unstamped: str, params: ChunkParams, markers: Markers) -> Made[_Cut]:
+    documents, chunks, outlines = read_rows(shard, Record), [], []
+    for document in documents:
+        own_params = params.for_source(document.source)
+        budget = budget_for(own_params, markers)
+        own = cut_with_blocks(document, own_params, markers, budget)
+        chunks += [chunk for chunk, _ in own]
+        if own and own_params.references:
+            outlines.append(outline(document, shard.name, own, partial(_room_for_refs, budget)))
+    lengths = [len(chunk.text) for chunk in chunks]
+    bands = Counter(min(length // _LENGTH_STEP * _LENGTH_STEP, _LONGEST_BAND) for length in lengths)
+    counts = {f"lengths/{band:04}": count for band, count in bands.items()}
+    counts |= {"documents": len(documents), "chunks": len(chunks), "chars": sum(lengths)}
+    counts["short"] = sum(length < _SHORT_CHARS for length in lengths)
+    offers, wants = hash_keys(key for one in outlines for key in keys_of(one)), hash_keys(wanted_keys(outlines))
+    files = {unstamped: pack(encode_rows(chunks)), _outlines_path(Path(unstamped)).as_posix(): msgpack.encode(outlines)}
+    return Made(files, _Cut(offers.tobytes(), wants.tobytes(), counts))
+
+
+def _room_for_refs(budget: Budget, chunk: Record) -> int:
+    return min(max(budget.limit - budget.measure(chunk.text) - budget.id_stamp, 0) // budget.ref_stamp, 1000)
+
+
+def _borrow(stage: Stage[ChunkParams], cuts: Iterable[_Cut], outlines: list[Path], dropped: str) -> list[Catalogue]:
+    offers, wants, twins = [], [], {}
+    for cut in cuts:
+        stage.counts.update(cut.counts)
+        offers.append(np.frombuffer(cut.offers, np.uint64))
+        wants.append(np.frombuffer(cut.wants, np.uint64))
+    for some in stage.executor.run(_twins, [(shard,) for shard in list_shards(dropped)]):
+        twins |= some
+    return borrowed_cards(stage.executor, outlines, offers, wants, twins)
+
+
+def _twins(ledger: Path) -> dict[str, str]:
+    return {row.source: row.detail["twin"] for row in read_rows(ledger, Drop) if "twin" in row.detail}
+
+
+def _resolve_shard(path: Path, borrowed: Catalogue) -> _Resolved:
+    outlines = read_outlines(path)
+    resolver = Resolver(catalogue_of(outlines) | borrowed)
+    refs, cited, counts = {}, defaultdict[str, set[str]](set), Counter[str]()
+    for citing in outlines:
+        for chunk, citations in citing.citations.items():
+            if targets := resolver.targets(citing, citations, counts):
+                if stamped := list(targets)[: citing.max_refs[chunk]]:
+                    refs[chunk] = stamped
+                counts["references/no_room"] += len(targets) - len(stamped)
+                for target in stamped:
+                    cited[targets[target]].add(target)
+    return _Resolved(msgpack.encode(refs), {name: sorted(chunks) for name, chunks in cited.items()}, counts)
+
+
+def _stamp_shard(unstamped: Path, target: str, markers: Markers, cited: list[str], refs: bytes) -> Made[None]:
+    return Made({target: stamp_lines(decompress(unstamped.read_bytes()), markers, cited, msgpack.decode(refs))}, None)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Literal
 
@@ -18,7 +19,8 @@ _AFTER_TITLE = re.compile(rf"(?:[（(][^()（）\n]{{0,40}}[)）])?(?:中的?|�
 _NEXT_ARTICLE = re.compile(rf"(?:[、和]?第[（(]?{_NUMBER}[)）]?[款项])* ?(?:[、，和及与至到或]|以及|或者) ?")
 # Later in the same sentence, an article that follows one of these is of the document named last.
 _NO_NEW_NAME = re.compile("(?:^|[和及与或有在]|或者|依照|按照|根据|依据|参照|适用|违反|符合|上述|[该同]法)$")
-_WORDS_BEFORE = re.compile(rf"[{HAN}]{{0,30}}$")
+_HAN_RUN = re.compile(f"[{HAN}]*")
+_MOST_WORDS = 30
 SEE = ("见", "参阅", "参照", "参考")
 _NUMBERED_START = re.compile(r"(\d{1,3}(?:\.\d{1,3}){1,3})(?![\d.%])|(\d{1,3})[.、 ]")
 _LINK = re.compile(r"\[(.*)\]\((.*)\)", re.DOTALL)
@@ -29,7 +31,7 @@ _UNITS = {"十": 10, "百": 100, "千": 1000}
 _NAME_NOISE = re.compile(rf"中华人民共和国|[（(](?![{NUMERAL}]{{1,3}}[)）])[^()（）]{{0,40}}[)）]|[\W_]")
 
 
-class Citation(Struct, frozen=True, array_like=True):
+class Citation(Struct, frozen=True, array_like=True, gc=False):
     """`title`: a name in 《》. `mention`: the same, but perhaps just a book. `words`: whatever stood before an
     article's number, which may end in a name. `link`: a path."""
 
@@ -38,6 +40,7 @@ class Citation(Struct, frozen=True, array_like=True):
     anchor: str = ""
 
 
+@lru_cache(4096)
 def plain_name(title: str) -> str:
     """A name as others cite it: 中华人民共和国公司法（2023修订） is 公司法. A series keeps its （二）."""
     return _NAME_NOISE.sub("", title).lower()
@@ -48,6 +51,7 @@ def heading_anchor(text: str) -> str:
     return "#" + "".join(filter(str.isalnum, text.lower()))
 
 
+@lru_cache(4096)
 def article_number(number: str) -> str:
     if number[0].isdecimal():
         return number
@@ -64,7 +68,7 @@ def anchors(block: Block) -> Iterator[str]:
     if block.kind == "heading":
         yield from map(heading_anchor, filter(None, (block.text, block.label)))
     if block.kind in ("heading", "paragraph", "item"):
-        if ARTICLE_START.match(block.text) and (article := _ARTICLE.match(block.text)):
+        if (article := _ARTICLE.match(block.text)) and ARTICLE_START.match(block.text):
             yield article_number(article[1]) + (article[2] or "")
         elif (numbered := _NUMBERED_START.match(block.text)) and (numbered[1] or block.kind == "heading"):
             yield numbered[1] or numbered[2]
@@ -90,14 +94,18 @@ def citations(block: Block) -> Iterator[Citation]:
             yield Citation("link", path, heading_anchor(fragment) if fragment else "")
 
 
+def _words_before(text: str, end: int) -> str:
+    backwards = text[max(end - _MOST_WORDS, 0) : end].removesuffix(" ").removesuffix("\n")[::-1]
+    return run[0][::-1] if (run := _HAN_RUN.match(backwards)) else ""
+
+
 def _cited_in(text: str) -> Iterator[Citation]:
-    titles = list(_BOOK_TITLE.finditer(text))
+    titles = _BOOK_TITLE.finditer(text) if "《" in text else ()
     leading_to = {gap.end(): title for title in titles if (gap := _AFTER_TITLE.match(text, title.end()))}
     previous, previous_end = None, 0
     for article in _ARTICLE.finditer(text, 1):  # at 0 an article is defined, not cited
         anchor = article_number(article[1]) + (article[2] or "")
-        before = _WORDS_BEFORE.search(text[max(article.start() - 30, 0) : article.start()].removesuffix(" "))
-        words, between = before[0] if before else "", text[previous_end : article.start()]
+        words, between = _words_before(text, article.start()), text[previous_end : article.start()]
         if title := leading_to.pop(article.start(), None):
             previous = Citation("title", plain_name(title[1]), anchor)
         elif previous and (_NEXT_ARTICLE.fullmatch(between) or ("。" not in between and _NO_NEW_NAME.search(words))):

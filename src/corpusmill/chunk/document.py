@@ -1,7 +1,6 @@
 """One document to its chunks."""
 
 import sys
-from collections import Counter
 from collections.abc import Iterable
 
 from corpusmill.chunk.atoms import Budget, Cutter
@@ -24,29 +23,38 @@ def budget_for(params: ChunkParams, markers: Markers) -> Budget:
     else:
         paragraph_chars = min(params.paragraph_chars, params.max_chars)
         limit = {"paragraphs": paragraph_chars, "document": sys.maxsize}.get(params.strategy, params.max_chars)
+    if not params.references:
+        return Budget(limit, measure)
     # By length for tokens too: how many a stamp takes depends on its digits.
-    return Budget(limit, measure, *(map(len, sample_stamps(markers)) if params.references else ()))
+    id_stamp, ref_stamp = map(len, sample_stamps(markers))
+    return Budget(limit, measure, id_stamp, ref_stamp, max_refs=max(1, limit // 6 // ref_stamp))
 
 
 def cut_document(document: Record, params: ChunkParams, markers: Markers) -> list[Record]:
+    return [chunk for chunk, _ in cut_with_blocks(document, params, markers, budget_for(params, markers))]
+
+
+def cut_with_blocks(
+    document: Record, params: ChunkParams, markers: Markers, budget: Budget
+) -> list[tuple[Record, list[Block]]]:
     """A chunk's id is made of the headings above it, so an edit elsewhere in the document leaves it alone."""
     blocks = document.blocks() or [Block("paragraph", document.text)]
     fine = params.strategy in ("window", "embeddings")
-    cutter = Cutter(blocks, document_title(document), markers, budget_for(params, markers), fine)
+    cutter = Cutter(blocks, document_title(document), markers, budget, fine)
     inherited = {key: document.metadata[key] for key in _INHERITED if key in document.metadata}
-    parts: Counter[tuple[str, ...]] = Counter()
+    parts: dict[tuple[str, ...], int] = {}
     chunks = []
     for run in _runs(cutter, params):
         if not (own := cutter.assemble(run)):
             continue
         path = cutter.paths[run[0].block]
-        headings = (*path.section, *path.subsection)
+        headings = path.section + path.subsection
         text, spans = lay_out(own, markers.syntax, cutter.openings[path])
         metadata = inherited | {"document": document.id, "headings": list(headings)}
         if pages := [block.page for block in own if block.page]:
             metadata["pages"] = [min(pages), max(pages)]
-        chunks.append(Record(make_id(document.id, *headings[1:], parts[headings]), text, metadata, spans))
-        parts[headings] += 1
+        part = parts[headings] = parts.get(headings, -1) + 1
+        chunks.append((Record(make_id(document.id, *headings[1:], part), text, metadata, spans), own))
     return chunks
 
 

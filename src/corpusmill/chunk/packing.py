@@ -1,37 +1,46 @@
 """From atoms to chunks: the strategies."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from itertools import pairwise
 from math import inf
+from operator import attrgetter
+
+from msgspec import Struct
 
 from corpusmill.chunk.atoms import Atom, Budget, Cutter
 from corpusmill.core import make_id
 
 Run = list[Atom]
 
-_SCRAP_SHARE = 1 / 6
+_SCRAP_EMPTY = 1 - 1 / 6
 _SCRAP_COST = 2.0
+_SIZE, _CITATIONS = attrgetter("size"), attrgetter("citations")
 
 
 def best_cuts(atoms: Run, budget: Budget) -> list[Run]:
     """The runs with the least total cost: of their cuts, and of the room that they leave empty."""
     if run_size(atoms, budget) <= budget.limit:
         return [atoms]
-    limit = budget.limit
+    limit, max_refs, ref_stamp = budget.limit, budget.max_refs, budget.ref_stamp
     costs, starts = [0.0] + [inf] * len(atoms), [0] * (len(atoms) + 1)
     for start, first in enumerate(atoms):
         before = costs[start] + (first.cut_cost if start else 0)
-        body = citations = 0
+        size, refs = budget.size(first.lead, 0, 0), 0
         for end in range(start + 1, len(atoms) + 1) if before < inf else ():
-            body += atoms[end - 1].size
-            citations += atoms[end - 1].citations
-            empty = 1 - budget.size(first.lead, body, citations) / limit
+            last = atoms[end - 1]
+            size += last.size
+            if last.citations and refs < max_refs:
+                added = min(last.citations, max_refs - refs)
+                size, refs = size + added * ref_stamp, refs + added
+            empty = 1 - size / limit
             if empty < 0:
                 # Room for stamps is an estimate, which a run may overflow to reach the first cut that is allowed.
                 if any(atom.cut_cost < inf for atom in atoms[start + 1 : end]):
                     break
                 empty = 0
-            cost = before + 2 * empty * empty + _SCRAP_COST * (empty > 1 - _SCRAP_SHARE)
+            cost = before + 2 * empty * empty
+            if empty > _SCRAP_EMPTY:
+                cost += _SCRAP_COST
             if cost < costs[end]:
                 costs[end], starts[end] = cost, start
     runs, end = [], len(atoms)
@@ -42,11 +51,10 @@ def best_cuts(atoms: Run, budget: Budget) -> list[Run]:
 
 
 def run_size(run: Run, budget: Budget) -> int:
-    return budget.size(run[0].lead, sum(atom.size for atom in run), sum(atom.citations for atom in run))
+    return budget.size(run[0].lead, sum(map(_SIZE, run)), sum(map(_CITATIONS, run)))
 
 
-@dataclass
-class _Section:
+class _Section(Struct):
     run: Run
     level: int  # of the heading that opens it; 0 for the later parts of a section that was cut
     heading: str
@@ -54,17 +62,18 @@ class _Section:
 
 def by_headings(cutter: Cutter, small: int) -> list[Run]:
     """Cut at every heading, then undo cuts while the result fits: below level 2 always, above it for a small side."""
-    sections = list(_sections(cutter))
+    sections, budget = list(_sections(cutter)), cutter.budget
     runs = {index: section.run for index, section in enumerate(sections)}
+    sizes = [run_size(section.run, budget) for section in sections]
     first_of = list(range(len(sections)))  # for the last section of a run, the run's first
     last_of = list(range(len(sections)))
     # Deepest first, then in an order that the headings decide. Left to right, an edit would shift every later chunk.
     cuts = [index for index in range(1, len(sections)) if sections[index].level]
     for cut in sorted(cuts, key=lambda index: (-sections[index].level, make_id(sections[index].heading))):
         left = first_of[cut - 1]
-        may_join = sections[cut].level > 2 or min(run_size(runs[i], cutter.budget) for i in (left, cut)) < small
-        if may_join and run_size(runs[left] + runs[cut], cutter.budget) <= cutter.budget.limit:
-            runs[left] = runs[left] + runs.pop(cut)
+        may_join = sections[cut].level > 2 or sizes[left] < small or sizes[cut] < small
+        if may_join and (size := run_size(runs[left] + runs[cut], budget)) <= budget.limit:
+            runs[left], sizes[left] = runs[left] + runs.pop(cut), size
             last_of[left] = last_of[cut]
             first_of[last_of[cut]] = left
     return list(runs.values())
@@ -72,14 +81,16 @@ def by_headings(cutter: Cutter, small: int) -> list[Run]:
 
 def _sections(cutter: Cutter) -> Iterator[_Section]:
     atoms, blocks = cutter.atoms, cutter.blocks
-    starts = [
-        i for i, atom in enumerate(atoms) if not i or (blocks[atom.block].kind == "heading" and not atom.cut_cost)
-    ]
-    for start, end in zip(starts, [*starts[1:], len(atoms)], strict=True):
-        first = blocks[atoms[start].block]
-        level = min((blocks[a.block].level for a in atoms[start:end] if blocks[a.block].kind == "heading"), default=0)
+    levels: dict[int, int] = {}  # by each section's first atom, the level of its highest heading
+    start = 0
+    for place, atom in enumerate(atoms):
+        if (block := blocks[atom.block]).kind == "heading":
+            start = start if atom.cut_cost else place
+            levels[start] = min(block.level, levels.get(start, block.level))
+    for start, end in pairwise([*({0: 0} | levels), len(atoms)]):
+        level = levels.get(start, 0)
         for run in best_cuts(atoms[start:end], cutter.budget):
-            yield _Section(run, level, first.text)
+            yield _Section(run, level, blocks[atoms[start].block].text)
             level = 0
 
 

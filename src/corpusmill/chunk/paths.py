@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from corpusmill.core import Block, Markers, Record
 
-_NOT_IN_A_MARKER = str.maketrans("[]\n", "() ", "`")
 _MAX_CHARS = 160
 _DUMPS = ("jsonl", "ndjson", "parquet", "warc", "wet")  # "part-00017" says nothing of any record in it
 
@@ -16,13 +15,15 @@ class HeadingPath(NamedTuple):
 
     def line(self, markers: Markers, room: int) -> str:
         """The opening of a chunk. Its names take at most `room` characters; the longest are shortened first."""
-        names = [name.translate(_NOT_IN_A_MARKER) for name in (*self.section, *self.subsection)]
+        names = list(map(_fit_for_a_marker, self.section + self.subsection))
         room = min(room, _MAX_CHARS)
         while sum(map(len, names)) + 3 * (len(names) - 1) > room and (longest := max(map(len, names))) > 4:
             index = next(index for index, name in enumerate(names) if len(name) == longest)
             names[index] = names[index][: min(longest * 3 // 4 - 1, room)] + "…"
-        parts = (markers.section, names[: len(self.section)]), (markers.subsection, names[len(self.section) :])
-        return "".join(marker.replace("{}", " > ".join(own)[:room]) for marker, own in parts if own) + "\n"
+        line = markers.section.replace("{}", " > ".join(names[: len(self.section)])[:room])
+        if self.subsection:
+            line += markers.subsection.replace("{}", " > ".join(names[len(self.section) :])[:room])
+        return line + "\n"
 
 
 def document_title(document: Record) -> str:
@@ -41,22 +42,30 @@ def document_title(document: Record) -> str:
     return PurePosixPath(document.metadata.get("member") or document.source).stem
 
 
-def _bare(name: str) -> str:
-    return name.translate(_NOT_IN_A_MARKER).casefold()
+def _fit_for_a_marker(name: str) -> str:
+    return name.replace("[", "(").replace("]", ")").replace("\n", " ").replace("`", "")
 
 
 def heading_paths(blocks: list[Block], title: str) -> list[HeadingPath]:
     """Each block's path. Headings in a row share the last one's, since they open one chunk together."""
     paths: list[HeadingPath] = []
     stack: list[Block] = []
-    path = HeadingPath((title,), ())
+    path, bare_title = HeadingPath((title,), ()), _fit_for_a_marker(title).casefold()
     for index, block in enumerate(blocks):
         if block.kind == "heading":
-            stack = [*(above for above in stack if above.level < block.level), block]
-            continue
-        if len(paths) < index:
-            upper = [heading.text for heading in stack if heading.level <= 2]
-            section = (title, *dict.fromkeys(name for name in upper if _bare(name) != _bare(title)))
-            path = HeadingPath(section, tuple(heading.text for heading in stack[len(upper) :]))
-        paths += [path] * (index + 1 - len(paths))
+            while stack and stack[-1].level >= block.level:
+                stack.pop()
+            stack.append(block)
+        elif len(paths) == index:
+            paths.append(path)
+        else:
+            upper: list[str] = []
+            lower = []
+            for heading in stack:
+                if heading.level > 2:
+                    lower.append(heading.text)
+                elif heading.text not in upper and _fit_for_a_marker(heading.text).casefold() != bare_title:
+                    upper.append(heading.text)
+            path = HeadingPath((title, *upper), tuple(lower))
+            paths += [path] * (index + 1 - len(paths))
     return paths

@@ -2,63 +2,73 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import PurePosixPath
 
-from msgspec import Struct, field
+from msgspec import Struct, json, msgpack
 
 from corpusmill.chunk.citations import Citation, anchors, citations, plain_name
-from corpusmill.core import Markers, Output, Record
+from corpusmill.core import Block, Markers, Record
+from corpusmill.core.ids import ID_DIGITS
 from corpusmill.core.text import ARTICLE_START
 from corpusmill.core.versions import edition_date, stated_version
 
 STAMP_DIGITS = 10
+_ID = slice(len('{"id":"'), len('{"id":"') + ID_DIGITS)  # in an encoded chunk
 _EDITION = re.compile(r"[-_ ]*(?:v?\d[\d._-]*)$")
 
 
-class Outline(Struct):
-    """What other documents need to know of one: its names, its anchors and its citations, by chunk id."""
+class Card(Struct, array_like=True, gc=False):
+    """What a document that cites this one needs to know of it."""
 
     id: str
-    path: str
-    names: list[str]
+    shard: str
     date: int
     version: int
+    anchors: bytes  # the chunk of each anchor, still encoded, since most cards are only passed on
+
+
+class Outline(Struct, array_like=True):
+    """A document's card, what it goes by, and its citations by chunk id."""
+
+    card: Card
+    path: str
+    names: list[str]
     has_articles: bool
-    anchors: dict[str, str]
-    citations: list[tuple[str, Citation]]
+    citations: dict[str, list[Citation]]
     max_refs: dict[str, int]  # how many stamps each citing chunk has room for
 
 
-class Stamps(Struct):
-    cited: list[str] = field(default_factory=list)
-    refs: dict[str, list[str]] = field(default_factory=dict)
-
-
-def outline(document: Record, chunks: list[Record], max_refs: Callable[[Record], int]) -> Outline:
+def outline(
+    document: Record, shard: str, chunks: list[tuple[Record, list[Block]]], max_refs: Callable[[Record], int]
+) -> Outline:
     metadata = document.metadata
     path = "/".join(filter(None, (document.source, metadata.get("member"))))
     names = [metadata.get("title", "")]
     if "key" not in metadata:
-        names.append(_EDITION.sub("", PurePosixPath(path).stem))
-    result = Outline(
-        document.id,
+        names.append(_file_name(path))
+    places, cited, room = {"": chunks[0][0].id}, {}, {}
+    for chunk, blocks in chunks:
+        own: list[Citation] = []
+        for block in blocks:
+            for anchor in anchors(block):
+                places.setdefault(anchor, chunk.id)
+            own += citations(block)
+        if own:
+            cited[chunk.id], room[chunk.id] = own, max_refs(chunk)
+    return Outline(
+        Card(document.id, shard, edition_date(document), stated_version(document), msgpack.encode(places)),
         path,
         names=list(dict.fromkeys(filter(None, map(plain_name, names)))),
-        date=edition_date(document),
-        version=stated_version(document),
         has_articles=any(ARTICLE_START.match(document.text, span.start) for span in document.spans),
-        anchors={"": chunks[0].id},
-        citations=[],
-        max_refs={},
+        citations=cited,
+        max_refs=room,
     )
-    for chunk in chunks:
-        for block in chunk.blocks():
-            for anchor in anchors(block):
-                result.anchors.setdefault(anchor, chunk.id)
-            result.citations += ((chunk.id, citation) for citation in citations(block))
-        if result.citations and result.citations[-1][0] == chunk.id:
-            result.max_refs[chunk.id] = max_refs(chunk)
-    return result
+
+
+@lru_cache(16)  # the records of a file come together
+def _file_name(path: str) -> str:
+    return _EDITION.sub("", PurePosixPath(path).stem)
 
 
 def sample_stamps(markers: Markers) -> tuple[str, str]:
@@ -70,12 +80,15 @@ def _stamp(marker: str, chunk_id: str) -> str:
     return marker.replace("{}", chunk_id[:STAMP_DIGITS])
 
 
-def stamp_chunks(chunks: list[Record], markers: Markers, stamps: Stamps) -> Output:
+def stamp_lines(lines: bytes, markers: Markers, cited: list[str], refs: dict[str, list[str]]) -> bytes:
     """Add a last line of stamps. Spans do not move, so nothing that is measured on a chunk's blocks changes."""
-    cited = set(stamps.cited)
-    for chunk in chunks:
-        own = [_stamp(markers.id, chunk.id)] if chunk.id in cited else []
-        own += (_stamp(markers.ref, target) for target in stamps.refs.get(chunk.id, ()))
-        if own:
-            chunk.text += "\n" + " ".join(own)
-    return Output(chunks)
+    stamps = {chunk: [_stamp(markers.id, chunk)] for chunk in cited}
+    for chunk, targets in refs.items():
+        stamps.setdefault(chunk, []).extend(_stamp(markers.ref, target) for target in targets)
+    rows = lines.split(b"\n")
+    for place, row in enumerate(rows):
+        if own := stamps.get(row[_ID].decode()):
+            record = json.decode(row, type=Record)
+            record.text += "\n" + " ".join(own)
+            rows[place] = json.encode(record)
+    return b"\n".join(rows)

@@ -1,6 +1,6 @@
 """Rewrite the few blocks that no cut could fit into a chunk, so that none of their text is lost."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
 from msgspec.structs import replace
@@ -26,16 +26,14 @@ def demote_headings(blocks: list[Block], room: float, measure: Measure) -> list[
     return result[::-1]
 
 
-def fit_block(block: Block, room: int, measure: Measure) -> Iterator[Block]:
+def fit_block(block: Block, room: int, measure: Measure) -> Iterable[Block]:
     if block.kind == "table" and measure(block.text) > room:
-        yield from _fit_table(block, room, measure)
-    elif block.kind != "heading" and measure(block.label) > min(_MAX_LABEL_CHARS * 2, room // 4):
-        yield Block("paragraph", block.label, page=block.page)
-        yield replace(block, label="")
-    elif block.kind == "item" and 4 * block.level > room // 4:
-        yield replace(block, level=room // 16)
-    else:
-        yield block
+        return _fit_table(block, room, measure)
+    if block.kind != "heading" and ((label := measure(block.label)) > 2 * _MAX_LABEL_CHARS or label > room // 4):
+        return Block("paragraph", block.label, page=block.page), replace(block, label="")
+    if block.kind == "item" and 4 * block.level > room // 4:
+        return (replace(block, level=room // 16),)
+    return (block,)
 
 
 def _fit_table(table: Block, room: int, measure: Measure) -> Iterator[Block]:
