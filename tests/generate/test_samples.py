@@ -6,9 +6,11 @@ import pytest
 from msgspec.structs import replace
 from support.generating import chunk, read_lines, run_stage, said, samples, set_params, turns, write_rows
 
-from corpusmill.core import Block
+from corpusmill.core import Block, Executor, make_id
 from corpusmill.core.blocks import table_block
+from corpusmill.generate.placeholders import has_placeholder
 from corpusmill.generate.samples.questions import QuestionIndex
+from corpusmill.generate.samples.twins import find_twins, index_questions
 
 PROSE = "打开前盖，握住把手，把旧硒鼓平着抽出来。撕掉新硒鼓的封条，左右摇晃几次，再推到底。"
 MORE = "合上前盖以后，打印机会自动校准。校准期间不要断电，否则需要从面板上重新开始一次。"
@@ -142,6 +144,30 @@ def test_near_twins_are_found_among_many_and_another_figure_is_no_twin():
     assert not any(index.twin(str(place), question) for place, question in enumerate(questions))
     assert [index.twin("x", f"{question} quickly") for question in questions] == list(map(str, range(120)))
     assert index.twin("y", f"{questions[0]} 2024") is None
+
+
+@pytest.mark.parametrize("similarity", [0.6, 0.9])
+def test_twins_across_shards_are_those_that_one_index_finds(tmp_path, similarity):
+    draw, words = random.Random(0), [f"word{letter}" for letter in "bcfhkmnpqrtvw"]
+    marks = ["", " 1", " 2", *(f' "{word}"' for word in words)]
+    texts = (" ".join(sorted(draw.sample(words, draw.choice([1, 11, 12])))) + draw.choice(marks) for _ in range(400))
+    asked = [(make_id(place), text) for place, text in enumerate(texts)]
+    shards = [asked[:150], [], asked[150:151], asked[151:]]
+    found = find_twins(Executor(tmp_path, ""), [index_questions(shard, similarity) for shard in shards], similarity)
+    index = QuestionIndex(similarity)
+    assert found == [{name: twin for name, text in shard if (twin := index.twin(name, text))} for shard in shards]
+    assert 100 < sum(map(len, found)) < 400
+
+
+@pytest.mark.parametrize(
+    ("text", "is_there"),
+    [
+        *((text, True) for text in ("见（略）", "此处省略", "型号是#AB。", "{{{ .name }}}", "[Your name]", "TODO: x")),
+        *((text, False) for text in ("策略", "此处填好", "见#AB", "型号是#ABC", "[Yours]", "TODOS", "to be filled")),
+    ],
+)
+def test_a_placeholder_is_more_than_its_cue(text, is_there):
+    assert has_placeholder(text) == is_there
 
 
 def test_options_that_need_a_model_say_so(build, capsys):

@@ -22,6 +22,8 @@ from support.generating import (
 )
 
 from corpusmill.core import Block
+from corpusmill.core.shards import encode_rows
+from corpusmill.generate.llm.openai_backend import OpenAiBackend
 
 
 @pytest.fixture
@@ -194,6 +196,22 @@ def test_a_kill_half_way_loses_no_finished_reply(server):
     assert run_stage("wiki")["accepted"] == 8
     assert len(server.requests) == 4
     assert answered.isdisjoint(request["prompt"] for request in server.requests)
+
+
+def test_batches_fill_up_across_shards_and_each_page_stays_in_its_own(server, monkeypatch):
+    chats = {f"{months}.jsonl": warranty_chat(months) for months in range(11, 18)}
+    for name, chat in chats.items():
+        Path("data/deduped", name).write_bytes(encode_rows([chat]))
+    Path("data/deduped/shard.jsonl").unlink()
+    sizes, generate = [], OpenAiBackend.generate
+    monkeypatch.setattr(
+        OpenAiBackend, "generate", lambda self, batch: sizes.append(len(batch)) or generate(self, batch)
+    )
+    set_params(llm=server.llm | {"batch_size": 3})
+    assert run_stage("wiki")["methods"] == {"model": 7}
+    assert sizes == [3, 3, 1]
+    for name, chat in chats.items():
+        assert [page["id"] for page in read_lines(Path("data/wiki/generated", name))] == [chat.id]
 
 
 def test_replies_come_back_from_the_cache_of_dvc(server):

@@ -11,7 +11,7 @@ _CODE_OR_ACTIVE = re.compile(
 )
 _NOT_IN_ANCHOR = re.compile(r"[^\w\- ]")
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
-_BRACKET = re.compile(r"(?<!\\)([\[\]])")
+_BRACKET = re.compile(r"(?<!\\)[\[\]]")
 
 
 def scan(text: str) -> Iterator[tuple[str, str]]:
@@ -30,7 +30,7 @@ def scan(text: str) -> Iterator[tuple[str, str]]:
 
 def open_fence(text: str) -> str:
     """The fence that is still open where `text` ends."""
-    return list(scan(text + "\n"))[-1][1]
+    return list(scan(text + "\n"))[-1][1] if "```" in text or "~~~" in text else ""
 
 
 def map_prose(text: str, change: Callable[[str], str]) -> str:
@@ -60,17 +60,21 @@ def headings(text: str) -> list[tuple[int, str]]:
 
 
 def shift_headings(text: str, levels: int) -> str:
+    if "#" not in text:
+        return text
     return map_prose(text, lambda line: HEADING.sub(lambda mark: "#" * min(6, len(mark[1]) + levels) + " ", line))
 
 
 def inert(line: str) -> str:
     """A line whose HTML, images and script links show as text, so that opening a page runs and fetches nothing."""
+    if "<" not in line and "![" not in line and "](" not in line:
+        return line
     return _CODE_OR_ACTIVE.sub(lambda found: "\\" + found[2] if found[2] else found[0], line)
 
 
 def as_text(text: str) -> str:
     """Someone's words as part of a page: they make no heading and no HTML, and leave no fence open."""
-    text = map_prose(text, lambda line: inert(_HEADING_MARK.sub(r"\1\\\2", line)))
+    text = map_prose(text, lambda line: inert(_HEADING_MARK.sub(lambda mark: f"{mark[1]}\\{mark[2]}", line)))
     return f"{text}\n{fence}" if (fence := open_fence(text)) else text
 
 
@@ -85,7 +89,7 @@ def as_label(text: str) -> str:
 
 
 def as_link(label: str, target: str) -> str:
-    return "[" + _BRACKET.sub(r"\\\1", label) + f"]({target})"
+    return "[" + _BRACKET.sub(lambda bracket: "\\" + bracket[0], label) + f"]({target})"
 
 
 def anchor(heading: str) -> str:

@@ -18,7 +18,8 @@ from corpusmill.generate.dialogue.leaning import (
     without_asking_back,
 )
 from corpusmill.generate.dialogue.small_talk import clauses, without_clauses, without_small_talk
-from corpusmill.generate.words import content_words, has_placeholder
+from corpusmill.generate.placeholders import has_placeholder
+from corpusmill.generate.words import content_words
 
 _ANSWERING_SPEAKER = re.compile(r"客服|坐席|助[手理]|支持|工程师|^答|(?i:agent|support|assistant|bot|^a$)")
 _CONTACT = re.compile(r"(?:联系人|收件人|姓名)[：:是]")

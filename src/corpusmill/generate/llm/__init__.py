@@ -1,6 +1,6 @@
 """Language models behind one interface, with every reply kept."""
 
 from corpusmill.generate.llm.params import LlmParams
-from corpusmill.generate.llm.writer import Outcome, Task, Writer, open_writer
+from corpusmill.generate.llm.session import open_writer
 
-__all__ = ["LlmParams", "Outcome", "Task", "Writer", "open_writer"]
+__all__ = ["LlmParams", "open_writer"]

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from corpusmill.core import ShardWriter, read_rows
-from corpusmill.core.lock import stages_in
+from corpusmill.core.lock import locked_hash
 from corpusmill.core.progress import say
 from corpusmill.core.project import cache_root
 from corpusmill.generate.llm.backend import Reply
@@ -95,8 +95,7 @@ def _previous_shards(stage: str) -> list[Path]:
     folder = REPLIES / stage
     if in_workspace := sorted(folder.glob("*.jsonl")):
         return in_workspace
-    outs = stages_in().get(stage, {}).get("outs", ())
-    digest = next((out.get("md5") for out in outs if out["path"] == folder.as_posix() and out.get("nfiles")), None)
+    digest = locked_hash(stage, folder.as_posix())
     if not digest or not Path(".dvc").is_dir():
         return []
 
@@ -107,6 +106,6 @@ def _previous_shards(stage: str) -> list[Path]:
         listing = Path(locate(digest))
         shards = [Path(locate(file["md5"])) for file in json.loads(listing.read_bytes())] if listing.is_file() else []
     found = [shard for shard in shards if shard.is_file()]
-    if not shards or found != shards:
+    if not listing.is_file() or found != shards:
         say(f"{stage}: earlier replies are not in DVC's cache; to reuse them, stop and run `dvc fetch {folder}`")
     return found

@@ -2,20 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from corpusmill.core import Record, read_folder
 from corpusmill.core.progress import say
-from corpusmill.core.stage import fresh_folder
 from corpusmill.generate.check import Problem
 from corpusmill.generate.llm.backend import Reply, Request
 from corpusmill.generate.llm.model import Model
-from corpusmill.generate.llm.params import LlmParams
 from corpusmill.generate.llm.prompts import Prompts
-from corpusmill.generate.llm.replies import REPLIES, ReplyStore, store_path
 from corpusmill.generate.llm.tidy import tidy_reply
 
+Shard = TypeVar("Shard")
+
+_BATCHES_AT_ONCE = 5  # so that the last one, which is not full, is a small share
+_MOST_SHARDS = 32  # in memory at once
 _WARMER = 0.4
 _UNFINISHED = {"length": "truncated", "too_long": "prompt_too_long", "error": "server_error"}
 
@@ -45,6 +44,18 @@ class Writer:
         prompts, tokens = self._model.ahead(map(self._request, tasks))
         say(f"{self._label}: {prompts:,} prompts of about {tokens:,} tokens in all lie ahead, and any {later}")
 
+    def gather(self, shards: Iterable[Shard], size: Callable[[Shard], int]) -> Iterator[list[Shard]]:
+        """Runs of shards to be written together, so that batches fill up. `size` is about how many tasks one has."""
+        run, tasks = [], 0
+        for shard in shards:
+            run.append(shard)
+            tasks += size(shard)
+            if tasks >= _BATCHES_AT_ONCE * self._model.params.batch_size or len(run) == _MOST_SHARDS:
+                yield run
+                run, tasks = [], 0
+        if run:
+            yield run
+
     def write(self, tasks: Sequence[Task]) -> list[Outcome]:
         replies = self._model.ask([self._request(task) for task in tasks])
         outcomes = list(map(_judge, tasks, replies))
@@ -70,28 +81,3 @@ def _judge(task: Task, reply: Reply) -> Outcome:
     text = tidy_reply(reply.text)
     problems = task.check(text) if text else [Problem("empty", "")]
     return Outcome("" if problems else text, problems)
-
-
-@contextmanager
-def open_writer(params: LlmParams, stage: str, source: str, counts: Counter[str]) -> Iterator[Writer | None]:
-    """A writer, or None with no back end. On success, writes the stage's replies and adds to its `counts`."""
-    counts.update(dict.fromkeys(("accepted", "retried", "failed", "prompts", "tokens/prompt", "tokens/reply"), 0))
-    if params.backend == "none":
-        yield None
-        fresh_folder(REPLIES / stage)
-        if store_path(stage).exists():
-            with closing(ReplyStore(stage)) as store:
-                store.forget_removed(_documents(source), set())
-        return
-    with closing(ReplyStore(stage)) as store:
-        store.note_documents(documents := _documents(source))
-        model = Model(params, store, stage)
-        writer = Writer(model, Prompts(), stage)
-        yield writer
-        model.export(fresh_folder(REPLIES / stage))
-        store.forget_removed(documents, model.used)
-        counts.update(writer.counts + model.counts)
-
-
-def _documents(source: str) -> set[str]:
-    return {record.metadata.get("document", record.id) for record in read_folder(source, Record)}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 import msgspec
 
@@ -65,6 +65,15 @@ class Verdicts:
                 self.add([msgspec.json.decode(line, type=Verdict)] if line.strip() else [])
             except msgspec.DecodeError as error:
                 raise UsageError(f"{self._path}, line {number}, is no verdict ({error}): mend or remove it") from None
+
+    @classmethod
+    def from_file(cls, file: Path | None) -> Self:
+        return cls(file.parent) if file else cls()
+
+    @property
+    def file(self) -> Path | None:
+        """What a job is given in place of the verdicts, so that they are part of its key."""
+        return self._path if self._path.exists() else None
 
     def add(self, verdicts: Iterable[Verdict]) -> None:
         self._by_key |= {verdict.key: verdict for verdict in verdicts}

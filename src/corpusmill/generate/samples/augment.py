@@ -6,7 +6,7 @@ from functools import partial
 from corpusmill.core import Message, Sample, make_id
 from corpusmill.core.text import is_chinese
 from corpusmill.generate.check import Problem
-from corpusmill.generate.llm import Task, Writer
+from corpusmill.generate.llm.writer import Task, Writer
 from corpusmill.generate.samples.params import Augmentation
 from corpusmill.generate.samples.write import check_pair, check_written_answer, read_pairs
 from corpusmill.generate.wording import language_of

@@ -3,19 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
+from math import inf
 from typing import Literal
 
 from msgspec import Struct, field
 
-from corpusmill.core import Message, Record, Sample, id_fraction, make_id
+from corpusmill.core import Message, Record, Sample, Span, id_fraction, make_id
 from corpusmill.core.blocks import lay_out
 from corpusmill.core.text import split_sentences
 from corpusmill.generate.dialogue import Exchange, is_one_case, is_question, read_threads, without_asking_back
+from corpusmill.generate.placeholders import has_placeholder
 from corpusmill.generate.samples.faq import stated_exchanges
 from corpusmill.generate.samples.params import SamplesParams
 from corpusmill.generate.samples.sections import section_pairs, without_closing_links, without_empty_labels
 from corpusmill.generate.wording import WORDING, language_of
-from corpusmill.generate.words import content_words, has_placeholder
+from corpusmill.generate.words import content_words
 
 _SENTENCE_CLOSE = re.compile(r"[。！？.!?][”’」』）)\"']*\s*$")
 _CARRIES_ON = re.compile(r"\s*[a-z(（)）,，;；]")
@@ -53,7 +55,7 @@ def _document_samples(chunks: list[Record], params: SamplesParams) -> Iterator[S
             yield Sample(make_id(chunk.id, "text"), "text", metadata, chunk.text)
         if chunk.metadata.get("language", "zh")[:2] not in WORDING:
             continue
-        if any(span.kind == "turn" for span in chunk.spans):
+        if "turn" in [span.kind for span in chunk.spans]:
             yield from _dialogue_samples(chunk, params, from_start=chunk is chunks[0], is_whole=len(chunks) == 1)
         elif grade in params.continuation_grades:
             yield from _continuation(chunk)
@@ -91,18 +93,25 @@ def _continuation(chunk: Record) -> Iterator[Sample]:
     text, spans = lay_out(without_empty_labels(without_closing_links(chunk.blocks())))
     if spans and spans[-1].kind == "paragraph" and not _SENTENCE_CLOSE.search(text[-8:]):  # it breaks off
         text = text.removesuffix(split_sentences(text[spans[-1].start :])[-1]).rstrip()
-    aim = len(text) * (0.3 + 0.3 * id_fraction(chunk.id, "cut"))
-    cuts = []
-    for span in spans:
-        if span.kind == "paragraph" or (span.kind == "item" and not span.links):
-            end = span.start
-            for sentence in split_sentences(text[span.start : span.end]):
-                end += len(sentence)
-                fits = _SHORTEST_HALF <= end <= len(text) - _SHORTEST_HALF
-                if fits and _SENTENCE_CLOSE.search(sentence[-8:]) and not _CARRIES_ON.match(text, end):
-                    cuts.append(end)
-    if cuts:
-        cut = min(cuts, key=lambda end: abs(end - aim))
+    if cut := _nearest_cut(text, spans, aim=len(text) * (0.3 + 0.3 * id_fraction(chunk.id, "cut"))):
         forms = WORDING[language_of(text, chunk.metadata)].continue_text
         instruction = forms[int(id_fraction(chunk.id, "form") * len(forms))]
         yield conversation(chunk, "continuation", (f"{instruction}\n\n{text[:cut].rstrip()}", text[cut:].strip()))
+
+
+def _nearest_cut(text: str, spans: list[Span], aim: float) -> int:
+    """0 if there is none. Finding sentences is slow, so only the blocks that could hold a nearer end are split."""
+    prose = [span for span in spans if span.kind == "paragraph" or (span.kind == "item" and not span.links)]
+    best = (inf, 0)
+    for distance, start, stop in sorted(
+        (max(span.start - aim, aim - span.end), span.start, span.end) for span in prose
+    ):
+        if distance > best[0]:
+            break
+        end = start
+        for sentence in split_sentences(text[start:stop]):
+            end += len(sentence)
+            fits = _SHORTEST_HALF <= end <= len(text) - _SHORTEST_HALF and (abs(end - aim), end) < best
+            if fits and _SENTENCE_CLOSE.search(sentence[-8:]) and not _CARRIES_ON.match(text, end):
+                best = abs(end - aim), end
+    return best[1]

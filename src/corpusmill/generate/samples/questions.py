@@ -2,8 +2,11 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
+
+from xxhash import xxh3_64_intdigest
 
 from corpusmill.generate.words import content_words
 
@@ -13,36 +16,54 @@ _BANDS, _ROWS = 16, 4
 _FEW = 50  # so few are compared one by one, which spares most runs the second that datasketch takes to import
 
 
+class Question(NamedTuple):
+    """A short question can only have exact twins, so it has no `words`, and its `group` is 0."""
+
+    wording: int  # a hash of its words in their order
+    group: int  # a hash of its figures, negations and quoted names, which a near twin must share
+    words: list[str]
+
+
+def read_question(text: str, similarity: float) -> Question:
+    ordered = content_words(text) or [text]
+    wording, words = xxh3_64_intdigest(" ".join(ordered).encode()), set(ordered)
+    if len(words) / (len(words) + 1) < similarity:  # one word more or less is already too different
+        return Question(wording, 0, [])
+    decisive = sorted({*filter(_DECISIVE.search, words), *_QUOTED.findall(text)})
+    return Question(wording, xxh3_64_intdigest("\0".join(decisive).encode()) | 1, sorted(words))
+
+
 @dataclass(slots=True)
 class _Group:
-    """Long questions with the same figures, negations and quoted names."""
-
     words: dict[str, frozenset[str]] = field(default_factory=dict)
     index: Any = None
 
 
 class QuestionIndex:
+    """Each method gives the id of an earlier sample that asks the same. If there is none, this one is remembered."""
+
     def __init__(self, similarity: float) -> None:
         self._similarity = similarity
-        self._exact: dict[str, str] = {}
-        self._groups: defaultdict[frozenset[str], _Group] = defaultdict(_Group)
+        self._exact: dict[int, str] = {}
+        self._groups: defaultdict[int, _Group] = defaultdict(_Group)
         self._blank: Any = None
 
-    def twin(self, sample_id: str, question: str) -> str | None:
-        """The id of an earlier sample that asks the same. If there is none, this one is remembered."""
-        ordered = content_words(question) or [question]
-        if (first := self._exact.setdefault(" ".join(ordered), sample_id)) != sample_id:
+    def twin(self, sample_id: str, text: str) -> str | None:
+        question = read_question(text, self._similarity)
+        if (first := self._exact.setdefault(question.wording, sample_id)) != sample_id:
             return first
-        words = frozenset(ordered)
-        if len(words) / (len(words) + 1) < self._similarity:  # one word more or less is already too different
-            return None
-        group = self._groups[frozenset([*filter(_DECISIVE.search, words), *_QUOTED.findall(question)])]
+        if question.group and (other := self.near_twin(sample_id, question.group, question.words)):
+            self._exact[question.wording] = other
+            return other
+        return None
+
+    def near_twin(self, sample_id: str, group_hash: int, own_words: Iterable[str]) -> str | None:
+        group, words = self._groups[group_hash], frozenset(own_words)
         if group.index is None and len(group.words) > _FEW:
             group.index = self._new_index(group.words)
         signature = None if group.index is None else self._signature(words)
         for other in sorted(group.words if signature is None else group.index.query(signature)):
             if len(words & group.words[other]) >= self._similarity * len(words | group.words[other]):
-                self._exact[" ".join(ordered)] = other
                 return str(other)
         if signature is not None:
             group.index.insert(sample_id, signature)

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from corpusmill.core import Block, Record, id_fraction, render_markdown
 from corpusmill.core.text import has_han
 from corpusmill.core.versions import stated_date
+from corpusmill.generate.cues import CuedPattern
 from corpusmill.generate.dialogue import is_question, leans
 from corpusmill.generate.samples.faq import FAQ_TITLE, is_lone_question, table_pairs
 from corpusmill.generate.wording import WORDING, language_of
@@ -29,24 +32,30 @@ _NO_MATTER = re.compile(
     r"|(?:table of )?contents|see also|references|further reading|acknowledge?ments|what's next",
     re.IGNORECASE,
 )
-_POINTS_OUTSIDE = re.compile(
-    r"[上下如见]图|如上|上文|前文|上一[节章]|上面的|^(?:上述|以上|前款|前条)"
-    r"|[Ff]igure \d|Listing \d|[示范]例 \d+-\d"
-    r"|as (?:shown |described |mentioned )?(?:above|earlier)|(?:discussed|we saw) earlier|previous (?:section|chapter)"
-    r"|\b(?:are|is|see|found|available|click) here\W*$|(?:点击|参[见考阅]|详见)(?:这里|此处)"
+_POINTS_OUTSIDE = CuedPattern(
+    *("上图", "下图", "如图", "见图", "如上", "上文", "前文", "上一节", "上一章", "上面的"),
+    *("previous section", "previous chapter"),
+    cued={
+        "igure ": r"[Ff]igure \d",
+        "Listing ": r"Listing \d",
+        "例 ": r"[示范]例 \d+-\d",
+        "above": "as (?:shown |described |mentioned )?above",
+        "earlier": "(?:as(?: shown| described| mentioned)?|discussed|we saw) earlier",
+        " here": r"\b(?:are|is|see|found|available|click) here\W*$",
+        **dict.fromkeys(("这里", "此处"), "(?:点击|参[见考阅]|详见)(?:这里|此处)"),
+    },
 )
+_POINTS_BACK = ("上述", "以上", "前款", "前条")  # as an answer's first words
 _ONLY_REFERS = re.compile(
     r"[^。\n]{0,30}(?:参[见考阅]|详见)[^。\n]*。?|(?:Please |For [^.\n]{0,40})?(?:[Ss]ee|[Rr]efer to) [^\n]{0,100}"
 )
 _CLAUSE_NUMBER = re.compile(r"\d\d?(?:\.\d\d?){1,2} (?=[^\x00-\x7f]{4}|[A-Z][a-z])")
 _HATNOTE = re.compile(r"(?:See also|Main articles?|Further information|主条目|参见|更多信息)[:：]")
 _LABEL = re.compile(r"\**\w[\w ]{0,19}\**[：:]\**")
-_INNER_TITLE = str.maketrans("《》", "〈〉")
 _SHORTEST_ANSWER = 30
 
 
-@dataclass(slots=True)
-class _Section:
+class _Section(Struct):
     chunk: Record
     path: list[str]
     blocks: list[Block] = field(default_factory=list)
@@ -55,24 +64,37 @@ class _Section:
     is_marked: bool = False  # as a question, by 问： or by its column
 
 
+class _Document(NamedTuple):
+    title: str
+    cited: str  # the title as it stands in a question
+    year: int  # an article's number means another rule in another edition
+    is_faq: bool
+
+
 def section_pairs(chunks: Sequence[Record]) -> Iterator[tuple[Record, str, str, bool]]:
     """Chunk, question, answer and whether the source asks it, for each section that lies whole in one chunk."""
     sections = _sections(chunks)
     title = _title(chunks[0], sections)
     answered = [section for section in sections if section.path and section.blocks]
     is_faq = bool(FAQ_TITLE.search(title)) or 2 * sum(is_question(s.path[-1]) for s in answered) >= len(answered)
+    document = _Document(title, _cited(title), stated_date(chunks[0]) // 10_000, is_faq)
     for section in answered:
         if len(section.blocks) > 1 and _HATNOTE.match(section.blocks[0].text):
             del section.blocks[0]
-        if section.whole and (question := _question(section, title, is_faq=is_faq)):
+        if not section.whole:
+            continue
+        is_asked = _is_asked(section, is_faq=is_faq)
+        if question := _question(section, document, is_asked=is_asked):
             answer = render_markdown(_without_clause_numbers(without_empty_labels(section.blocks)))
             if _is_answer(section, answer):
-                yield section.chunk, question, answer, _is_asked(section, is_faq=is_faq)
+                yield section.chunk, question, answer, is_asked
 
 
 def without_empty_labels(blocks: list[Block]) -> list[Block]:
     """Without a label such as 现象： that the next one follows at once, as it does where a picture stood."""
-    labels = [block.kind == "paragraph" and bool(_LABEL.fullmatch(block.text)) for block in blocks]
+    labels = [block.kind == "paragraph" and _LABEL.fullmatch(block.text) is not None for block in blocks]
+    if not any(labels):
+        return blocks
     return [block for place, block in enumerate(blocks) if labels[place : place + 2] != [True, True]]
 
 
@@ -85,12 +107,12 @@ def without_closing_links(blocks: list[Block]) -> list[Block]:
     return kept
 
 
-def _without_clause_numbers(blocks: list[Block]) -> Iterator[Block]:
+def _without_clause_numbers(blocks: list[Block]) -> list[Block]:
     """An answer that opens with "4.2" teaches a model to number its sentences."""
-    numbered = blocks[0].kind == "paragraph" and _CLAUSE_NUMBER.match(blocks[0].text)
-    for block in blocks:
-        number = _CLAUSE_NUMBER.match(block.text) if numbered and block.kind == "paragraph" else None
-        yield replace(block, text=block.text[number.end() :]) if number else block
+    if blocks[0].kind != "paragraph" or not _CLAUSE_NUMBER.match(blocks[0].text):
+        return blocks
+    numbers = ((block, block.kind == "paragraph" and _CLAUSE_NUMBER.match(block.text)) for block in blocks)
+    return [replace(block, text=block.text[number.end() :]) if number else block for block, number in numbers]
 
 
 def _title(chunk: Record, sections: list[_Section]) -> str:
@@ -98,15 +120,25 @@ def _title(chunk: Record, sections: list[_Section]) -> str:
     title, names = str(chunk.metadata.get("title", "")), [s.path[-1] for s in sections if s.level]
     if title in names[1:] and title != names[0]:
         title = ""
-    stem = PurePosixPath(chunk.metadata.get("member") or chunk.source).stem
+    stem = _stem(chunk.metadata.get("member") or chunk.source)
     return title or (stem if has_han(stem) and "key" not in chunk.metadata else "")
+
+
+@lru_cache(16)  # the records of a file come together
+def _stem(path: str) -> str:
+    return PurePosixPath(path).stem
+
+
+def _cited(title: str) -> str:
+    cited = title[1:-1] if title.startswith("《") and title.find("》") == len(title) - 1 else title
+    return cited.replace("《", "〈").replace("》", "〉").rstrip("：: ")
 
 
 def _sections(chunks: Sequence[Record]) -> list[_Section]:
     sections: list[_Section] = []
     above: list[Block] = []
     rows: list[_Section] = []
-    in_faq = FAQ_TITLE.search(f"{chunks[0].metadata.get('title', '')} {PurePosixPath(chunks[0].source).stem}")
+    in_faq = FAQ_TITLE.search(f"{chunks[0].metadata.get('title', '')} {_stem(chunks[0].source)}")
     for chunk in chunks:
         # The chunk before this one may have been dropped, with headings of its own.
         above = [heading for heading in above if heading.text in chunk.metadata.get("headings", ())]
@@ -161,20 +193,20 @@ def _is_asked(section: _Section, *, is_faq: bool) -> bool:
     return is_marked or (is_faq and is_question(_name(section.path[-1])))
 
 
+@lru_cache(1024)  # a heading is looked at for each section below it
 def _name(heading: str) -> str:
     """A heading without its number, its mark, or the colon that led to its text."""
     heading = heading[mark.end() :] if (mark := _ASKED.match(heading)) else heading
     return _NUMBERING.sub("", heading).strip().rstrip("：: ")
 
 
-def _question(section: _Section, title: str, *, is_faq: bool) -> str:
+def _question(section: _Section, document: _Document, *, is_asked: bool) -> str:
+    title, cited, year, is_faq = document
     heading, words = section.path[-1], WORDING[language_of(section.chunk.text, section.chunk.metadata)]
     outer = (title, section.chunk.metadata.get("title"))
     names = [_name(name) for name in section.path if name not in outer]
-    cited = title[1:-1] if title.startswith("《") and title.find("》") == len(title) - 1 else title
-    cited = cited.translate(_INNER_TITLE).rstrip("：: ")
     asked = _name(heading)
-    if _is_asked(section, is_faq=is_faq) or (names and asked.endswith(("？", "?")) and not leans(asked)):
+    if is_asked or (names and asked.endswith(("？", "?")) and not leans(asked)):
         if not asked or leans(asked):
             return ""
         # "如何安装？" has no subject; and outside a FAQ, an author asks "Why not add a lint?" about the matter in hand.
@@ -190,7 +222,6 @@ def _question(section: _Section, title: str, *, is_faq: bool) -> str:
     else:
         parent = names[-2] if len(names) > 1 and names[-2] not in names[-1] else ""
         forms, name = words.about_section, (words.subsection if parent else words.section).format(parent, names[-1])
-    year = stated_date(section.chunk) // 10_000  # an article's number means another rule in another edition
     form = forms[int(id_fraction(title, name) * len(forms))]
     return form.format(title=cited, section=name, edition=words.edition.format(year) if year else "")
 
@@ -205,6 +236,7 @@ def _is_answer(section: _Section, answer: str) -> bool:
     prose = sum(
         len(block.text) for block in section.blocks if block.kind in ("paragraph", "item") and not _is_link(block)
     )
-    shortest = 2 if section.is_marked or is_question(_name(section.path[-1])) else _SHORTEST_ANSWER
-    elsewhere = _POINTS_OUTSIDE.search(answer) or _ONLY_REFERS.fullmatch(answer)
-    return prose >= shortest and not answer.endswith(("：", ":")) and not elsewhere
+    if prose < _SHORTEST_ANSWER and not (prose >= 2 and (section.is_marked or is_question(_name(section.path[-1])))):
+        return False
+    elsewhere = answer.startswith(_POINTS_BACK) or _POINTS_OUTSIDE.is_in(answer) or _ONLY_REFERS.fullmatch(answer)
+    return not answer.endswith(("：", ":")) and not elsewhere

@@ -2,16 +2,46 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
+from msgspec import Struct, json
 from msgspec.structs import replace
 
-from corpusmill.core import Drop, Markers, Message, Sample
+from corpusmill.core import Drop, Made, Markers, Message, Record, Sample
+from corpusmill.core.shards import encode_rows
+from corpusmill.generate.placeholders import has_placeholder
 from corpusmill.generate.review.verdicts import Verdicts, read_transcript, transcript
 from corpusmill.generate.samples.params import SamplesParams
-from corpusmill.generate.samples.questions import QuestionIndex
-from corpusmill.generate.words import has_placeholder
 
 _WITHHELD = {"reject": "rejected_in_review", "regenerate": "sent_back"}
+
+
+class Candidate(Struct, array_like=True, gc=False):
+    """A sample as its finished line, with all that can be judged of it alone."""
+
+    id: str
+    kind: str
+    method: str
+    chunk: str
+    source: str
+    line: bytes
+    fault: str = ""
+    question: str | None = None  # if no earlier sample may have asked it
+    awaits_review: bool = False
+
+
+class Offer(Struct, array_like=True, gc=False):
+    """What one chunk has to give, and its ledger row if nothing of that gets through."""
+
+    candidates: list[Candidate]
+    otherwise: Drop
+
+
+class ShardPaths(NamedTuple):
+    samples: str
+    ledger: str
+    unreviewed: str
 
 
 def form_fault(turns: list[str], marker: re.Pattern[str], longest_answer: int | None) -> str:
@@ -23,51 +53,88 @@ def form_fault(turns: list[str], marker: re.Pattern[str], longest_answer: int | 
     return "long_answer" if longest_answer and len(turns[1]) > longest_answer else ""
 
 
-class Sieve:
-    """`drops` and `waiting` gather until `take` is called, once a shard."""
+class Screen:
+    """Judges each sample alone."""
 
-    def __init__(self, params: SamplesParams, markers: Markers, verdicts: Verdicts, counts: Counter[str]) -> None:
-        self.verdicts = verdicts
-        self._params, self._marker, self._counts = params, markers.pattern(), counts
-        self._questions = QuestionIndex(params.question_similarity)
-        self._drops: list[Drop] = []
-        self._waiting: list[Sample] = []
+    def __init__(self, params: SamplesParams, markers: Markers, verdicts: Verdicts) -> None:
+        self._params, self._marker, self._verdicts = params, markers.pattern(), verdicts
 
-    def admit(self, sample: Sample) -> Sample | None:
-        """The sample as it goes into the dataset, if it does."""
+    def offer(self, chunk: Record, samples: list[Sample]) -> Offer:
+        grades = {key: chunk.metadata[key] for key in ("grade", "model_grade") if key in chunk.metadata}
+        if self.is_graded_low(chunk):
+            return Offer([], Drop(chunk.id, chunk.source, "low_model_grade", grades))
+        unique = {sample.id: sample for sample in samples}
+        return Offer(list(map(self.judge, unique.values())), Drop(chunk.id, chunk.source, "no_sample", grades))
+
+    def is_graded_low(self, chunk: Record) -> bool:
+        return bool(chunk.metadata.get("model_grade", 5) < self._params.min_model_grade)
+
+    def judge(self, sample: Sample) -> Candidate:
         if sample.kind == "text":
-            return sample
-        verdict, edit = self.verdicts.ruling("sample", transcript(sample.messages)) if self.verdicts else ("", "")
+            return candidate_of(sample)
+        verdict, edit = self._verdicts.ruling("sample", transcript(sample.messages)) if self._verdicts else ("", "")
         if edit:
-            turns = enumerate(read_transcript(edit))
-            messages = [Message("assistant" if place % 2 else "user", turn) for place, turn in turns]
+            edited = enumerate(read_transcript(edit))
+            messages = [Message("assistant" if place % 2 else "user", turn) for place, turn in edited]
             sample = replace(sample, messages=messages, metadata=sample.metadata | {"edited": True})
-        if fault := _WITHHELD.get(verdict) or self._fault(sample):
-            self.remove(sample, fault)
-        elif twin := self._twin(sample):
-            self.remove(sample, "same_question", twin=twin)
-        elif self._params.approved_only and verdict != "accept":
-            self.remove(sample, "unreviewed")
-            self._waiting.append(sample)
+        turns, is_pair = [message.content for message in sample.messages], sample.kind == "qa"
+        candidate, longest = candidate_of(sample), self._params.max_answer_chars if is_pair else None
+        candidate.fault = _WITHHELD.get(verdict) or form_fault(turns, self._marker, longest)
+        # A variant is meant to ask what its original asks.
+        if is_pair and not candidate.fault and "original" not in sample.metadata:
+            candidate.question = turns[0]
+        candidate.awaits_review = self._params.approved_only and verdict != "accept"
+        return candidate
+
+
+def candidate_of(sample: Sample) -> Candidate:
+    about = sample.metadata
+    return Candidate(sample.id, sample.kind, about["method"], about["chunk"], about["source"], json.encode(sample))
+
+
+class Sieve:
+    """Decides on one shard's candidates. `twin_of(id, question)` gives the earlier sample that asks the same."""
+
+    def __init__(self, twin_of: Callable[[str, str], str | None]) -> None:
+        self._twin_of = twin_of
+        self._removed: list[Drop] = []
+        self._waiting: list[Candidate] = []
+
+    def admits(self, candidate: Candidate) -> bool:
+        if candidate.fault:
+            self.remove(candidate, candidate.fault)
+        elif candidate.question is not None and (twin := self._twin_of(candidate.id, candidate.question)):
+            self.remove(candidate, "same_question", twin=twin)
+        elif candidate.awaits_review:
+            self.remove(candidate, "unreviewed")
+            self._waiting.append(candidate)
         else:
-            return sample
-        return None
+            return True
+        return False
 
-    def remove(self, sample: Sample, reason: str, **detail: object) -> None:
-        self._counts[f"removed/{reason}"] += 1
-        detail |= {"chunk": sample.metadata["chunk"], "kind": sample.kind}
-        self._drops.append(Drop(sample.id, sample.metadata["source"], reason, detail))
+    def sift(self, offer: Offer) -> None:
+        offer.candidates = list(filter(self.admits, offer.candidates))
 
-    def take(self) -> tuple[list[Drop], list[Sample]]:
-        taken, self._drops, self._waiting = (self._drops, self._waiting), [], []
-        return taken
+    def remove(self, candidate: Candidate, reason: str, **detail: Any) -> None:
+        detail |= {"chunk": candidate.chunk, "kind": candidate.kind}
+        self._removed.append(Drop(candidate.id, candidate.source, reason, detail))
 
-    def _fault(self, sample: Sample) -> str:
-        longest = self._params.max_answer_chars if sample.kind == "qa" else None
-        return form_fault([message.content for message in sample.messages], self._marker, longest)
+    def finish(self, sifted: list[Offer], paths: ShardPaths) -> Made[dict[str, int]]:
+        """The shard's files and counts."""
+        kept = [candidate for offer in sifted for candidate in offer.candidates]
+        drops = [offer.otherwise for offer in sifted if not offer.candidates]
+        counts = Counter({"in": len(sifted), "kept": len(sifted) - len(drops), "dropped": len(drops)})
+        counts["samples"] = len(kept)
+        for group, names in (
+            ("reasons", [drop.reason for drop in drops]),
+            ("removed", [drop.reason for drop in self._removed]),
+            ("kinds", [candidate.kind for candidate in kept]),
+            ("methods", [candidate.method for candidate in kept]),
+        ):
+            counts.update({f"{group}/{name}": count for name, count in Counter(names).items()})
+        contents = _lines(kept), encode_rows(drops + self._removed), _lines(self._waiting)
+        return Made({path: content for path, content in zip(paths, contents, strict=True) if content}, counts)
 
-    def _twin(self, sample: Sample) -> str | None:
-        """A variant is meant to ask what its original asks."""
-        if sample.kind != "qa" or "original" in sample.metadata:
-            return None
-        return self._questions.twin(sample.id, sample.messages[0].content)
+
+def _lines(candidates: Iterable[Candidate]) -> bytes:
+    return b"\n".join([*(candidate.line for candidate in candidates), b""])

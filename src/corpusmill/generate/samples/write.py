@@ -6,9 +6,9 @@ from functools import partial
 from corpusmill.core import Record, Sample, render_markdown
 from corpusmill.generate.check import Problem, check_answer
 from corpusmill.generate.dialogue import is_question, leans
-from corpusmill.generate.llm import Task
+from corpusmill.generate.llm.writer import Task
+from corpusmill.generate.placeholders import has_placeholder
 from corpusmill.generate.wording import language_of
-from corpusmill.generate.words import has_placeholder
 
 _MARK = re.compile(
     r"^(?:[-#*> ]|\d+[.、)])*+(?:(问题?|Q|Question)|回?答案?|A|Answer) ?\d* ?\**[：:]\**[ \t]*", re.MULTILINE

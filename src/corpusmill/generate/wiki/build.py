@@ -1,49 +1,49 @@
 """The wiki stage: draft every page from its source, let a model rewrite it, apply verdicts, and merge."""
 
-from collections.abc import Iterator
-from itertools import islice
+from pathlib import Path
 from tempfile import TemporaryFile
 
-from corpusmill.core import Drop, Stage, load_params
+from msgspec import Struct
+
+from corpusmill.core import Made, Record, Stage, fresh_folder, list_shards, load_params, read_rows
 from corpusmill.core.metrics import share, summarise
 from corpusmill.core.project import LEDGER
-from corpusmill.core.shards import encode_rows
-from corpusmill.core.stage import fresh_folder
-from corpusmill.generate.llm import LlmParams, Writer, open_writer
-from corpusmill.generate.review.verdicts import MOST_REDOS, Verdicts
-from corpusmill.generate.wiki.merge import MergedWiki
-from corpusmill.generate.wiki.pages import Draft, Drafts, draft_pages, page_text
+from corpusmill.generate.llm import LlmParams, open_writer
+from corpusmill.generate.review.verdicts import Verdicts
+from corpusmill.generate.wiki.merge import MergedWiki, Published
 from corpusmill.generate.wiki.params import WikiParams
-from corpusmill.generate.wiki.write import Written, tasks_for, write_articles
 
-_WITHHELD = {"reject": "rejected_in_review", "regenerate": "sent_back"}
+
+class _About(Struct, gc=False):
+    source: str
+    kind: str | None = None
+
+
+class _Unread(Struct, gc=False):
+    """A record without its text, since most give no page."""
+
+    metadata: _About
 
 
 def build_wiki(stage: Stage[WikiParams], source: str, target: str) -> None:
-    llm, verdicts = load_params("llm", LlmParams), Verdicts()
-    folder, ledger = fresh_folder(target), fresh_folder(LEDGER / stage.name)
-    pages, generated = fresh_folder(folder / "pages"), fresh_folder(folder / "generated")
-    counts = stage.counts
+    llm, verdicts, counts = load_params("llm", LlmParams), Verdicts(), stage.counts
+    folder, ledger = fresh_folder(target), fresh_folder(LEDGER / stage.name).as_posix()
+    for name in ("pages", "generated"):
+        fresh_folder(folder / name)
+    (folder / "failed.jsonl").touch()
     counts.update(dict.fromkeys(("in", "kept", "dropped", "skipped"), 0))
-    with (
-        open_writer(llm, stage.name, source, counts) as writer,
-        TemporaryFile() as scratch,
-        (folder / "failed.jsonl").open("wb") as failed,
-    ):
+    with open_writer(llm, stage, source) as writer, TemporaryFile() as scratch:
+        if writer:
+            from corpusmill.generate.wiki.with_model import write_pages
+
+            shards = write_pages(stage, source, target, ledger, writer, verdicts)
+        else:
+            jobs = [(shard, shard.name, target, ledger, stage.params, verdicts.file) for shard in list_shards(source)]
+            shards = stage.write(_quote_shard, jobs)
         merged = MergedWiki(stage.params, scratch)
-        for shard, made, written in _write_shards(stage, source, writer, verdicts):
-            failed.write(encode_rows([row for one in written for row in one.failures]))
-            drafts = [draft for one in written if (draft := _reviewed(one.draft, verdicts, made.drops))]
-            for draft in drafts:
-                (pages / f"{draft.page.id}.md").write_bytes(page_text(draft.page).encode())
-                merged.add(draft)
-            for place, rows in ((generated, [draft.page for draft in drafts]), (ledger, made.drops)):
-                if rows:
-                    (place / shard).write_bytes(encode_rows(rows))
-            counts.update({"in": len(drafts) + len(made.drops), "kept": len(drafts), "dropped": len(made.drops)})
-            counts.update(f"reasons/{drop.reason}" for drop in made.drops)
-            counts.update(f"methods/{draft.page.metadata['method']}" for draft in drafts)
-            counts["skipped"] += made.skipped
+        for published in shards:
+            counts.update(published.counts)
+            merged.add(published.tellings)
         stage.metrics |= merged.write(folder)
     stage.metrics["failed_share"] = share(counts["failed"], counts["failed"] + counts["accepted"])
     if judged := counts["spot_check/judged"]:
@@ -54,41 +54,19 @@ def build_wiki(stage: Stage[WikiParams], source: str, target: str) -> None:
         stage.summary = f"{summarise(counts)}; replies: {replies}"
 
 
-def _write_shards(
-    stage: Stage[WikiParams], source: str, writer: Writer | None, verdicts: Verdicts
-) -> Iterator[tuple[str, Drafts, list[Written]]]:
-    params = stage.params
-    left = writer.limit or None if writer else 0
-    if writer:
-        drafts = (draft for _, made in stage.measure(draft_pages, source, params) for draft in made.drafts)
-        writer.announce(task for draft in islice(drafts, left) for task in tasks_for(draft, params.part_chars))
-    for shard, made in stage.measure(draft_pages, source, params):
-        chosen = made.drafts[:left]
-        left = None if left is None else left - len(chosen)
-        written = write_articles(chosen, writer, params.part_chars) if writer else []
-        written += (Written(draft, []) for draft in made.drafts[len(chosen) :])
-        for one in written:
-            if verdict := verdicts.first("page", one.draft.page.article):
-                stage.counts.update({"spot_check/judged": 1, "spot_check/accepted": verdict.verdict == "accept"})
-        if writer and verdicts:
-            _redo(chosen, written, writer, verdicts, params.part_chars)
-        yield shard, made, written
+def _quote_shard(
+    shard: Path, name: str, target: str, ledger: str, params: WikiParams, verdicts_file: Path | None
+) -> Made[Published]:
+    """A shard's pages, with no model."""
+    unread = read_rows(shard, _Unread)
+    if not any(params.chooses(record.metadata.source, record.metadata.kind) for record in unread):
+        return Made({}, Published([], {"skipped": len(unread)}))
 
+    # Their regexes take long to compile.
+    from corpusmill.generate.wiki.pages import draft_pages
+    from corpusmill.generate.wiki.publish import publish, spot_check_counts
 
-def _redo(drafts: list[Draft], written: list[Written], writer: Writer, verdicts: Verdicts, part_chars: int) -> None:
-    """Write again each page that was sent back, until its text is one that was not."""
-    for redo in range(1, MOST_REDOS + 1):
-        rulings = (verdicts.ruling("page", one.draft.page.article) for one in written[: len(drafts)])
-        places = [place for place, ruling in enumerate(rulings) if ruling.verdict == "regenerate"]
-        for place, one in zip(
-            places, write_articles([drafts[p] for p in places], writer, part_chars, redo), strict=True
-        ):
-            written[place] = one
-
-
-def _reviewed(draft: Draft, verdicts: Verdicts, drops: list[Drop]) -> Draft | None:
-    verdict, edit = verdicts.ruling("page", draft.page.article)
-    if verdict in _WITHHELD:
-        drops.append(Drop(draft.page.id, draft.page.metadata["source"], _WITHHELD[verdict], {}))
-        return None
-    return draft.with_article(edit, "edited") if edit else draft
+    made, verdicts = draft_pages(read_rows(shard, Record), params), Verdicts.from_file(verdicts_file)
+    result = publish(made, verdicts, name, target, ledger)
+    result.value.counts |= spot_check_counts(made.drafts, verdicts)
+    return result

@@ -2,16 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
+
+from msgspec import Struct, field
 
 from corpusmill.core import make_id
 from corpusmill.core.sources import top_folder
 from corpusmill.generate.markdown import anchor, as_label, as_link, shift_headings
-from corpusmill.generate.wiki.pages import Draft
 from corpusmill.generate.wiki.params import WikiParams
-from corpusmill.generate.wording import WORDING, language_of
+from corpusmill.generate.wording import WORDING
 
 _FEW_TOPICS = 15
 _LEADING = 3  # keywords of a question
@@ -19,9 +19,30 @@ _SMALLEST_TOPIC = 3  # entries that must share a keyword before it becomes a top
 _SOURCES_SHOWN = 10
 
 
-@dataclass(slots=True)
-class _Telling:
-    """One record's version of an entry. Its text waits on disk, so that memory holds only the index."""
+class Telling(Struct, array_like=True, gc=False):
+    """One record's version of an entry. Those with the same `key` ask the same question."""
+
+    page: str
+    source: str
+    method: str
+    language: str
+    topic: str
+    key: str
+    keywords: list[str]
+    title: str
+    body: str
+    digest: str
+
+
+class Published(Struct):
+    """What the stage keeps of a shard once its files are written."""
+
+    tellings: list[Telling]
+    counts: dict[str, int]
+
+
+class _Stored(Struct, gc=False):
+    """A telling whose text waits on disk, so that memory holds only the index."""
 
     page: str
     source: str
@@ -32,15 +53,16 @@ class _Telling:
     digest: str
 
 
-@dataclass(slots=True)
-class _Shared:
+class _Shared(Struct, gc=False):
     language: str
     topic: str
     keywords: list[str]
-    tellings: list[_Telling] = field(default_factory=list)
+    tellings: list[_Stored] = field(default_factory=list)
 
-    def best(self) -> _Telling:
+    def best(self) -> _Stored:
         """The version given most often and, of those, the fullest."""
+        if len(self.tellings) == 1:
+            return self.tellings[0]
         votes = Counter(telling.digest for telling in self.tellings)
         return max(self.tellings, key=lambda telling: (votes[telling.digest], telling.size))
 
@@ -49,20 +71,17 @@ class MergedWiki:
     def __init__(self, params: WikiParams, scratch: IO[bytes]) -> None:
         self._params, self._scratch = params, scratch
         self._entries: dict[str, _Shared] = {}
-        self._chars = 0
+        self._chars = self._size = 0
 
-    def add(self, draft: Draft) -> None:
-        page = draft.page
-        language, source, method = (
-            language_of(page.input, page.metadata),
-            page.metadata["source"],
-            page.metadata["method"],
-        )
-        for entry in draft.entries:
-            shared = self._entries.setdefault(entry.key, _Shared(language, draft.topic, entry.keywords))
-            self._chars += 0 if shared.tellings else len(entry.title) + len(entry.body)
-            offset, size = self._scratch.tell(), self._scratch.write(entry.body.encode())
-            shared.tellings.append(_Telling(page.id, source, method, entry.title, offset, size, make_id(entry.body)))
+    def add(self, tellings: list[Telling]) -> None:
+        for one in tellings:
+            if one.key not in self._entries:
+                self._entries[one.key] = _Shared(one.language, one.topic, one.keywords)
+                self._chars += len(one.title) + len(one.body)
+            size = self._scratch.write(one.body.encode())
+            stored = _Stored(one.page, one.source, one.method, one.title, self._size, size, one.digest)
+            self._entries[one.key].tellings.append(stored)
+            self._size += size
 
     def write(self, folder: Path) -> dict[str, int]:
         """Write wiki.md, and `topics/` if it is an index. Returns the metrics."""

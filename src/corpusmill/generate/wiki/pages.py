@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from corpusmill.core import Block, Drop, Record, Span
 from corpusmill.core.markers import MASK
-from corpusmill.core.text import HAN, matches_source, split_sentences
+from corpusmill.core.text import HAN, split_sentences
 from corpusmill.generate.dialogue import has_sides, leans, without_idle_turns
 from corpusmill.generate.markdown import as_label, keep_lines, split_title
 from corpusmill.generate.wiki.arrange import Section, log_body, note_body, question_sections
@@ -73,8 +73,7 @@ class Drafts(Struct):
 def draft_pages(records: list[Record], params: WikiParams) -> Drafts:
     made = Drafts()
     for record in records:
-        chosen = any(matches_source(record.source, pattern) for pattern in params.sources)
-        if not chosen and record.metadata.get("kind") not in params.kinds:
+        if not params.chooses(record.source, record.metadata.get("kind")):
             made.skipped += 1
         elif draft := draft_page(record):
             made.drafts.append(draft)

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from corpusmill.core import Params, Positive
 from corpusmill.core.records import DocumentKind
+from corpusmill.core.text import matches_source
 
 
 class WikiParams(Params, frozen=True):
@@ -14,3 +15,7 @@ class WikiParams(Params, frozen=True):
     title: str = ""
     part_chars: Annotated[int, Meta(ge=200)] = 1500
     max_file_chars: Positive = 200_000
+
+    def chooses(self, source: str, kind: str | None) -> bool:
+        """Whether a record gets a page."""
+        return kind in self.kinds or any(matches_source(source, pattern) for pattern in self.sources)

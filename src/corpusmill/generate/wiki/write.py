@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from corpusmill.core import Block, Record
 from corpusmill.generate.check import check_article
-from corpusmill.generate.llm import Outcome, Task, Writer
+from corpusmill.generate.llm.writer import Outcome, Task, Writer
 from corpusmill.generate.markdown import inert, map_prose
 from corpusmill.generate.wiki.pages import Draft, draft_page, take_title
 from corpusmill.generate.wiki.parts import join_parts, part_text, split_parts

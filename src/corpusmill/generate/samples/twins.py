@@ -1,0 +1,79 @@
+"""What one `QuestionIndex` would say of the whole corpus, from a few numbers a question and cached jobs."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from msgspec import Struct, msgpack
+
+from corpusmill.core import Executor
+from corpusmill.core.ids import ID_DIGITS
+from corpusmill.generate.samples.questions import QuestionIndex, read_question
+
+_INDEX = np.dtype([("id", f"S{ID_DIGITS}"), ("wording", "<u8"), ("group", "<u8"), ("start", "<u4"), ("end", "<u4")])
+
+
+class Asked(Struct):
+    """One shard's questions, in order."""
+
+    index: bytes
+    words: bytes  # each question's are encoded from its `start` to its `end`
+
+
+def index_questions(questions: Iterable[tuple[str, str]], similarity: float) -> Asked:
+    """`questions` are pairs of a sample's id and its question."""
+    rows, words = [], bytearray()
+    for sample_id, text in questions:
+        question, start = read_question(text, similarity), len(words)
+        words += msgpack.encode(question.words)
+        rows.append((sample_id, question.wording, question.group, start, len(words)))
+    return Asked(np.array(rows, _INDEX).tobytes(), bytes(words))
+
+
+def find_twins(executor: Executor, shards: Sequence[Asked], similarity: float) -> list[dict[str, str]]:
+    """For each shard, the id of each sample whose question was asked before, with the id of the one that stays."""
+    index = np.frombuffer(b"".join(asked.index for asked in shards), _INDEX)
+    shard_of = np.repeat(np.arange(len(shards)), [len(asked.index) // _INDEX.itemsize for asked in shards])
+    rows = np.arange(len(index))
+    _, firsts, wordings = np.unique(index["wording"], return_index=True, return_inverse=True)
+    exact = firsts[wordings]
+
+    # A group is compared in one job, that of the shard in which it begins.
+    long = np.flatnonzero((exact == rows) & (index["group"] > 0))
+    _, heads, groups, sizes = np.unique(
+        index["group"][long], return_index=True, return_inverse=True, return_counts=True
+    )
+    members, homes = long[sizes[groups] > 1], shard_of[long[heads[groups]]][sizes[groups] > 1]
+    batches = defaultdict[int, list[int]](list)
+    for row, home in zip(members.tolist(), homes.tolist(), strict=True):
+        batches[home].append(row)
+
+    def entries(batch: list[int]) -> bytes:
+        places = zip(index[batch].tolist(), shard_of[batch].tolist(), strict=True)
+        return msgpack.encode(
+            [(name, group, shards[shard].words[start:end]) for (name, _, group, start, end), shard in places]
+        )
+
+    near = rows.copy()
+    jobs = [(entries(batch), similarity) for batch in batches.values()]
+    for batch, pairs in zip(batches.values(), executor.run(_near_twins, jobs), strict=True):
+        for later, earlier in pairs:
+            near[batch[later]] = batch[earlier]
+
+    kept = near[exact]
+    repeats = np.flatnonzero(kept != rows)
+    twins: list[dict[str, str]] = [{} for _ in shards]
+    names, kept_names = index["id"][repeats].tolist(), index["id"][kept[repeats]].tolist()
+    for shard, name, kept_name in zip(shard_of[repeats].tolist(), names, kept_names, strict=True):
+        twins[shard][name.decode()] = kept_name.decode()
+    return twins
+
+
+def _near_twins(entries: bytes, similarity: float) -> list[tuple[int, int]]:
+    """The place of each entry that has an earlier twin, and that twin's."""
+    index, places, pairs = QuestionIndex(similarity), {}, []
+    for place, (name, group, words) in enumerate(msgpack.decode(entries)):
+        places[name.decode()] = place
+        if twin := index.near_twin(name.decode(), group, msgpack.decode(words)):
+            pairs.append((place, places[twin]))
+    return pairs
