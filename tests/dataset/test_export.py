@@ -189,7 +189,7 @@ def test_llama_factory_reads_every_file(form, tmp_path, monkeypatch):
 
 
 def test_a_rebuild_redoes_one_shard_and_equals_a_cold_build(monkeypatch):
-    samples, mix = texts(a=600, b=100), {"method": "temperature"}
+    samples, mix = texts(a=600, b=100), {"method": "weights", "weights": {"scale": 3}}
     export(samples)
     with new_jobs("dataset") as ran:
         export(samples, mix=mix, split={"val_share": 0.2}, parquet=True)
@@ -201,5 +201,6 @@ def test_a_rebuild_redoes_one_shard_and_equals_a_cold_build(monkeypatch):
     warm = {path.name: path.read_bytes() for path in DATASET.iterdir()}
     shutil.rmtree(".corpusmill")
     monkeypatch.setenv("CORPUSMILL_WORKERS", "2")
+    monkeypatch.setattr("corpusmill.dataset.spool._BLOCK_BYTES", 10_000)
     export(samples, mix=mix)
     assert {path.name: path.read_bytes() for path in DATASET.iterdir()} == warm

@@ -2,19 +2,17 @@
 
 import json
 from collections.abc import Iterator
-from tempfile import TemporaryFile
+from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from corpusmill.chunk import ChunkParams
-from corpusmill.core import CorpusmillError, Markers, Stage, UsageError, list_shards, load_params
+from corpusmill.core import CorpusmillError, Markers, Stage, UsageError, fresh_folder, list_shards, load_params
 from corpusmill.core.metrics import summarise
 from corpusmill.core.progress import say
-from corpusmill.core.project import cache_root
 from corpusmill.core.sources import Sources
-from corpusmill.core.stage import fresh_folder
 from corpusmill.dataset.card import dataset_card
 from corpusmill.dataset.encode import Encoded, encode_pages, encode_samples
 from corpusmill.dataset.export import dataset_info, history_first, write_lines, write_parquet
@@ -27,54 +25,56 @@ from corpusmill.dataset.split import held_out, training_twins
 from corpusmill.dataset.spool import Spool
 from corpusmill.dataset.tally import measure_coverage, measure_files
 
+# They stay, so that the next run only has to copy them out. Relative, since the path is part of a job's key.
+_LINES = Path(".corpusmill/cache/lines")
 _NAMED = 10
 
 
 def build_dataset(stage: Stage[DatasetParams], samples: str, pages: str, scored: str, target: str) -> None:
     params, sources = stage.params, load_params("sources", Sources)
-    with TemporaryFile(dir=cache_root()) as scratch:
-        ledger = Ledger(stage.name, stage.counts)
-        spool = Spool(scratch, ledger.noting(_encode(stage, samples, pages, scored, sources)))
-        if not len(spool.index):
-            raise ledger.emptiness()
-        _require_groups(spool, params.mix)
-        validation, lent = held_out(spool.index["draw"], params.split.val_share)
-        twins = training_twins(spool.index["content"], validation)
-        files = _arrange(spool, validation, np.array(list(twins), np.int64), params)
-        kept = np.flatnonzero(np.bincount(np.concatenate([lines.rows for lines in files.values()])))
-        ledger.close(spool, kept, twins, params.mix.method)
-        stage.metrics |= measure_files(files, spool) | measure_coverage(kept, spool, sources, params.coverage)
-        stage.metrics["lent_documents"] = int(lent)
-        if not stage.metrics["documents"]["train"]:
-            raise CorpusmillError(f"the {params.mix.method} mix leaves no row to train on: change dataset.mix")
-        _warn_of_gaps(files, spool, params.mix)
-        for pattern in ledger.unmatched(params.exclude_sources):
-            say(f"dataset: warning: {pattern!r} in dataset.exclude_sources matches no record, so it keeps nothing out")
-        folder = fresh_folder(target)
-        for name, lines in files.items():
-            write_lines(folder / f"{name}.jsonl", lines, spool)
-            if params.parquet and len(lines.rows):
-                write_parquet(folder / f"{name}.jsonl", form_of(name, params.format))
-        info = dataset_info((name for name, lines in files.items() if len(lines.rows)), params)
-        (folder / INFO_FILE).write_bytes(f"{json.dumps(info, indent=2)}\n".encode())
-        (folder / "README.md").write_bytes(dataset_card(files, spool, stage.all_metrics(), params).encode())
+    ledger = Ledger(stage.name, stage.counts)
+    spool = Spool(ledger.noting(_encode(stage, samples, pages, scored, sources)))
+    if not len(spool.index):
+        raise ledger.emptiness()
+    _require_groups(spool, params.mix)
+    validation, lent = held_out(spool.index["draw"], params.split.val_share)
+    twins = training_twins(spool.index["content"], validation)
+    files = _arrange(spool, validation, np.array(list(twins), np.int64), params)
+    kept = np.flatnonzero(np.bincount(np.concatenate([lines.rows for lines in files.values()])))
+    ledger.close(stage.executor, spool, kept, twins, params.mix.method)
+    stage.metrics |= measure_files(files, spool) | measure_coverage(kept, spool, sources, params.coverage)
+    stage.metrics["lent_documents"] = int(lent)
+    if not stage.metrics["documents"]["train"]:
+        raise CorpusmillError(f"the {params.mix.method} mix leaves no row to train on: change dataset.mix")
+    _warn_of_gaps(files, spool, params.mix)
+    for pattern in ledger.unmatched(params.exclude_sources):
+        say(f"dataset: warning: {pattern!r} in dataset.exclude_sources matches no record, so it keeps nothing out")
+    folder = fresh_folder(target)
+    for name, lines in files.items():
+        write_lines(folder / f"{name}.jsonl", lines, spool)
+        if params.parquet and len(lines.rows):
+            write_parquet(folder / f"{name}.jsonl", form_of(name, params.format))
+    info = dataset_info((name for name, lines in files.items() if len(lines.rows)), params)
+    (folder / INFO_FILE).write_bytes(f"{json.dumps(info, indent=2)}\n".encode())
+    (folder / "README.md").write_bytes(dataset_card(files, spool, stage.all_metrics(), params).encode())
     stage.summary = _summary(stage)
 
 
 def _encode(
     stage: Stage[DatasetParams], samples: str, pages: str, scored: str, sources: Sources
-) -> Iterator[tuple[str, Encoded]]:
+) -> Iterator[tuple[Path, Encoded]]:
     # Without the params that only the index answers to, so that a new mix encodes nothing again.
     split = Split(seed=stage.params.split.seed)
     params = replace(stage.params, parquet=False, wiki=True, split=split, mix=Mix(), coverage=Coverage())
     shared = params, sources, load_params("markers", Markers)
-    shards = list_shards(samples)
-    encoded = stage.executor.run(encode_samples, [(shard, *shared) for shard in shards])
-    yield from zip((shard.name for shard in shards), encoded, strict=True)
-    shards, chunking = list_shards(pages) if stage.params.wiki else [], load_params("chunk", ChunkParams)
+    folder, shards = fresh_folder(_LINES / "samples"), list_shards(samples)
+    encoded = stage.write(encode_samples, [(shard, (folder / shard.name).as_posix(), *shared) for shard in shards])
+    yield from zip((folder / shard.name for shard in shards), encoded, strict=True)
+    folder, shards = fresh_folder(_LINES / "pages"), list_shards(pages) if stage.params.wiki else []
+    chunking = load_params("chunk", ChunkParams)
     slices = zip(shards, rejected_documents(stage.executor, shards, scored), strict=True)
-    encoded = stage.executor.run(encode_pages, [(shard, *shared, chunking, rejected) for shard, rejected in slices])
-    yield from zip((shard.name for shard in shards), encoded, strict=True)
+    jobs = [(shard, (folder / shard.name).as_posix(), *shared, chunking, rejected) for shard, rejected in slices]
+    yield from zip((folder / shard.name for shard in shards), stage.write(encode_pages, jobs), strict=True)
 
 
 def _require_groups(spool: Spool, mix: Mix) -> None:

@@ -2,15 +2,16 @@
 
 from collections import Counter
 from functools import cache
+from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, convert, field
 
 from corpusmill.chunk import ChunkParams
-from corpusmill.chunk.document import cut_document
-from corpusmill.core import Drop, Markers, Record, Sample, id_fraction, make_id, read_rows
+from corpusmill.core import Drop, Made, Markers, Message, Record, id_fraction, make_id, read_rows
 from corpusmill.core.shards import encode_rows
 from corpusmill.core.sources import Sources, top_folder
 from corpusmill.core.text import matches_source
@@ -18,6 +19,7 @@ from corpusmill.dataset.pages import Page
 from corpusmill.dataset.params import DatasetParams
 from corpusmill.dataset.rows import Metadata, Row, TextRow, conversation_row, takes_turns
 from corpusmill.dataset.text import (
+    CONTROL,
     content_key,
     end_token_pattern,
     escape_end_tokens,
@@ -25,13 +27,13 @@ from corpusmill.dataset.text import (
     hash_text,
     without_controls,
 )
-from corpusmill.readers.markdown import parse_markdown
 
 INDEX = np.dtype(
     [
         ("id", "<u8"),
         ("content", "<u8"),
         ("draw", "<f8"),  # the document's, which decides the side
+        ("start", "<u8"),  # of its line, in its shard's file
         ("bytes", "<u4"),
         ("chars", "<u4"),
         ("turns", "<u4"),  # 0 for pre-training text
@@ -59,131 +61,178 @@ class Label(NamedTuple):
         return "wiki" if self.kind == "page" else self.domain
 
 
+# A row's label, with its source in the folder's place.
+_KIND_OF_ROW = attrgetter(*("source" if name == "folder" else name for name in Label._fields))
+
+
 class Encoded(Struct):
-    lines: bytes
+    """What a job says of the file of lines that it made."""
+
     index: bytes
     labels: list[Label]
     drops: bytes
     counts: dict[str, int]
 
 
-def encode_samples(shard: Path, params: DatasetParams, sources: Sources, markers: Markers) -> Encoded:
+class _Quality(Struct, gc=False):
+    score: float = 0
+
+
+class _Known(Struct, gc=False):
+    """The metadata of a sample or a page that the export needs. What is None comes from the rules for its source."""
+
+    source: str
+    document: str
+    chunk: str = ""
+    kind: str = ""
+    domain: str | None = None
+    scenario: str | None = None
+    language: str = ""
+    method: str = "source"
+    grade: str = ""
+    difficulty_band: str = ""
+    trust_score: float | None = None
+    domain_weight: float = 0
+    quality: _Quality = field(default_factory=_Quality)
+
+
+class _Sample(Struct, gc=False):
+    id: str
+    kind: str
+    metadata: _Known
+    text: str = ""
+    messages: list[Message] = field(default_factory=list)
+
+
+def encode_samples(shard: Path, lines: str, params: DatasetParams, sources: Sources, markers: Markers) -> Made[Encoded]:
     encoder = _Encoder(params, sources, markers)
-    for sample in read_rows(shard, Sample):
+    for sample in read_rows(shard, _Sample):
         metadata = encoder.describe(sample.id, sample.kind, sample.metadata)
         if encoder.admits(metadata):
             if sample.kind == "text":
                 encoder.add_text(sample.id, sample.text, metadata)
             else:
                 encoder.add_conversation(sample, metadata)
-    return encoder.finish()
+    return encoder.finish(lines)
 
 
 def encode_pages(
-    shard: Path, params: DatasetParams, sources: Sources, markers: Markers, chunking: ChunkParams, rejected: list[str]
-) -> Encoded:
+    shard: Path,
+    lines: str,
+    params: DatasetParams,
+    sources: Sources,
+    markers: Markers,
+    chunking: ChunkParams,
+    rejected: list[str],
+) -> Made[Encoded]:
     """A page is cut and marked as a document is, so that all pre-training text has one form."""
-    encoder = _Encoder(params, sources, markers)
+    from corpusmill.chunk.document import cut_document  # both take long to load
+    from corpusmill.readers.markdown import parse_markdown
+
+    encoder, low_quality = _Encoder(params, sources, markers), set(rejected)
     for page in read_rows(shard, Page):
-        metadata = encoder.describe(page.id, "page", page.metadata)
-        if page.is_quoted and metadata.document in rejected:
+        metadata = encoder.describe(page.id, "page", convert(page.metadata, _Known))
+        if page.is_quoted and metadata.document in low_quality:
             encoder.drop(metadata, "low_quality_source")
         elif encoder.admits(metadata):
             document = Record.from_blocks(make_id(page.id, "page"), parse_markdown(page.article).blocks, page.metadata)
             parts = cut_document(document, chunking.for_source(document.source), markers) if document.text else []
             for part in parts or [document]:
                 encoder.add_text(part.id, part.text, metadata)
-    return encoder.finish()
+    return encoder.finish(lines)
 
 
 class _Encoder:
     def __init__(self, params: DatasetParams, sources: Sources, markers: Markers) -> None:
         self._params, self._describe_source = params, cache(sources.describe)
+        self._is_excluded = cache(lambda source: any(matches_source(source, one) for one in params.exclude_sources))
         self._marker, self._end_token = markers.pattern(), end_token_pattern(params.end_tokens)
-        self._lines: list[bytes] = []
-        self._index: list[tuple[float, ...]] = []
-        self._labels: dict[Label, int] = {}
+        self._rows: list[Row] = []
+        self._measures: list[tuple[int, int, int]] = []
         self._drops: list[Drop] = []
-        self._counts: Counter[str] = Counter()
+        self._counts = Counter(escaped_end_tokens=0)
 
-    def describe(self, sample_id: str, kind: str, known: dict[str, Any]) -> Metadata:
-        facts = self._describe_source(known["source"])
+    def describe(self, sample_id: str, kind: str, known: _Known) -> Metadata:
+        facts = self._describe_source(known.source)
         return Metadata(
-            source=known["source"],
-            document=known["document"],
-            chunk=known.get("chunk", ""),
+            source=known.source,
+            document=known.document,
+            chunk=known.chunk,
             sample=sample_id,
             kind=kind,
-            document_kind=known.get("kind", ""),
-            domain=known.get("domain", facts.domain),
-            scenario=known.get("scenario", facts.scenario),
-            language=known.get("language", ""),
-            method=known.get("method", "source"),
-            grade=known.get("grade", ""),
-            difficulty_band=known.get("difficulty_band", ""),
-            trust_score=float(known.get("trust_score", facts.trust)),
-            domain_weight=float(known.get("domain_weight", 0)),
-            quality_score=float(known.get("quality", {}).get("score", 0)),
+            document_kind=known.kind,
+            domain=facts.domain if known.domain is None else known.domain,
+            scenario=facts.scenario if known.scenario is None else known.scenario,
+            language=known.language,
+            method=known.method,
+            grade=known.grade,
+            difficulty_band=known.difficulty_band,
+            trust_score=float(facts.trust if known.trust_score is None else known.trust_score),
+            domain_weight=float(known.domain_weight),
+            quality_score=float(known.quality.score),
         )
 
     def admits(self, metadata: Metadata) -> bool:
         if metadata.document_kind in self._params.exclude_kinds:
             self.drop(metadata, "excluded_kind", document_kind=metadata.document_kind, param="dataset.exclude_kinds")
-        elif any(matches_source(metadata.source, pattern) for pattern in self._params.exclude_sources):
+        elif self._is_excluded(metadata.source):
             self.drop(metadata, "excluded_source", param="dataset.exclude_sources")
         else:
             return True
         return False
 
     def add_text(self, row_id: str, text: str, metadata: Metadata) -> None:
-        self._add(TextRow(row_id, self._safe(text), metadata), 0)
+        text = self._safe(text)
+        self._add(TextRow(row_id, text, metadata), [text], 0)
 
-    def add_conversation(self, sample: Sample, metadata: Metadata) -> None:
+    def add_conversation(self, sample: _Sample, metadata: Metadata) -> None:
         system, messages = self._params.system, sample.messages
         if messages and messages[0].role == "system":
             system, messages = messages[0].content, messages[1:]
         if takes_turns(messages):
             turns = [self._safe(message.content) for message in messages]
-            self._add(conversation_row(self._params.format, sample.id, turns, self._safe(system), metadata), len(turns))
+            row = conversation_row(self._params.format, sample.id, turns, system and self._safe(system), metadata)
+            self._add(row, turns, len(turns))
         else:
             self.drop(metadata, "bad_turns", roles=[message.role for message in messages])
-
-    def finish(self) -> Encoded:
-        index = np.array(self._index, INDEX).tobytes()
-        return Encoded(b"".join(self._lines), index, list(self._labels), encode_rows(self._drops), self._counts)
-
-    def _safe(self, text: str) -> str:
-        text, escaped = escape_end_tokens(without_controls(text), self._end_token)
-        self._counts["escaped_end_tokens"] += escaped
-        return text
-
-    def _add(self, row: Row, turns: int) -> None:
-        texts, about = row.texts(), row.metadata
-        if not all(text.strip() for text in texts):
-            self.drop(about, "blank")
-            return
-        label = Label(
-            *(about.domain, about.scenario, top_folder(about.source), about.language),
-            *(about.kind, about.document_kind, about.difficulty_band, about.grade),
-        )
-        self._lines.append(escape_line_ends(encode_rows([row])))
-        self._index.append(
-            (
-                hash_text(row.id),
-                content_key(texts, self._marker),
-                id_fraction(about.document, self._params.split.seed, "split"),
-                len(self._lines[-1]),
-                sum(map(len, texts)),
-                turns,
-                self._labels.setdefault(label, len(self._labels)),
-                about.trust_score,
-                about.domain_weight,
-            )
-        )
 
     def drop(self, metadata: Metadata, reason: str, **detail: Any) -> None:
         self._counts[f"reasons/{reason}"] += 1
         self._drops.append(ledger_row(metadata, reason, **detail))
+
+    def finish(self, path: str) -> Made[Encoded]:
+        about = [row.metadata for row in self._rows]
+        kinds = list(map(_KIND_OF_ROW, about))
+        labels = {kind: Label(*kind[:2], top_folder(kind[2]), *kind[3:]) for kind in dict.fromkeys(kinds)}
+        numbers = {label: number for number, label in enumerate(dict.fromkeys(labels.values()))}
+        lines = encode_rows(self._rows)
+        if CONTROL.search("".join(chain.from_iterable(labels))):  # the texts have none left
+            lines = escape_line_ends(lines)
+        ends = np.flatnonzero(np.frombuffer(lines, np.uint8) == ord("\n")) + 1
+        draws = {one: id_fraction(one, self._params.split.seed, "split") for one in {one.document for one in about}}
+        index = np.empty(len(about), INDEX)
+        index["id"] = [hash_text(row.id) for row in self._rows]
+        index["content"], index["chars"], index["turns"] = np.array(self._measures, np.uint64).reshape(-1, 3).T
+        index["draw"] = [draws[one.document] for one in about]
+        index["bytes"] = np.diff(ends, prepend=0)
+        index["start"] = ends - index["bytes"]
+        index["label"] = [numbers[labels[kind]] for kind in kinds]
+        index["trust"] = [one.trust_score for one in about]
+        index["domain_weight"] = [one.domain_weight for one in about]
+        return Made({path: lines}, Encoded(index.tobytes(), list(numbers), encode_rows(self._drops), self._counts))
+
+    def _safe(self, text: str) -> str:
+        text, escaped = escape_end_tokens(without_controls(text), self._end_token)
+        if escaped:
+            self._counts["escaped_end_tokens"] += escaped
+        return text
+
+    def _add(self, row: Row, texts: list[str], turns: int) -> None:
+        if not all(texts) or any(map(str.isspace, texts)):
+            self.drop(row.metadata, "blank")
+        else:
+            self._rows.append(row)
+            self._measures.append((content_key(texts, self._marker), sum(map(len, texts)), turns))
 
 
 def ledger_row(metadata: Metadata, reason: str, **detail: Any) -> Drop:

@@ -20,8 +20,13 @@ _ROW_GROUP = 5000
 
 def write_lines(path: Path, lines: Lines, spool: Spool) -> None:
     with path.open("wb", buffering=1 << 20) as file:
-        for row, copy in zip(lines.rows.tolist(), lines.copies.tolist(), strict=True):
-            file.write(_renamed(spool.line(row), copy) if copy else spool.line(row))
+        done = 0
+        for block in spool.blocks(lines.rows):
+            copies = lines.copies[done : done + len(block)]
+            done += len(block)
+            for place in np.flatnonzero(copies).tolist():
+                block[place] = _renamed(block[place], copies.item(place))
+            file.writelines(block)
 
 
 def _renamed(line: bytes, copy: int) -> bytes:

@@ -2,44 +2,50 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain
+from pathlib import Path
 
 import numpy as np
+from msgspec import json
 
-from corpusmill.core import CorpusmillError, Drop, read_folder
+from corpusmill.core import CorpusmillError, Drop, Executor, fresh_folder, read_folder
 from corpusmill.core.metrics import nest
 from corpusmill.core.project import LEDGER
 from corpusmill.core.shards import encode_rows
-from corpusmill.core.stage import fresh_folder
 from corpusmill.core.text import matches_source
 from corpusmill.dataset.encode import Encoded, ledger_row
 from corpusmill.dataset.mix import Numbers
+from corpusmill.dataset.rows import Labelled
 from corpusmill.dataset.spool import Spool
+
+_read_labelled = json.Decoder(Labelled).decode
 
 
 class Ledger:
     def __init__(self, stage: str, counts: Counter[str]) -> None:
         self._folder, self._counts = fresh_folder(LEDGER / stage), counts
 
-    def noting(self, shards: Iterable[tuple[str, Encoded]]) -> Iterator[tuple[str, Encoded]]:
+    def noting(self, shards: Iterable[tuple[Path, Encoded]]) -> Iterator[tuple[Path, Encoded]]:
         """Pass `shards` on, and note what each one left out."""
-        for name, encoded in shards:
-            self._append(name, encoded.drops)
+        for path, encoded in shards:
+            self._append(path.name, encoded.drops)
             self._counts.update(encoded.counts)
-            yield name, encoded
+            yield path, encoded
 
-    def close(self, spool: Spool, kept: Numbers, twins: dict[int, int], method: str) -> None:
+    def close(self, executor: Executor, spool: Spool, kept: Numbers, twins: dict[int, int], method: str) -> None:
         """Note the rows that are in no file, and count up."""
-
-        def explain(row: int) -> Drop:
-            if row in twins:
-                return ledger_row(spool.row(row).metadata, "in_training", twin=spool.row(twins[row]).metadata.sample)
-            return ledger_row(spool.row(row).metadata, "not_in_mix", method=method)
-
-        for name, rows in groupby(np.delete(np.arange(len(spool.index)), kept).tolist(), spool.shard_of):
-            drops = list(map(explain, rows))
-            self._append(name, encode_rows(drops))
-            self._counts.update(f"reasons/{drop.reason}" for drop in drops)
+        lines = chain.from_iterable(spool.blocks(np.array(list(twins.values()), np.int64)))
+        names = {row: _read_labelled(line).metadata.sample for row, line in zip(twins, lines, strict=True)}
+        left_out = np.delete(np.arange(len(spool.index)), kept)
+        jobs = [
+            (path, places.tolist(), list(map(names.get, rows.tolist())), method)
+            for path, rows, places in spool.by_shard(left_out)
+        ]
+        for (path, *_), drops in zip(jobs, executor.run(_explain, jobs), strict=True):
+            self._append(path.name, drops)
+        self._counts.update(
+            +Counter({"reasons/in_training": len(twins), "reasons/not_in_mix": len(left_out) - len(twins)})
+        )
         dropped = self._reasons().total()
         self._counts.update({"in": len(kept) + dropped, "kept": len(kept), "dropped": dropped, "escaped_end_tokens": 0})
 
@@ -70,6 +76,18 @@ class Ledger:
         if lines:
             with (self._folder / name).open("ab") as file:
                 file.write(lines)
+
+
+def _explain(path: Path, places: list[int], twins: list[str | None], method: str) -> bytes:
+    """The ledger rows for some lines of a shard. Each has a twin in training, or else was not drawn."""
+    lines = path.read_bytes().split(b"\n")
+    left_out = zip((_read_labelled(lines[place]).metadata for place in places), twins, strict=True)
+    return encode_rows(
+        [
+            ledger_row(one, "in_training", twin=twin) if twin else ledger_row(one, "not_in_mix", method=method)
+            for one, twin in left_out
+        ]
+    )
 
 
 def _commonest(reasons: Counter[str]) -> str:

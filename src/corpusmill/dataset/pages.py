@@ -19,8 +19,12 @@ class Page(Struct):
         return self.metadata["method"] in ("source", "fallback")
 
 
-class _Chunk(Struct):
-    metadata: dict[str, Any]
+class _Origin(Struct, gc=False):
+    document: str
+
+
+class _Chunk(Struct, gc=False):
+    metadata: _Origin
 
 
 def rejected_documents(executor: Executor, pages: list[Path], scored: str) -> list[list[str]]:
@@ -37,4 +41,4 @@ def _quoted_documents(shard: Path) -> list[str]:
 
 
 def _scored_documents(shard: Path) -> list[str]:
-    return sorted({chunk.metadata["document"] for chunk in read_rows(shard, _Chunk)})
+    return sorted({chunk.metadata.document for chunk in read_rows(shard, _Chunk)})

@@ -10,7 +10,7 @@ FILES = ("pt_train", "pt_val", "sft_train", "sft_val")
 INFO_FILE = "dataset_info.json"
 
 
-class Metadata(Struct, forbid_unknown_fields=True):
+class Metadata(Struct, forbid_unknown_fields=True, gc=False):
     source: str
     document: str
     chunk: str  # "" for a wiki page
@@ -37,7 +37,7 @@ class TextRow(Struct, forbid_unknown_fields=True):
         return [self.text]
 
 
-class Turn(Struct, forbid_unknown_fields=True):
+class Turn(Struct, forbid_unknown_fields=True, gc=False):
     speaker: Literal["human", "gpt"] = field(name="from")
     value: str
 

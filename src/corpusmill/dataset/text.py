@@ -8,6 +8,7 @@ import xxhash
 # Python's `splitlines` takes the last three for line ends, and would cut a JSON line in two.
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 _LINE_BREAK = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_ASCII_SPACE = bytes(code for code in range(128) if chr(code).isspace())
 _BARRED_TOKEN = r"<[|｜][\w▁]{1,40}[|｜]>"  # the control tokens of Qwen, Llama 3, GPT, DeepSeek and others
 
 
@@ -15,11 +16,11 @@ def without_controls(text: str) -> str:
     return CONTROL.sub("", _LINE_BREAK.sub("\n", text)) if CONTROL.search(text) else text
 
 
-def escape_line_ends(line: bytes) -> bytes:
+def escape_line_ends(lines: bytes) -> bytes:
     """A file's name may hold them too, and must stay as it is. JSON can spell them out."""
     for character in "\x85\u2028\u2029":
-        line = line.replace(character.encode(), b"\\u%04x" % ord(character))
-    return line
+        lines = lines.replace(character.encode(), b"\\u%04x" % ord(character))
+    return lines
 
 
 def end_token_pattern(end_tokens: Iterable[str]) -> re.Pattern[str]:
@@ -39,4 +40,7 @@ def hash_text(text: str) -> int:
 
 def content_key(texts: list[str], marker: re.Pattern[str]) -> int:
     """Markers name a row's place in its own document, so copies in two documents differ in them."""
-    return hash_text("".join(marker.sub("", "\0".join(texts)).split()))
+    text = marker.sub("", "\0".join(texts))
+    if text.isascii():  # the same bytes, without an object for each word
+        return xxhash.xxh3_64_intdigest(text.encode().translate(None, _ASCII_SPACE))
+    return hash_text("".join(text.split()))
