@@ -36,7 +36,7 @@ def keys_of(outline: Outline) -> list[str]:
 
 
 def _merged(entries: Iterable[tuple[str, list[Card]]]) -> Catalogue:
-    """A path leads to its file's last record in the order of the shards, and a name to the newest documents that bear it."""
+    """A path leads to the last record that has it, and a name to the newest documents that bear it."""
     gathered = defaultdict[str, list[Card]](list)
     for key, cards in entries:
         gathered[key] += cards
