@@ -8,7 +8,7 @@ from corpusmill.quality.measure import measure_chunks
 @pytest.fixture(scope="session")
 def checker_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("checker") / "checker.json"
-    trained()[0].save(path)
+    path.write_bytes(trained()[0].encode())
     return path
 
 

@@ -4,7 +4,7 @@ import pytest
 from support.quality import chunk
 
 from corpusmill.core import Block, CorpusmillError, Markers
-from corpusmill.quality import read_labels
+from corpusmill.quality.labels import read_labels
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 
 from corpusmill.quality import vocabulary
 from corpusmill.quality.lexicon import describe
-from corpusmill.quality.repeats import repeat_counts
+from corpusmill.quality.repeats import phrase_repeats, repeat_counts
 from corpusmill.quality.tokens import Batch, Passage, first_places
 from corpusmill.quality.vocabulary import split_tokens
 
@@ -36,4 +36,6 @@ def test_repeats_agree_with_a_plain_count(length):
     prose = Batch([Passage("en", " ".join(words), "", "") for words in texts]).prose
     runs = [Counter(zip(*(words[offset:] for offset in range(length)), strict=False)) for words in texts]
     expected = [[sum(max(uses - free, 0) for uses in each.values()) for each in runs] for free in (1, 2)]
-    assert [counts.tolist() for counts in repeat_counts(prose, prose["word"], length)] == expected
+    assert [counts.tolist() for counts in phrase_repeats(prose, length)] == expected
+    if length == 1:
+        assert [counts.tolist() for counts in repeat_counts(prose, prose["word"])] == expected

@@ -1,5 +1,6 @@
 import os
 import random
+import runpy
 import subprocess
 import sys
 
@@ -9,10 +10,11 @@ import pytest
 from support.quality import BEES, PIANOS, ROOT, chunk, shipped_labels, trained
 
 from corpusmill.core import CorpusmillError, Markers
-from corpusmill.quality import CheckerParams, read_labels, train_checker
-from corpusmill.quality.labels import Label
+from corpusmill.quality import CheckerParams, training
+from corpusmill.quality.labels import Label, read_labels
 from corpusmill.quality.measure import measure_chunks
 from corpusmill.quality.tokens import Passage
+from corpusmill.quality.training import train_checker
 
 QUICK = CheckerParams(folds=3, corruptions=1)
 PITCH = "Every gambler at the casino gets a voucher, and a wager on the slots may earn the jackpot."
@@ -28,7 +30,7 @@ PITCHES = [
 
 def scores(labels, texts, tmp_path):
     checker, _ = train_checker([*shipped_labels(), *labels], QUICK)
-    checker.save(tmp_path / "checker.json")
+    (tmp_path / "checker.json").write_bytes(checker.encode())
     return [m.score for m in measure_chunks(list(map(chunk, texts)), tmp_path / "checker.json", Markers())]
 
 
@@ -50,11 +52,12 @@ import sys
 from pathlib import Path
 from support.quality import chunk, shipped_labels
 from corpusmill.core import Markers
-from corpusmill.quality import CheckerParams, train_checker
+from corpusmill.quality import CheckerParams
+from corpusmill.quality.training import train_checker
 from corpusmill.quality.measure import measure_chunks
 
 checker, metrics = train_checker(shipped_labels()[::3], CheckerParams(folds=2, corruptions=1))
-checker.save(file := Path(sys.argv[1]))
+(file := Path(sys.argv[1])).write_bytes(checker.encode())
 chunks = [chunk(label.passage.text) for label in shipped_labels()]
 print(file.read_text(), metrics, measure_chunks(chunks, file, Markers()))
 """
@@ -94,6 +97,17 @@ def test_odd_labels_do_not_drop_good_text(tmp_path):
     odd = [Label(Passage.from_parts(text), "bad", 1.0) for text in (BEES[:60], PIANOS[:200])]
     odd += [Label(Passage.from_parts(text), "good", 0.0) for text in ("!" * 200, "7 " * 100, "of " * 50)]
     assert min(scores(odd, [BEES, PIANOS], tmp_path)) >= 0.7
+
+
+def test_the_stage_trains_again_only_if_the_labels_change(workspace, monkeypatch):
+    runs = []
+    monkeypatch.setattr(training, "train_checker", lambda labels, _: runs.append(len(labels)) or trained())
+    (folder := workspace / "data/labels/good").mkdir(parents=True)
+    for name, text in (("a", BEES), ("a", BEES), ("b", PIANOS), ("b", BEES)):
+        (folder / f"{name}.txt").write_text(text, "utf-8")
+        runpy.run_path(str(ROOT / "stages/checker.py"), run_name="__main__")
+        assert (workspace / "models/checker/checker.json").read_bytes() == trained()[0].encode()
+    assert runs == [1, 2, 1]
 
 
 def test_too_few_labels_are_refused():

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from corpusmill.core import Block, Markers, Record, make_id
 from corpusmill.core.blocks import lay_out
-from corpusmill.quality import CheckerParams, read_labels, train_checker
+from corpusmill.quality import CheckerParams
+from corpusmill.quality.labels import read_labels
+from corpusmill.quality.training import train_checker
 
 ROOT = Path(__file__).parents[2]
 

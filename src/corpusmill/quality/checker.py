@@ -55,8 +55,8 @@ class Checker(msgspec.Struct, dict=True):
             raise CorpusmillError(f"{path} was trained by another version: run `dvc repro checker`")
         return checker
 
-    def save(self, path: Path) -> None:
-        path.write_bytes(msgspec.json.encode(self) + b"\n")
+    def encode(self) -> bytes:
+        return msgspec.json.encode(self) + b"\n"
 
     @cached_property
     def _affinity_array(self) -> Array:

@@ -5,7 +5,6 @@ from functools import cache
 from itertools import chain
 from pathlib import Path
 
-import msgspec
 import numpy as np
 
 from corpusmill.core import Markers, Record
@@ -13,6 +12,7 @@ from corpusmill.core.metrics import share
 from corpusmill.quality.checker import BAD, NOISE, Checker, overall
 from corpusmill.quality.difficulty import difficulty
 from corpusmill.quality.rating import rating
+from corpusmill.quality.results import Measures
 from corpusmill.quality.signals import density
 from corpusmill.quality.tokens import Batch, Passage
 
@@ -25,19 +25,9 @@ _PADDING = re.compile(r"[-=+_─━═]{8,}|(?<=\S) {8,}")  # a terminal table's
 _MAX_PADDING_SHARE = 0.9
 
 
-class Measures(msgspec.Struct, array_like=True):
-    score: float
-    coherence: float
-    density: float
-    noise: float
-    difficulty: float
-    rating: float
-    words: int
-    defect: str  # the likeliest one
-
-
 def passage_of(chunk: Record) -> Passage:
-    return Passage.from_blocks(chunk.blocks(), chunk.metadata.get("language", ""))
+    parts = [(span.kind, chunk.text[span.start : span.end]) for span in chunk.spans]
+    return Passage.from_kinds(parts, chunk.metadata.get("language", ""))
 
 
 def measure_chunks(chunks: list[Record], checker_file: Path, markers: Markers) -> list[Measures]:

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from corpusmill.quality.lexicon import CLASS_INDEX, CLASSES, GROUP_OF_CLASS, GROUPS
-from corpusmill.quality.repeats import repeat_counts
+from corpusmill.quality.repeats import phrase_repeats, repeat_counts
 from corpusmill.quality.tokens import Array, Batch, ratio
 
 SCALE = 100  # affinities are whole hundredths of a nat, so sums are the same on every processor
@@ -33,7 +33,7 @@ class Sentences:
         self.size = prose.size
         self.words = prose.total(counted & word & ~foreign)
         # Text that is heavy with nouns shows little grammar, but its words come back with the same neighbours.
-        pairs_again, words_again = (repeat_counts(prose, word, length)[0] for length in (2, 1))
+        pairs_again, words_again = phrase_repeats(prose, 2)[0], repeat_counts(prose, word)[0]
         self.cohesion = pairs_again / (words_again + _PRIOR_REPEATS)
         size = len(CLASSES)
         counts = np.bincount(self.owner * size + self.classes, minlength=self.size * size)

@@ -1,13 +1,19 @@
-"""The `score` section."""
+"""The `checker` and `score` sections."""
 
 from typing import Annotated
 
 import msgspec
 
-from corpusmill.core import Params, Share, SourceParams
+from corpusmill.core import Count, Params, Share, SourceParams
 
 Rating = Annotated[float, msgspec.Meta(ge=0, le=5)]
 Level = Annotated[float, msgspec.Meta(ge=0)]
+
+
+class CheckerParams(Params, frozen=True):
+    folds: Annotated[int, msgspec.Meta(ge=2, le=20)] = 5
+    corruptions: Annotated[int, msgspec.Meta(ge=1, le=20)] = 3
+    seed: Count = 0
 
 
 class ClassifierParams(Params, frozen=True):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corpusmill.quality.repeats import repeat_counts
+from corpusmill.quality.repeats import phrase_repeats
 from corpusmill.quality.tokens import Array, Batch, ramp, ratio
 
 
@@ -13,7 +13,7 @@ def rating(batch: Batch, linked: Array) -> Array:
     """
     prose, words = batch.prose, batch.words
     boilerplate = ratio(batch.total("navigation") + batch.total("courtesy"), words)
-    repeated = ratio(repeat_counts(prose, prose["word"], 5)[0], words)
+    repeated = ratio(phrase_repeats(prose, 5)[0], words)
     # Nor do the rules of a table drawn in characters teach anything.
     lettered = ratio(batch.total("letters"), np.array(list(map(len, batch.texts))))
     own = np.minimum(ramp(linked, 0.9, 0.4), ramp(lettered, 0.1, 0.3))

@@ -8,31 +8,24 @@ _HASH_BITS = np.uint64(40)  # the rest of a 64-bit key says whose it is
 _SHORTEST_LINE = 12  # braces and rules repeat in any code
 
 
-def repeat_counts(tokens: Tokens, chosen: Array, length: int) -> tuple[Array, Array]:
-    """How many of each passage's runs of `length` chosen tokens were seen before in it, and seen twice before."""
-    places = np.flatnonzero(chosen)
-    if length == 1:
-        uses = _uses(tokens, places)
-        return _repeats(tokens, uses, tokens.owner)
-    keys, owner = tokens["key"].take(places).astype(np.uint64), tokens.owner.take(places)
-    size = max(len(keys) - length + 1, 0)
-    hashes = np.zeros(size, np.uint64)
-    for offset in range(length):
-        hashes += keys[offset : offset + size]
-        hashes *= MIX
-    runs = (owner[:size].astype(np.uint64) << _HASH_BITS) | (hashes >> (np.uint64(64) - _HASH_BITS))
-    # A run can have been seen before only if each of its tokens is used more than once.
-    reused = _uses(tokens, places).take(tokens.first_use.take(places)) > 1
-    possible = owner[:size] == owner[length - 1 :]
-    for offset in range(length):
-        possible &= reused[offset : offset + size]
-    starts = np.flatnonzero(possible)
-    return _repeats(tokens, np.bincount(first_places(runs.take(starts))), owner.take(starts))
+def repeat_counts(tokens: Tokens, chosen: Array) -> tuple[Array, Array]:
+    """How many of each passage's chosen tokens were seen before in it, and seen twice before."""
+    return _repeats(tokens, tokens.uses(chosen), tokens.owner)
 
 
-def _uses(tokens: Tokens, places: Array) -> Array:
-    """At each word's first use in a passage, how many of `places` hold it."""
-    return np.bincount(tokens.first_use.take(places), minlength=len(tokens.owner))
+def phrase_repeats(tokens: Tokens, length: int) -> tuple[Array, Array]:
+    """The same for its runs of `length` words."""
+    places, reused = tokens.words
+    # A run can have been seen before only if each of its words is used more than once.
+    size = max(len(places) - length + 1, 0)
+    starts = np.flatnonzero(np.logical_and.reduce([reused[offset : offset + size] for offset in range(length)]))
+    hashes = np.zeros(len(starts), np.uint64)
+    for offset in range(length):
+        hashes = (hashes + tokens["key"].take(places.take(starts + offset))) * MIX
+    owner, last_owner = (tokens.owner.take(places.take(starts + offset)) for offset in (0, length - 1))
+    runs = (owner.astype(np.uint64) << _HASH_BITS) | (hashes >> (np.uint64(64) - _HASH_BITS))
+    within = owner == last_owner
+    return _repeats(tokens, np.bincount(first_places(runs[within])), owner[within])
 
 
 def _repeats(tokens: Tokens, uses: Array, owner: Array) -> tuple[Array, Array]:
@@ -44,13 +37,14 @@ def _repeats(tokens: Tokens, uses: Array, owner: Array) -> tuple[Array, Array]:
 
 def commonest_counts(tokens: Tokens, chosen: Array) -> Array:
     """How often each passage uses the chosen token that it uses most."""
-    return tokens.reduce(np.maximum, _uses(tokens, np.flatnonzero(chosen)))
+    return tokens.reduce(np.maximum, tokens.uses(chosen))
 
 
 def repeated_line_share(passages: list[Passage]) -> Array:
     """The share of each passage's characters that are in rows or lines of code seen twice before."""
-    repeated = [_repeated_chars(f"{passage.cells}\n{passage.code}") for passage in passages]
-    return ratio(np.array(repeated), np.array([sum(map(len, passage[1:])) for passage in passages]))
+    repeated = [_repeated_chars(f"{cells}\n{code}") for _, _, cells, code in passages]
+    lengths = [len(prose) + len(cells) + len(code) for _, prose, cells, code in passages]
+    return ratio(np.array(repeated), np.array(lengths))
 
 
 def _repeated_chars(text: str) -> int:

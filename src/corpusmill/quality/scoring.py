@@ -9,10 +9,9 @@ import msgspec
 from corpusmill.core import Markers, Output, Record, Stage, load_params
 from corpusmill.core.metrics import share
 from corpusmill.core.sources import Sources, top_folder
-from corpusmill.quality.keywords import Keywords, read_keywords
-from corpusmill.quality.measure import Measures, measure_chunks
 from corpusmill.quality.neural import chunk_perplexities, classify_chunks, model_digest
 from corpusmill.quality.params import ScoreParams
+from corpusmill.quality.results import Measured, Measures
 
 _BINS = [f"{tenth * 10:02}-{tenth * 10 + 10}" for tenth in range(10)]  # in percent: DVC reads a dot as nesting
 _ALWAYS_COUNTED = [
@@ -20,14 +19,6 @@ _ALWAYS_COUNTED = [
     *(f"difficulty/{band}" for band in ("easy", "medium", "hard")),
     *(f"quality_histogram/{name}" for name in _BINS),
 ]
-
-
-class Measured(msgspec.Struct):
-    """One shard's measures, in the order of its chunks."""
-
-    measures: list[Measures]
-    classified: list[float] | None = None
-    perplexities: list[float] | None = None
 
 
 class _Breach(NamedTuple):
@@ -38,8 +29,9 @@ class _Breach(NamedTuple):
 
 
 def score_folder(stage: Stage[ScoreParams], source: str, target: str, checker: Path, keywords: Path) -> None:
-    params, arguments = stage.params, (stage.params, load_params("sources", Sources), read_keywords(keywords))
-    measured = stage.measure(measure_chunks, source, checker, load_params("markers", Markers))
+    [words] = stage.executor.run(_read_keywords, [(keywords,)])
+    params, arguments = stage.params, (stage.params, load_params("sources", Sources), words)
+    measured = stage.measure(_measure, source, checker, load_params("markers", Markers))
     slices = {shard: Measured(measures) for shard, measures in measured}
     if name := params.classifier.model:
         for shard, chances in stage.measure(classify_chunks, source, params.classifier, model_digest(name)):
@@ -52,36 +44,67 @@ def score_folder(stage: Stage[ScoreParams], source: str, target: str, checker: P
     stage.metrics["mean_quality"] = share(stage.counts.pop("thousandths", 0) / 1000, stage.counts["kept"])
 
 
+# These import what they need themselves, so that a run whose jobs are all cached loads neither NumPy nor the readers.
+def _read_keywords(path: Path) -> list[str]:
+    from corpusmill.quality.keywords import read_keywords
+
+    return read_keywords(path)
+
+
+def _measure(chunks: list[Record], checker: Path, markers: Markers) -> bytes:
+    from corpusmill.quality.measure import measure_chunks
+
+    return msgspec.msgpack.encode(measure_chunks(chunks, checker, markers))
+
+
+def _domain_weights(chunks: list[Record], measures: list[Measures], keywords: list[str]) -> list[float]:
+    if not keywords:
+        return [0.0] * len(chunks)
+    from corpusmill.quality.keywords import Keywords
+
+    weight = Keywords(keywords).weight
+    texts = ("\0".join(block.text for block in chunk.blocks()) for chunk in chunks)
+    return [round(weight(text, each.words), 3) for text, each in zip(texts, measures, strict=True)]
+
+
 def stamp_chunks(
     chunks: list[Record], params: ScoreParams, sources: Sources, keywords: list[str], measured: Measured
 ) -> Output:
-    output, matcher = Output(), Keywords(keywords) if keywords else None
-    by_source = {name: (params.for_source(name), sources.describe(name)) for name in {c.source for c in chunks}}
-    for index, (chunk, measures) in enumerate(zip(chunks, measured.measures, strict=True)):
-        limits, facts = by_source[chunk.source]
-        quality = {name: getattr(measures, name) for name in ("score", "coherence", "density", "noise")}
+    output, all_measures = Output(), msgspec.msgpack.decode(measured.measures, type=list[Measures])
+    weights = _domain_weights(chunks, all_measures, keywords)
+    by_source = {
+        name: (params.for_source(name), sources.describe(name), top_folder(name)) for name in {c.source for c in chunks}
+    }
+    counted: list[str] = []
+    for index, (chunk, measures) in enumerate(zip(chunks, all_measures, strict=True)):
+        limits, facts, folder = by_source[chunk.source]
+        quality = {
+            "score": measures.score,
+            "coherence": measures.coherence,
+            "density": measures.density,
+            "noise": measures.noise,
+        }
         if measured.classified is not None:
             quality["score"] = measured.classified[index]
         if measured.perplexities is not None:
             quality["perplexity"] = measured.perplexities[index]
-        folder, thousandths = top_folder(chunk.source), round(quality["score"] * 1000)
+        thousandths = round(quality["score"] * 1000)
         breach = next(_breaches(quality, limits), None)
-        output.counts.update([f"in_by_source/{folder}", f"quality_histogram/{_BINS[min(thousandths // 100, 9)]}"])
+        counted += f"in_by_source/{folder}", f"quality_histogram/{_BINS[min(thousandths // 100, 9)]}"
         output.counts[f"kept_by_source/{folder}"] += breach is None
         if breach is not None:
             detail: dict[str, Any] = {"value": breach.value, "limit": breach.limit, "param": f"score.{breach.param}"}
             if breach.reason == "low_quality" and measured.classified is None:
                 detail["defect"] = measures.defect
-                output.counts[f"defects/{measures.defect}"] += 1
+                counted.append(f"defects/{measures.defect}")
             output.drop(chunk, breach.reason, **detail, document=chunk.metadata["document"])
             continue
-        weight = matcher.weight("\0".join(block.text for block in chunk.blocks()), measures.words) if matcher else 0.0
         grade, band = limits.grade(measures.rating), limits.band(measures.difficulty)
         chunk.metadata |= {
             "trust_score": facts.trust,
             "domain": facts.domain,
             "scenario": facts.scenario,
-            "domain_weight": round(weight, 3),
+            "domain_weight": weights[index],
             "difficulty": measures.difficulty,
             "difficulty_band": band,
             "rating": measures.rating,
@@ -89,7 +112,9 @@ def stamp_chunks(
             "quality": quality,
         }
         output.rows.append(chunk)
-        output.counts.update({f"grades/{grade}": 1, f"difficulty/{band}": 1, "thousandths": thousandths})
+        counted += f"grades/{grade}", f"difficulty/{band}"
+        output.counts["thousandths"] += thousandths
+    output.counts.update(counted)
     return output
 
 

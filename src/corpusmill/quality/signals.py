@@ -7,7 +7,7 @@ import numpy as np
 from corpusmill.core.text import ARTICLE_START
 from corpusmill.quality.characters import garbled_shares
 from corpusmill.quality.order import SENTENCE_WORDS, Sentences, order_gain
-from corpusmill.quality.repeats import commonest_counts, repeat_counts, repeated_line_share
+from corpusmill.quality.repeats import commonest_counts, phrase_repeats, repeat_counts, repeated_line_share
 from corpusmill.quality.tokens import Array, Batch, Stretches, Tokens, ramp, ratio
 
 Signals = dict[str, Array]
@@ -56,8 +56,8 @@ def _repetition(batch: Batch) -> Signals:
     prose = batch.prose
     word, content = prose["word"], prose["content"]
     words, contents = prose.total("word"), prose.total("content")
-    phrases, looped = repeat_counts(prose, word, 8)
-    _, overused = repeat_counts(prose, content, 1)
+    phrases, looped = phrase_repeats(prose, 8)
+    _, overused = repeat_counts(prose, content)
     # The longer a text, the more often it comes back to its words.
     usual = 0.15 + 0.35 * ramp(contents, 20, 400)
     # A statute may not vary its terms, so repeating them is less of a sign there.
@@ -69,7 +69,7 @@ def _repetition(batch: Batch) -> Signals:
         "looped_phrases": ramp(ratio(looped, words), 0.15, 0.6),
         "overused_words": free * ramp(ratio(overused, contents) - usual, 0, 0.5),
         "pushed_word": free * ramp(ratio(commonest_counts(prose, content), words + 20), 0.07, 0.17),
-        "sales_words": ramp(ratio(prose.total(sales) - repeat_counts(prose, sales, 1)[1], words + 20), 0.035, 0.13),
+        "sales_words": ramp(ratio(prose.total(sales) - repeat_counts(prose, sales)[1], words + 20), 0.035, 0.13),
         "stutter": ramp(ratio(prose.total(stutter), words + 10), 0.03, 0.3),
         "repeated_lines": ramp(repeated_line_share(list(batch.passages)), 0.4, 0.9),
     }

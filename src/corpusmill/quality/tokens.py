@@ -32,15 +32,20 @@ class Passage(NamedTuple):
 
     @classmethod
     def from_blocks(cls, blocks: Sequence[Block], language: str = "") -> "Passage":
+        return cls.from_kinds([(block.kind, block.text) for block in blocks], language)
+
+    @classmethod
+    def from_kinds(cls, blocks: Sequence[tuple[str, str]], language: str) -> "Passage":
+        """Each block as its kind and its text."""
         prose, cells, code = [], [], []
-        only_headings = 2 * sum(block.kind == "heading" for block in blocks) > len(blocks) + 2
-        for block in blocks:
-            if block.kind in ("code", "formula"):
-                code.append(block.text)
-            elif block.kind == "table" or (block.kind == "heading" and not only_headings):
-                cells.append(block.text)
+        only_headings = 2 * [kind for kind, _ in blocks].count("heading") > len(blocks) + 2
+        for kind, text in blocks:
+            if kind in ("code", "formula"):
+                code.append(text)
+            elif kind == "table" or (kind == "heading" and not only_headings):
+                cells.append(text)
             else:
-                prose.append(block.text)
+                prose.append(text)
         sentences, fields = _without_fields("\n".join(prose))
         return cls.from_parts(sentences, "\n".join(cells + fields), "\n".join(code), language)
 
@@ -60,9 +65,9 @@ class Passage(NamedTuple):
 
 def _without_fields(prose: str) -> tuple[str, list[str]]:
     """Lines such as "Chair: Ann" are a table in all but looks. A label that comes back is a speaker's name."""
-    lines = prose.split("\n")
-    if len(lines) < 2 or (":" not in prose and "：" not in prose):
+    if "\n" not in prose or (":" not in prose and "：" not in prose):
         return prose, []
+    lines = prose.split("\n")
     labels = [field[1] if (field := _FIELD.fullmatch(line)) else "" for line in lines]
     once = {label for label, uses in Counter(labels).items() if label and uses == 1}
     if len(once) < 2:
@@ -139,6 +144,16 @@ class Tokens:
     def first_use(self) -> Array:
         """For each token, the place of the first in its passage that has the same key."""
         return first_places(self.owner.astype(np.uint64) << np.uint64(32) | self["key"])
+
+    def uses(self, chosen: Array) -> Array:
+        """At each key's first use in a passage, how many chosen tokens have it."""
+        return np.bincount(self.first_use.compress(chosen), minlength=len(chosen))
+
+    @cached_property
+    def words(self) -> tuple[Array, Array]:
+        """The place of each word, and whether its passage uses it more than once."""
+        places = np.flatnonzero(self["word"])
+        return places, (self.uses(self["word"]) > 1).take(self.first_use.take(places))
 
     def spread(self, values: Array) -> Array:
         """For each token, the value of its passage."""

@@ -3,18 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 from random import Random
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
-import msgspec
 import numpy as np
 
-from corpusmill.core import CorpusmillError, Count, Params, id_fraction, make_id
+from corpusmill.core import CorpusmillError, id_fraction, make_id
 from corpusmill.core.text import split_words
 from corpusmill.quality.checker import BAD, DEFECTS, LANGUAGES, Checker, Judge, overall
 from corpusmill.quality.corrupt import CORRUPTIONS, excerpt
 from corpusmill.quality.labels import GOOD, Label
 from corpusmill.quality.lexicon import CLASSES
 from corpusmill.quality.order import Sentences, count_pairs, learn_affinities
+from corpusmill.quality.params import CheckerParams
 from corpusmill.quality.signals import Signals, measure_signals, order_signals
 from corpusmill.quality.tokens import Array, Batch, Passage
 from corpusmill.quality.wording import LEAST_SIGHTINGS, Wording, learn_wording, wording_signals
@@ -26,12 +26,6 @@ _PENALTY = 0.0005  # keeps the weights finite, though corruptions are easy to te
 _JUNK_WEIGHT = 0.2  # losing good text is the worse mistake
 _ENOUGH_JUNK = 40  # examples; fewer weigh less, so that one odd verdict cannot drop a corpus
 _DIGITS = 2
-
-
-class CheckerParams(Params, frozen=True):
-    folds: Annotated[int, msgspec.Meta(ge=2, le=20)] = 5
-    corruptions: Annotated[int, msgspec.Meta(ge=1, le=20)] = 3
-    seed: Count = 0
 
 
 class _Example(NamedTuple):

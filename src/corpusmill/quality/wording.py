@@ -48,7 +48,7 @@ def wording_signals(batch: Batch, tables: Mapping[str, Wording]) -> dict[str, Ar
     term = prose["term"] & (odds["empty"] == 0)
     term &= ~prose.is_class("zh-a", "zh-idiom")
     thing = term & ~prose.is_class("zh-v")  # counts twice
-    distinct = sum(prose.total(flags) - repeat_counts(prose, flags, 1)[0] for flags in (term, thing))
+    distinct = sum(prose.total(flags) - repeat_counts(prose, flags)[0] for flags in (term, thing))
     specifics = distinct / 2 + 2 * prose.total("literal")
     vague = ramp(ratio(specifics, prose.total("word")), 0.27, 0.07) * batch.prose_weight
     small_talk = ratio(prose.total(odds["empty"]), telling)
