@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -7,7 +8,7 @@ import pytest
 from support.documents import document, heading, ledger, metrics, paragraph, sentence, write_params, write_shards
 
 from corpusmill.core import Block, Record, Stage, read_folder
-from corpusmill.dedup import DedupParams, decide, deduplicate
+from corpusmill.dedup import DedupParams, candidates, deduplicate, matching
 
 NOTICE = Block(
     "paragraph",
@@ -148,9 +149,9 @@ def test_thousands_of_copies_leave_one(dedup):
 @pytest.mark.parametrize("own", [lambda n: f"编号{n}", lambda n: "不" * (n % 40) + "无" * (n // 40)])
 def test_a_flood_of_look_alikes_costs_a_few_comparisons_each(dedup, monkeypatch, own):
     monkeypatch.setenv("CORPUSMILL_WORKERS", "1")
-    spies = [Mock(wraps=function) for function in (decide.compare_documents, decide.same_paragraph)]
-    monkeypatch.setattr(decide, "compare_documents", spies[0])
-    monkeypatch.setattr(decide, "same_paragraph", spies[1])
+    spies = [Mock(wraps=function) for function in (matching.compare_documents, matching.same_paragraph)]
+    monkeypatch.setattr(matching, "compare_documents", spies[0])
+    monkeypatch.setattr(matching, "same_paragraph", spies[1])
     assert len(dedup([document(str(n), NOTICE.text * 2 + own(n)) for n in range(400)])) > 300
     assert all(spy.call_count <= 10 * 400 for spy in spies)
 
@@ -251,3 +252,29 @@ def test_a_leak_is_found_through_case_and_punctuation_but_a_shared_phrase_is_non
 
 def test_no_documents(dedup):
     assert dedup([]) == {}
+
+
+def test_the_size_of_the_batches_changes_no_verdict(dedup, monkeypatch):
+    monkeypatch.setenv("CORPUSMILL_WORKERS", "1")
+    rng = random.Random(0)
+    records = []
+    for number in range(60):
+        blocks = body(rng.randrange(15))
+        blocks[rng.randrange(10)] = paragraph(rng)
+        records.append(document(f"{number}.md", blocks))
+    outcomes = []
+    for chars in (1, 10**9):
+        monkeypatch.setattr(candidates, "_BATCH_CHARS", chars)
+        shutil.rmtree(".corpusmill", ignore_errors=True)
+        outcomes.append((dedup(records, dedup={"similarity": 0.6}), ledger("dedup")))
+    assert outcomes[0] == outcomes[1]
+    assert len(outcomes[0][0]) < 20
+
+
+def test_a_new_document_repeats_no_comparison_of_the_others(dedup, monkeypatch):
+    monkeypatch.setenv("CORPUSMILL_WORKERS", "1")
+    pairs = [document(f"{seed}{side}.md", [heading(side), *body(seed)]) for seed in range(20) for side in "ab"]
+    assert len(dedup(pairs)) == 20
+    monkeypatch.setattr(matching, "compare_documents", spy := Mock(wraps=matching.compare_documents))
+    assert len(dedup([document("0.md", body("new")), *pairs])) == 21
+    assert not spy.called

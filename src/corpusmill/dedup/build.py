@@ -1,52 +1,71 @@
 """The `dedup` stage: sketch each shard, join the sketches, then apply each shard's slice of the result."""
 
-from collections.abc import Iterator
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import accumulate
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import TypeVar
 
-from corpusmill.core import Record, Stage, list_shards, load_params, read_folder
+import msgspec
+
+from corpusmill.core import Stage, fresh_folder, list_shards, load_params
+from corpusmill.core.executor import Job
 from corpusmill.core.metrics import share, summarise
 from corpusmill.core.progress import say
 from corpusmill.core.project import LEDGER, cache_root
 from corpusmill.core.sources import Sources
-from corpusmill.dedup.corpus import Corpus
-from corpusmill.dedup.decide import Slice, Verdict, apply_slice, duplicate_documents, repeated_paragraphs
-from corpusmill.dedup.overlap import find_overlaps, write_index
+from corpusmill.dedup import jobs
+from corpusmill.dedup.messages import SHARD_LIST, Batch, Matches, Tables, Verdict, places_file
 from corpusmill.dedup.params import DedupParams
-from corpusmill.dedup.sketch import Sketch, sketch_shard
+
+Result = TypeVar("Result")
+
+_COUNTS = ("in", "kept", "dropped")
 
 
 def deduplicate(stage: Stage[DedupParams], source: str, target: str, reference: str, evaluation: str) -> None:
     """`reference` and `evaluation` are folders of raw files, in any format that `clean` reads."""
-    sources = load_params("sources", Sources)
+    shards = list_shards(source)
+    with _scratch(stage.name) as scratch:
+        references = list_shards(_cleaned(stage, Path(reference), scratch / "reference"))
+        tables = _sketch(stage, references, shards, scratch)
+        evaluation_shards = list_shards(_cleaned(stage, Path(evaluation), scratch / "evaluation"))
+        firsts = list(accumulate(tables.counts, initial=0))[len(references) :]
+        leaks = _leaks(stage, source, firsts, evaluation_shards, scratch) if evaluation_shards else {}
+        slices = _join(stage, tables, leaks, scratch)[len(references) :] if shards else []
 
-    def sketches(*folders: Path) -> Iterator[tuple[Path, Sketch]]:
-        for folder in folders:
-            for name, sketch in stage.measure(sketch_shard, folder, stage.params, sources):
-                yield folder / name, sketch
-
-    with TemporaryDirectory(dir=cache_root()) as scratch:
-        references = _cleaned(stage, Path(reference), Path(scratch, "reference"))
-        corpus = Corpus(sketches(references, Path(source)), len(list_shards(references)))
-        verdicts = _overlaps(stage, corpus, source, _cleaned(stage, Path(evaluation), Path(scratch, "evaluation")))
-        ranks = corpus.ranks()
-        verdicts |= duplicate_documents(corpus, ranks, list(verdicts), stage.params)
-        repeats = repeated_paragraphs(corpus, ranks, list(verdicts), stage.params.paragraphs)
-
-    slices = [Slice() for _ in corpus.shards]
-    for document in sorted(verdicts):
-        shard, row = corpus.locate(document)
-        slices[shard].drops[row] = verdicts[document]
-    for document, block, exact in repeats:
-        shard, row = corpus.locate(document)
-        slices[shard].repeats.setdefault(row, {})[block] = exact
-    by_name = {shard.name: own for shard, own in zip(corpus.shards, slices, strict=True)}
-    stage.map(apply_slice, source, target, arguments=(stage.params.paragraphs,), slices=by_name)
+    folders = fresh_folder(target), fresh_folder(LEDGER / stage.name)
+    rewrites = [
+        (shard, own, stage.params.paragraphs, *((folder / shard.name).as_posix() for folder in folders))
+        for shard, own in zip(shards, slices, strict=True)
+    ]
+    stage.counts.update(dict.fromkeys(_COUNTS, 0))
+    for counts in stage.write(jobs.apply, rewrites):
+        stage.counts.update(counts)
     copies = stage.counts["reasons/duplicate"] + stage.counts["reasons/near_duplicate"]
     stage.metrics["duplicate_share"] = share(copies, stage.counts["in"])
     if differing := stage.counts["numbers_differ"]:
         warning = f"numbers differ from the kept twin's in {differing:,}: see {LEDGER / stage.name}"
         stage.summary = f"{summarise(stage.counts)}; {warning}"
+
+
+@contextmanager
+def _scratch(name: str) -> Iterator[Path]:
+    """Always in one place, so that the next run clears what a killed one left."""
+    folder = cache_root() / "scratch" / name
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _run(stage: Stage[DedupParams], function: Callable[..., Result], work: Sequence[Job]) -> Iterator[Result]:
+    """The first job runs alone, and so in this process: the workers then start with the tables that it loaded."""
+    yield from stage.executor.run(function, work[:1])
+    yield from stage.executor.run(function, work[1:])
 
 
 def _cleaned(stage: Stage[DedupParams], raw: Path, target: Path) -> Path:
@@ -62,22 +81,57 @@ def _cleaned(stage: Stage[DedupParams], raw: Path, target: Path) -> Path:
     return target
 
 
-def _overlaps(stage: Stage[DedupParams], corpus: Corpus, source: str, evaluation: Path) -> dict[int, Verdict]:
-    if not list_shards(evaluation):
-        return {}
-    params, index = stage.params.evaluation, evaluation / "index.npy"
-    items = write_index(read_folder(evaluation, Record), params, index)
+def _sketch(stage: Stage[DedupParams], references: list[Path], ours: list[Path], scratch: Path) -> Tables:
+    shards, sources = [*references, *ours], load_params("sources", Sources)
+    (scratch / SHARD_LIST).write_bytes(msgspec.json.encode(list(map(str, shards))))
+    files, counts = {}, []
+    for sketch in _run(stage, jobs.sketch, [(shard, stage.params, sources) for shard in shards]):
+        counts.append(sketch.count)
+        for name, rows in sketch.tables.items():
+            files[name] = scratch / name
+            with files[name].open("ab") as file:
+                file.write(rows)
+    return Tables(files, counts, sum(counts[: len(references)]))
+
+
+def _leaks(
+    stage: Stage[DedupParams], source: str, firsts: list[int], evaluation: list[Path], scratch: Path
+) -> dict[int, Verdict]:
+    """The verdict on each document that holds an evaluation item. `firsts` numbers each shard's first document."""
+    params, index = stage.params.evaluation, scratch / "index.npy"
+    ((content, items),) = stage.executor.run(jobs.index_evaluation, [(evaluation, params)])
+    index.write_bytes(content)
     stage.metrics["evaluation_too_short"] = too_short = sum(not indexed for _, _, indexed in items)
     if too_short:
         say(f"dedup: {too_short:,} evaluation items are shorter than dedup.evaluation.ngram and can't be looked for")
-    firsts = dict(zip(corpus.shards, corpus.firsts, strict=False))
     verdicts: dict[int, Verdict] = {}
-    for name, overlaps in stage.measure(find_overlaps, source, index, params):
+    for first, (_, overlaps) in zip(firsts, stage.measure(jobs.overlaps, source, index, params), strict=False):
         for row, (item, overlap) in overlaps.items():
             twin, twin_source, _ = items[item]
             detail = {"value": overlap, "limit": params.overlap, "param": "dedup.evaluation.overlap"}
-            verdicts[firsts[Path(source, name)] + row] = (
-                "in_evaluation",
-                {"twin": twin, "twin_source": twin_source, **detail},
-            )
+            verdicts[first + row] = "in_evaluation", {"twin": twin, "twin_source": twin_source, **detail}
     return verdicts
+
+
+def _join(stage: Stage[DedupParams], tables: Tables, leaks: dict[int, Verdict], scratch: Path) -> list[bytes]:
+    """Each shard's encoded `Slice`. Paragraphs come second, since one that is dropped with its document keeps none."""
+    params, run = stage.params, stage.executor.run
+
+    def match(function: Callable[..., Matches], batches: list[Batch], limits: object) -> Matches:
+        files = [scratch / f"{function.__name__}-{number}" for number in range(len(batches))]
+        for file, batch in zip(files, batches, strict=True):
+            file.write_bytes(batch.candidates)
+            places_file(file).write_bytes(batch.places)
+        return {
+            batch.numbers[item]: (batch.numbers[keeper], evidence)
+            for batch, matches in zip(batches, _run(stage, function, [(file, limits) for file in files]), strict=True)
+            for item, (keeper, evidence) in matches.items()
+        }
+
+    (batches,) = run(jobs.document_candidates, [(tables, list(leaks))])
+    documents, paragraphs = match(jobs.match_documents, batches, params), {}
+    if params.paragraphs.similarity < 1:
+        (batches,) = run(jobs.paragraph_candidates, [(tables, list(leaks), list(documents))])
+        paragraphs = match(jobs.match_paragraphs, batches, params.paragraphs.similarity)
+    (slices,) = run(jobs.slices, [(tables, leaks, documents, list(paragraphs))])
+    return slices

@@ -1,61 +1,72 @@
-"""All shards' sketches side by side, with any one record a seek away."""
+"""All shards' sketches side by side, and what they alone can tell: who outranks whom, and the exact copies."""
 
-from bisect import bisect_right
-from collections.abc import Iterable
-from functools import lru_cache
-from pathlib import Path
+from functools import cached_property
+from typing import NamedTuple
 
-import msgspec
 import numpy as np
+from numpy.typing import DTypeLike
 
-from corpusmill.core import Record
-from corpusmill.dedup.hashing import Indexes
-from corpusmill.dedup.sketch import DOCUMENT, KEEPER_ORDER, KEY, PARAGRAPH, Sketch
+from corpusmill.dedup.hashing import Indexes, Table
+from corpusmill.dedup.join import first_copies
+from corpusmill.dedup.messages import Tables
+from corpusmill.dedup.tables import DOCUMENT, KEEPER_ORDER, PARAGRAPH
+
+
+class Paragraphs(NamedTuple):
+    """Those of the documents that stay, by their position here."""
+
+    rows: Indexes  # in the table
+    documents: Indexes
+    blocks: Indexes
+    ranks: Indexes
+    firsts: Indexes  # the best-ranked one with the same text
 
 
 class Corpus:
-    """Documents are numbered through the shards in the order given. The first `references` are not ours to drop."""
+    def __init__(self, tables: Tables, leaked: list[int]) -> None:
+        """The `leaked` documents are dropped already, so they can be nobody's keeper."""
+        self._files, self._leaked = tables.files, leaked
+        self.references = tables.references
+        self.documents = self.table("documents", DOCUMENT)
+        self.shards = np.repeat(np.arange(len(tables.counts)), tables.counts)
 
-    def __init__(self, sketches: Iterable[tuple[Path, Sketch]], reference_shards: int) -> None:
-        self.shards: list[Path] = []
-        self.firsts = [0]
-        self.fingerprints = bytearray()
-        documents, keys, paragraphs = bytearray(), bytearray(), bytearray()
-        for shard, sketch in sketches:
-            own_keys = np.frombuffer(sketch.keys, KEY).copy()
-            own_keys["owner"] += self.firsts[-1]
-            own_paragraphs = np.frombuffer(sketch.paragraphs, PARAGRAPH).copy()
-            own_paragraphs["document"] += self.firsts[-1]
-            documents += sketch.documents
-            keys += own_keys.tobytes()
-            paragraphs += own_paragraphs.tobytes()
-            self.fingerprints += sketch.fingerprints
-            self.shards.append(shard)
-            self.firsts.append(len(documents) // DOCUMENT.itemsize)
-        self.documents = np.frombuffer(documents, DOCUMENT)
-        self.keys = np.frombuffer(keys, KEY)
-        self.paragraphs = np.frombuffer(paragraphs, PARAGRAPH)
-        self.references = self.firsts[reference_shards]
-        self.record = lru_cache(256)(self._read_record)
-        self._line_ends: dict[int, Indexes] = {}
+    def table(self, name: str, row_type: DTypeLike) -> Table:
+        return np.fromfile(self._files[name], row_type)
 
+    def owners(self, table: str) -> Indexes:
+        """The document of each row of `keys` or `paragraphs`."""
+        return np.repeat(np.arange(len(self.documents)), self.documents[table])
+
+    @cached_property
     def ranks(self) -> Indexes:
         """Each document's place in the order of keepers: of two twins, the lower stays."""
-        is_ours = np.arange(len(self.documents)) >= self.references
-        order = np.lexsort([*(self.documents[name] for name in reversed(KEEPER_ORDER)), is_ours])
-        return np.argsort(order)
+        numbers = np.arange(len(self.documents))
+        order = np.lexsort([*(self.documents[name] for name in reversed(KEEPER_ORDER)), numbers >= self.references])
+        ranks = np.empty_like(numbers)
+        ranks[order] = numbers
+        return ranks
 
-    def locate(self, document: int) -> tuple[int, int]:
-        """The document's shard and its row there."""
-        shard = bisect_right(self.firsts, document) - 1
-        return shard, document - self.firsts[shard]
+    @cached_property
+    def firsts(self) -> Indexes:
+        """Each document's best-ranked exact copy, which may be itself. A leaked one has -1."""
+        present = np.delete(np.arange(len(self.documents)), self._leaked)
+        firsts = np.full(len(self.documents), -1)
+        firsts[present] = present[first_copies(self.documents["content"][present], self.ranks[present])]
+        return firsts
 
-    def _read_record(self, document: int) -> Record:
-        shard, row = self.locate(document)
-        if shard not in self._line_ends:
-            self._line_ends[shard] = np.flatnonzero(np.fromfile(self.shards[shard], np.uint8) == ord("\n"))
-        ends = self._line_ends[shard]
-        start = int(ends[row - 1]) + 1 if row else 0
-        with self.shards[shard].open("rb") as file:
-            file.seek(start)
-            return msgspec.json.decode(file.read(int(ends[row]) - start), type=Record)
+    def originals(self) -> Table:
+        return self.firsts == np.arange(len(self.firsts))
+
+    def staying(self, near: list[int]) -> Table:
+        """Which documents are ours and stay, once those in `near` are known for near copies."""
+        stays = self.originals()
+        stays[: self.references] = stays[near] = False
+        return stays
+
+    def paragraphs(self, near: list[int]) -> Paragraphs:
+        owners = self.owners("paragraphs")
+        rows = np.flatnonzero(self.staying(near)[owners])
+        table, documents = self.table("paragraphs", PARAGRAPH)[rows], owners[rows]
+        blocks = table["block"].astype(np.int64)
+        ranks = self.ranks[documents] << 32 | blocks
+        return Paragraphs(rows, documents, blocks, ranks, first_copies(table["content"], ranks))

@@ -5,10 +5,12 @@ Characters, not words: Chinese has no spaces to split on.
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+Table = NDArray[Any]
 Hashes = NDArray[np.uint64]
 Indexes = NDArray[np.int64]
 Signatures = NDArray[np.uint32]
@@ -20,39 +22,51 @@ _PRIME = np.uint64(0x100000001B3)
 
 def mix(values: Hashes) -> Hashes:
     """Scatter the bits (the SplitMix64 finaliser)."""
-    values = (values ^ (values >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    values = (values ^ (values >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return values ^ (values >> np.uint64(31))
+    shifted = values >> np.uint64(30)
+    mixed = values ^ shifted
+    mixed *= np.uint64(0xBF58476D1CE4E5B9)
+    mixed ^= np.right_shift(mixed, np.uint64(27), out=shifted)
+    mixed *= np.uint64(0x94D049BB133111EB)
+    mixed ^= np.right_shift(mixed, np.uint64(31), out=shifted)
+    return mixed
 
 
 def rolling(symbols: Hashes, width: int) -> Hashes:
-    """A hash of each run of `width` symbols."""
+    """A number for each run of `width` symbols. It tells runs apart, but only looks random after `mix`."""
     count = max(len(symbols) - width + 1, 0)
     hashes = symbols[:count].copy()
     for offset in range(1, width):
         hashes *= _PRIME
         hashes += symbols[offset : offset + count]
-    return mix(hashes)
+    return hashes
 
 
 @cache
-def _is_letter() -> NDArray[np.bool_]:
-    return np.array([chr(point).isalnum() for point in range(0xFFFF)] + [True])
+def _is_kept() -> NDArray[np.bool_]:
+    """By code point: letters, digits, the padding, and all beyond the basic plane."""
+    kept: NDArray[np.bool_] = np.strings.isalnum(np.arange(0x10000, dtype="<u4").view("<U1"))
+    kept[[0, -1]] = True
+    return kept
+
+
+def _runs(texts: Sequence[str], width: int) -> tuple[Hashes, Indexes]:
+    # A text's last n-grams run into the padding, so that none spans two texts.
+    joined = ("\0" * width).join([*(text.lower().replace("\0", "") for text in texts), ""])
+    points = np.frombuffer(joined.encode("utf-32-le"), np.uint32)
+    points = points[_is_kept().take(points, mode="clip")]
+    opens = points != 0
+    ends = (~opens).nonzero()[0][::width]
+    lengths = np.diff(ends, prepend=-width) - width
+    opens[ends] = lengths == 0  # a text without letters keeps one
+    counts = np.maximum(lengths, 1)
+    runs = rolling(points.astype(np.uint64), width)
+    return runs[opens[: len(runs)]], counts.cumsum() - counts
 
 
 def ngrams(texts: Sequence[str], width: int = WIDTH) -> tuple[Hashes, Indexes]:
     """The n-grams of all texts' letters and digits, and where each text's begin. Every text has at least one."""
-    # A text's last n-grams run into the padding, so that none spans two texts.
-    padding = "\0" * width
-    joined = "".join(text.lower().replace("\0", "") + padding for text in texts)
-    points = np.frombuffer(joined.encode("utf-32-le"), np.uint32)
-    points = points[_is_letter()[np.minimum(points, 0xFFFF)] | (points == 0)]
-    pads = np.flatnonzero(points == 0).reshape(-1, width)
-    opens = points != 0
-    opens[pads[:, 0]] = np.diff(pads[:, 0], prepend=-width) == width  # a text without letters keeps one
-    hashes = rolling(points.astype(np.uint64), width)
-    ends = np.cumsum(opens)[pads[:, 0]]
-    return hashes[opens[: len(hashes)]], np.concatenate([[0], ends[:-1]]).astype(np.int64)
+    runs, starts = _runs(texts, width)
+    return mix(runs), starts
 
 
 def minhash(hashes: Hashes, starts: Indexes) -> Signatures:
@@ -86,11 +100,19 @@ def jaccard(first: Sequence[str], second: Sequence[str]) -> float:
     """The exact overlap of two documents, each given as its blocks' texts."""
     # Long texts share most short n-grams by chance: there are only 100,000 runs of five digits.
     width = WIDTH if sum(map(len, first)) < 20_000 else 2 * WIDTH
-    ours, theirs = (distinct(ngrams(texts, width)[0]) for texts in (first, second))
-    shared = len(np.intersect1d(ours, theirs, assume_unique=True))
-    return shared / (len(ours) + len(theirs) - shared)
+    runs, starts = _runs([*first, *second], width)
+    ours, theirs = runs[: starts[len(first)]], runs[starts[len(first)] :]
+    either = len(distinct(runs))
+    return (len(distinct(ours)) + len(distinct(theirs)) - either) / either
 
 
 def distinct(hashes: Hashes) -> Hashes:
     ordered = np.sort(hashes)
-    return np.delete(ordered, np.flatnonzero(ordered[1:] == ordered[:-1]))
+    return ordered[opens_run(ordered)]
+
+
+def opens_run(values: Table) -> NDArray[np.bool_]:
+    """Which values differ from the one before them."""
+    opens = np.ones(len(values), bool)
+    opens[1:] = values[1:] != values[:-1]
+    return opens

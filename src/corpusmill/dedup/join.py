@@ -2,54 +2,68 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 
-from corpusmill.dedup.hashing import Hashes, Indexes
-
-Evidence = TypeVar("Evidence")
+from corpusmill.dedup.hashing import Hashes, Indexes, Table, opens_run
+from corpusmill.dedup.messages import Evidence, Matches
 
 # These two keep the join linear when thousands of different pages come from one template.
 _KEEPERS_PER_KEY = 50
 _COMPARISONS_PER_ITEM = 10
+_SIEVE_SLOTS_PER_KEY = 16
 
 
 def first_copies(contents: Hashes, ranks: Indexes) -> Indexes:
     """For each item, the best-ranked one with the same content, which may be itself."""
-    order = np.lexsort([ranks, contents])
-    opens = np.ones(len(order), bool)
-    opens[1:] = contents[order[1:]] != contents[order[:-1]]
-    firsts = np.empty_like(order)
+    copies = np.flatnonzero(are_shared(contents))
+    order = copies[np.lexsort([ranks[copies], contents[copies]])]
+    opens = opens_run(contents[order])
+    firsts = np.arange(len(contents))
     firsts[order] = order[opens][np.cumsum(opens) - 1]
     return firsts
 
 
-def are_shared(keys: Hashes) -> np.typing.NDArray[np.bool_]:
+def are_shared(keys: Table) -> Table:
     """Which keys occur more than once."""
     ordered = np.sort(keys)
     repeated = ordered[1:][ordered[1:] == ordered[:-1]]
-    if not len(repeated):
-        return np.zeros(len(keys), bool)
-    found: np.typing.NDArray[np.bool_] = repeated.take(np.searchsorted(repeated, keys), mode="clip") == keys
-    return found
+    repeated = repeated[opens_run(repeated)]
+    # A look at the low bits rules out most keys, at a fraction of the cost of a search.
+    sieve = np.zeros(1 << min((_SIEVE_SLOTS_PER_KEY * len(repeated)).bit_length(), 28), bool)
+    low_bits = keys.dtype.type(len(sieve) - 1)
+    sieve[repeated & low_bits] = True
+    shared: Table = sieve[keys & low_bits]
+    suspects = keys[shared]
+    shared[shared.copy()] = repeated.take(repeated.searchsorted(suspects), mode="clip") == suspects
+    return shared
 
 
-def match_near(
-    keys: Hashes, owners: Indexes, ranks: Indexes, verify: Callable[[int, int], Evidence | None]
-) -> dict[int, tuple[int, Evidence]]:
-    """Each near copy with its keeper, and what `verify(item, keeper)` found. Items that share a key are compared."""
-    shared = are_shared(keys)
-    keys, owners = keys[shared], owners[shared]
-    order = np.argsort(ranks[owners], kind="stable")
-    keys, owners = keys[order], owners[order]
-    starts = np.flatnonzero(np.diff(owners, prepend=-1))
+def families(keys: Hashes, counts: Indexes) -> Indexes:
+    """For each item, the first of those that it reaches through shared keys. `counts` says how many keys each has."""
+    order = np.argsort(keys)
+    owners = np.repeat(np.arange(len(counts), dtype=np.uint32), counts)[order]
+    linked = ~opens_run(keys[order])[1:]
+    left, right = owners[:-1][linked], owners[1:][linked]
+    eldest = np.arange(len(counts), dtype=np.uint32)
+    while len(left):
+        np.minimum.at(eldest, np.maximum(left, right), np.minimum(left, right))
+        while not np.array_equal(elder := eldest[eldest], eldest):
+            eldest = elder
+        left, right = eldest[left], eldest[right]
+        apart = left != right
+        left, right = left[apart], right[apart]
+    return eldest.astype(np.int64)
 
+
+def match_near(keys: Hashes, counts: Table, verify: Callable[[int, int], Evidence | None]) -> Matches:
+    """Compare each item with the earlier ones that share its keys, by `verify(item, keeper)`."""
     keepers: defaultdict[int, list[int]] = defaultdict(list)
     matches = {}
-    for start, end in zip(starts, [*starts[1:], len(keys)], strict=False):
-        item, own_keys = int(owners[start]), keys[start:end].tolist()
-        votes = Counter(keeper for key in own_keys for keeper in keepers.get(key, ()))
+    end = 0
+    for item, count in enumerate(counts.tolist()):
+        own_keys, end = keys[end : end + count].tolist(), end + count
+        votes = Counter([keeper for key in own_keys for keeper in keepers.get(key, ())])
         for keeper, _ in votes.most_common(_COMPARISONS_PER_ITEM):
             if (evidence := verify(item, keeper)) is not None:
                 matches[item] = keeper, evidence

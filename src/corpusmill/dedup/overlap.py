@@ -1,17 +1,17 @@
 """Documents that hold passages of an evaluation set, found by shared n-grams of tokens."""
 
+import io
 import re
 import zlib
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import xxhash
 
-from corpusmill.core import Record
+from corpusmill.core import Record, read_rows
 from corpusmill.core.text import HAN
-from corpusmill.dedup.hashing import Hashes, rolling
+from corpusmill.dedup.hashing import Hashes, distinct, mix, rolling
 from corpusmill.dedup.params import EvaluationParams
 from corpusmill.dedup.sketch import block_texts
 
@@ -21,17 +21,17 @@ _ROW = np.dtype([("ngram", "<u8"), ("passage", "<u4"), ("size", "<u4"), ("item",
 
 def _ngrams(text: str, width: int) -> Hashes:
     tokens = np.fromiter((zlib.crc32(token.encode()) for token in _TOKEN.findall(text.lower())), np.uint64)
-    return np.unique(rolling(tokens, width))
+    return distinct(mix(rolling(tokens, width)))
 
 
-def write_index(items: Iterable[Record], params: EvaluationParams, path: Path) -> list[tuple[str, str, bool]]:
+def make_index(shards: list[Path], params: EvaluationParams) -> tuple[bytes, list[tuple[str, str, bool]]]:
     """Index each block as a passage, so that a leaked question counts without its answer.
 
-    Returns each item's id and source, and whether it was long enough to be looked for.
+    Returns the index file, then each item's id and source, and whether it was long enough to be looked for.
     """
     tables, names = [np.empty(0, _ROW)], []
     seen: set[int] = set()  # an instruction that opens every item is indexed once
-    for number, item in enumerate(items):
+    for number, item in enumerate(item for shard in shards for item in read_rows(shard, Record)):
         passages = [ngrams for text in block_texts(item) if len(ngrams := _ngrams(text, params.ngram))]
         if not passages and len(whole := _ngrams("\n".join(block_texts(item)), params.ngram)):
             passages = [whole]
@@ -44,8 +44,9 @@ def write_index(items: Iterable[Record], params: EvaluationParams, path: Path) -
             table["ngram"], table["passage"], table["size"], table["item"] = ngrams, len(tables), len(ngrams), number
             tables.append(table)
     index = np.concatenate(tables)
-    np.save(path, index[np.argsort(index["ngram"], kind="stable")])
-    return names
+    file = io.BytesIO()
+    np.save(file, index[np.argsort(index["ngram"], kind="stable")])
+    return file.getvalue(), names
 
 
 def find_overlaps(records: list[Record], index_file: Path, params: EvaluationParams) -> dict[int, tuple[int, float]]:
