@@ -12,6 +12,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from corpusmill.core.project import DATA_STAGES
+
 
 class Cost(NamedTuple):
     cpu: float  # seconds, with all child processes
@@ -32,6 +34,15 @@ def cost(words: list[str], folder: Path, **settings: str) -> Cost:
             output.seek(0)
             sys.exit(f"{' '.join(words)} failed:\n{output.read().decode()[-2000:]}")
     return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - start, usage.ru_maxrss / 1000)
+
+
+def run_stage(project: Path, stage: str, **settings: str) -> Cost:
+    return cost([sys.executable, "-P", f"stages/{stage}.py"], project, **settings)
+
+
+def run_stages(project: Path, **settings: str) -> dict[str, Cost]:
+    """Each data stage's script in turn, without DVC."""
+    return {stage: run_stage(project, stage, **settings) for stage in DATA_STAGES}
 
 
 def files_in(folder: Path, pattern: str = "*") -> list[Path]:

@@ -7,24 +7,32 @@ import shutil
 import sys
 from pathlib import Path
 
-from projects import Cost, cost, files_in, megabytes, new_project
+from projects import cost, files_in, megabytes, new_project, run_stage, run_stages
+from ruamel.yaml import YAML
 
-from corpusmill.core.project import DATA_STAGES
 
-
-def build(project: Path, workers: int) -> dict[str, Cost]:
-    scripts = {stage: [sys.executable, "-P", f"stages/{stage}.py"] for stage in DATA_STAGES}
-    return {stage: cost(words, project, CORPUSMILL_WORKERS=str(workers)) for stage, words in scripts.items()}
+def tokenize_rate(project: Path) -> float:
+    """MB of pre-training text for each CPU-second, with a vocabulary that was trained beforehand."""
+    yaml = YAML()
+    params = yaml.load(project / "params.yaml")
+    params["tokenize"] |= {"enabled": True, "sample_chars": 3_000_000}
+    yaml.dump(params, project / "params.yaml")
+    run_stage(project, "tokenize")
+    params["tokenize"]["model"] = str(shutil.move(project / "models/tokenizer", project / "vocabulary"))
+    yaml.dump(params, project / "params.yaml")
+    shutil.rmtree(project / ".corpusmill/cache")
+    return megabytes(files_in(project / "data/dataset", "pt_*.jsonl")) / run_stage(project, "tokenize").cpu
 
 
 def main(folder: Path) -> None:
     files = files_in(folder)
     with new_project(folder, files) as project:
-        one = build(project, 1)
+        one = run_stages(project, CORPUSMILL_WORKERS="1")
         shutil.rmtree(project / ".corpusmill/cache")
-        two = build(project, 2)
-        cached = build(project, 1)
+        two = run_stages(project, CORPUSMILL_WORKERS="2")
+        cached = run_stages(project, CORPUSMILL_WORKERS="1")
         help_seconds = cost(["corpusmill", "--help"], project).wall
+        tokenized = tokenize_rate(project)
     print(f"{'stage':10}{'CPU-s':>8}{'peak MB':>9}{'2 workers':>11}{'cached s':>10}")
     for stage, alone in one.items():
         speed_up = alone.wall / two[stage].wall
@@ -32,6 +40,7 @@ def main(folder: Path) -> None:
     size, cpu = megabytes(files), sum(each.cpu for each in one.values())
     speed_up = sum(each.wall for each in one.values()) / sum(each.wall for each in two.values())
     print(f"{size:.1f} MB: {size / cpu:.2f} MB per CPU-second; two workers give {speed_up:.2f} times one")
+    print(f"tokenize: {tokenized:.1f} MB per CPU-second")
     print(f"corpusmill --help: {help_seconds:.2f} s")
 
 
