@@ -9,7 +9,7 @@ from support.generating import chunk, read_lines, run_stage, said, samples, set_
 from corpusmill.core import Block, Executor, make_id
 from corpusmill.core.blocks import table_block
 from corpusmill.generate.placeholders import has_placeholder
-from corpusmill.generate.samples.questions import QuestionIndex
+from corpusmill.generate.samples.questions import Question, QuestionIndex, part_hashes
 from corpusmill.generate.samples.twins import find_twins, index_questions
 
 PROSE = "打开前盖，握住把手，把旧硒鼓平着抽出来。撕掉新硒鼓的封条，左右摇晃几次，再推到底。"
@@ -157,6 +157,17 @@ def test_twins_across_shards_are_those_that_one_index_finds(tmp_path, similarity
     index = QuestionIndex(similarity)
     assert found == [{name: twin for name, text in shard if (twin := index.twin(name, text))} for shard in shards]
     assert 100 < sum(map(len, found)) < 400
+
+
+@pytest.mark.parametrize("similarity", [0.5, 0.75, 0.9, 0.95])
+def test_questions_that_are_just_alike_enough_share_a_part(similarity):
+    draw = random.Random(0)
+    for union in range(2, 90):
+        words = [str(draw.random()) for _ in range(union)]
+        shared = next(count for count in range(union + 1) if count >= similarity * union)
+        cut = draw.choice([shared, draw.randint(shared, union)])
+        first, second = (Question(0, 1, own) for own in (words[:cut], words[:shared] + words[cut:]))
+        assert set(part_hashes(first, similarity)) & set(part_hashes(second, similarity))
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from math import ceil
 from typing import Any, NamedTuple
 
 from xxhash import xxh3_64_intdigest
@@ -12,8 +13,9 @@ from corpusmill.generate.words import content_words
 
 _DECISIVE = re.compile(r"\d|[一二三四五六七八九十百]{2}|^(?:第|不|没|无|未|not?$)")
 _QUOTED = re.compile(r'《[^《》]*》|“[^“”]*”|"[^"]*"')
+_SLACK = 1e-6  # against rounding
 _BANDS, _ROWS = 16, 4
-_FEW = 50  # so few are compared one by one, which spares most runs the second that datasketch takes to import
+FEW = 50  # so few are compared one by one, which spares most runs the second that datasketch takes to import
 
 
 class Question(NamedTuple):
@@ -31,6 +33,23 @@ def read_question(text: str, similarity: float) -> Question:
         return Question(wording, 0, [])
     decisive = sorted({*filter(_DECISIVE.search, words), *_QUOTED.findall(text)})
     return Question(wording, xxh3_64_intdigest("\0".join(decisive).encode()) | 1, sorted(words))
+
+
+def part_hashes(question: Question, similarity: float) -> list[int]:
+    """Near twins share one of these: words are dealt into more parts than they can differ in, so one part is equal."""
+    size, hashes = len(question.words), []
+    # The shorter of the two decides how many parts, rounded up to a power of two so that few counts are possible.
+    differences = (
+        shorter * (1 - similarity) / similarity + _SLACK for shorter in (ceil(size * similarity - _SLACK), size)
+    )
+    fewest, most = (int(difference).bit_length() for difference in differences)
+    words = [xxh3_64_intdigest(word.encode()) for word in question.words]
+    for count in (2**power for power in range(fewest, most + 1)):
+        parts = [question.group + count + part for part in range(count)]
+        for word in words:
+            parts[word % count] ^= word
+        hashes += (part % 2**64 for part in parts)
+    return hashes
 
 
 @dataclass(slots=True)
@@ -59,7 +78,7 @@ class QuestionIndex:
 
     def near_twin(self, sample_id: str, group_hash: int, own_words: Iterable[str]) -> str | None:
         group, words = self._groups[group_hash], frozenset(own_words)
-        if group.index is None and len(group.words) > _FEW:
+        if group.index is None and len(group.words) > FEW:
             group.index = self._new_index(group.words)
         signature = None if group.index is None else self._signature(words)
         for other in sorted(group.words if signature is None else group.index.query(signature)):

@@ -5,53 +5,56 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 from msgspec import Struct, msgpack
+from numpy.typing import NDArray
 
 from corpusmill.core import Executor
 from corpusmill.core.ids import ID_DIGITS
-from corpusmill.generate.samples.questions import QuestionIndex, read_question
+from corpusmill.generate.samples.questions import FEW, QuestionIndex, part_hashes, read_question
 
-_INDEX = np.dtype([("id", f"S{ID_DIGITS}"), ("wording", "<u8"), ("group", "<u8"), ("start", "<u4"), ("end", "<u4")])
+Rows = NDArray[np.intp]
+
+_INDEX = np.dtype(
+    [("id", f"S{ID_DIGITS}"), ("wording", "<u8"), ("group", "<u8"), ("parts", "<u4"), ("start", "<u4"), ("end", "<u4")]
+)
 
 
 class Asked(Struct):
     """One shard's questions, in order."""
 
     index: bytes
+    parts: bytes  # each question's `part_hashes`
     words: bytes  # each question's are encoded from its `start` to its `end`
 
 
 def index_questions(questions: Iterable[tuple[str, str]], similarity: float) -> Asked:
     """`questions` are pairs of a sample's id and its question."""
-    rows, words = [], bytearray()
+    rows, parts, words = [], [], bytearray()
     for sample_id, text in questions:
         question, start = read_question(text, similarity), len(words)
+        own = part_hashes(question, similarity) if question.group else []
+        parts += own
         words += msgpack.encode(question.words)
-        rows.append((sample_id, question.wording, question.group, start, len(words)))
-    return Asked(np.array(rows, _INDEX).tobytes(), bytes(words))
+        rows.append((sample_id, question.wording, question.group, len(own), start, len(words)))
+    return Asked(np.array(rows, _INDEX).tobytes(), np.array(parts, "<u8").tobytes(), bytes(words))
 
 
 def find_twins(executor: Executor, shards: Sequence[Asked], similarity: float) -> list[dict[str, str]]:
     """For each shard, the id of each sample whose question was asked before, with the id of the one that stays."""
     index = np.frombuffer(b"".join(asked.index for asked in shards), _INDEX)
     shard_of = np.repeat(np.arange(len(shards)), [len(asked.index) // _INDEX.itemsize for asked in shards])
-    rows = np.arange(len(index))
-    _, firsts, wordings = np.unique(index["wording"], return_index=True, return_inverse=True)
-    exact = firsts[wordings]
+    rows, exact = np.arange(len(index)), _first_equal(index["wording"])
 
     # A group is compared in one job, that of the shard in which it begins.
-    long = np.flatnonzero((exact == rows) & (index["group"] > 0))
-    _, heads, groups, sizes = np.unique(
-        index["group"][long], return_index=True, return_inverse=True, return_counts=True
-    )
-    members, homes = long[sizes[groups] > 1], shard_of[long[heads[groups]]][sizes[groups] > 1]
+    compared = _to_compare(index, exact == rows, np.frombuffer(b"".join(asked.parts for asked in shards), "<u8"))
+    homes = shard_of[compared[_first_equal(index["group"][compared])]]
     batches = defaultdict[int, list[int]](list)
-    for row, home in zip(members.tolist(), homes.tolist(), strict=True):
+    for row, home in zip(compared.tolist(), homes.tolist(), strict=True):
         batches[home].append(row)
 
     def entries(batch: list[int]) -> bytes:
-        places = zip(index[batch].tolist(), shard_of[batch].tolist(), strict=True)
+        places = zip(index[["id", "group", "start", "end"]][batch].tolist(), shard_of[batch].tolist(), strict=True)
         return msgpack.encode(
-            [(name, group, shards[shard].words[start:end]) for (name, _, group, start, end), shard in places]
+            [(name, group, shards[shard].words[start:end]) for (name, group, start, end), shard in places]
         )
 
     near = rows.copy()
@@ -67,6 +70,24 @@ def find_twins(executor: Executor, shards: Sequence[Asked], similarity: float) -
     for shard, name, kept_name in zip(shard_of[repeats].tolist(), names, kept_names, strict=True):
         twins[shard][name.decode()] = kept_name.decode()
     return twins
+
+
+def _first_equal(values: NDArray[np.uint64]) -> Rows:
+    """For each value, the place where it first stands."""
+    _, firsts, which = np.unique(values, return_index=True, return_inverse=True)
+    return firsts[which]
+
+
+def _to_compare(index: NDArray[np.void], is_new: NDArray[np.bool_], parts: NDArray[np.uint64]) -> Rows:
+    """The questions that share a part with another; and of the rest, as many as decide how a group is searched."""
+    owners = np.repeat(np.arange(len(index)), index["parts"])
+    owners, firsts = owners[is_new[owners]], _first_equal(parts[is_new[owners]])
+    shares = np.zeros(len(index), np.bool_)
+    shares[owners[np.bincount(firsts)[firsts] > 1]] = True
+    loners = np.flatnonzero(is_new & ~shares & np.isin(index["group"], index["group"][shares]))
+    loners = loners[np.argsort(index["group"][loners], kind="stable")]
+    shares[loners[np.arange(len(loners)) - _first_equal(index["group"][loners]) <= FEW]] = True
+    return np.flatnonzero(shares)
 
 
 def _near_twins(entries: bytes, similarity: float) -> list[tuple[int, int]]:
