@@ -9,7 +9,8 @@ from pathlib import Path
 
 from corpusmill.core import make_id
 from corpusmill.filter import FilterParams
-from corpusmill.filter.classifier import Example, machine_probability, train
+from corpusmill.filter.classifier import machine_probability, train
+from corpusmill.filter.lists import Example
 
 FOLDS = 5
 

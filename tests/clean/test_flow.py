@@ -6,7 +6,8 @@ from support import faulty_readers
 from corpusmill.clean import CleanParams, load_rules
 from corpusmill.clean.files import find_files
 from corpusmill.clean.flow import Flow
-from corpusmill.core import Executor
+from corpusmill.clean.parts import rows_of
+from corpusmill.core import Drop, Executor
 from corpusmill.readers import ReadParams, text
 from corpusmill.readers.office import libreoffice
 
@@ -15,7 +16,8 @@ pytestmark = pytest.mark.skipif(multiprocessing.get_all_start_methods()[0] != "f
 
 def reasons(folder, **params):
     flow = Flow(Executor(folder / "cache", "clean"), ReadParams(**params), load_rules(CleanParams(), None))
-    return [entry.drop.reason if entry.drop else "kept" for entry in flow.entries(find_files(folder / "raw"))]
+    rows = (row for part in flow.parts(find_files(folder / "raw")) for row in rows_of(part, flow.store))
+    return [row.reason if isinstance(row, Drop) else "kept" for row in rows]
 
 
 @pytest.mark.parametrize("stage", ["reader", "parser"])

@@ -24,6 +24,7 @@ def tiny_shards(monkeypatch):
     monkeypatch.setenv("CORPUSMILL_WORKERS", "1")
     monkeypatch.delenv("DVC_ROOT", raising=False)
     monkeypatch.setattr(ShardWriter.__init__, "__defaults__", (5_000,))
+    monkeypatch.setattr("corpusmill.clean.parts.SHARD_BYTES", 5_000)
     for module in ("corpusmill.readers.pieces", "corpusmill.clean.files"):
         monkeypatch.setattr(f"{module}.PIECE_BYTES", 8_000)
 

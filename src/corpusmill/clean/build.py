@@ -4,10 +4,9 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-import msgspec
-
 from corpusmill.clean.files import find_files
 from corpusmill.clean.flow import Flow
+from corpusmill.clean.parts import Part, rows_of, shard_jobs, write_shard
 from corpusmill.clean.rules import CleanParams, load_rules
 from corpusmill.core import CorpusmillError, Drop, Executor, Record, ShardWriter, Stage, load_params
 from corpusmill.core.metrics import summarise
@@ -23,16 +22,19 @@ def clean_folders(stage: Stage[CleanParams], sources: Mapping[str, str], target:
     raw = next(iter(sources))
     if all(file.path.name.startswith(".") for file in files):
         raise CorpusmillError(f"{raw} is empty: put your documents there")
-    flow = Flow(stage.executor, stage.params.read, load_rules(stage.params, Path()), stage.counts)
+    flow = Flow(stage.executor, stage.params.read, load_rules(stage.params, Path(), stage.executor))
     stage.counts.update({"files": len(files), "in": 0, "kept": 0, "dropped": 0})
-    with ShardWriter(fresh_folder(target)) as records, ShardWriter(fresh_folder(LEDGER / stage.name)) as ledger:
-        for entry in flow.entries(files):
-            if entry.drop is None:
-                records.write_line(entry.id, entry.line)
-                stage.counts.update(("in", "kept"))
-            else:
-                ledger.write([entry.drop])
-                stage.counts.update(("in", "dropped", f"reasons/{entry.drop.reason}"))
+
+    def counted(ledger: ShardWriter) -> Iterator[Part]:
+        for part in flow.parts(files):
+            stage.counts.update(part.counts)
+            ledger.write(part.drops.values())
+            for drop in part.drops.values():
+                stage.counts.update(("in", "dropped", f"reasons/{drop.reason}"))
+            yield part
+
+    with ShardWriter(fresh_folder(LEDGER / stage.name)) as ledger:
+        _write_shards(flow, counted(ledger), fresh_folder(target))
     if not stage.counts["kept"]:
         raise CorpusmillError(f"nothing in {raw} gave any text: {summarise(stage.counts)}; see {LEDGER / stage.name}")
     stage.summary = f"{len(files):,} files; {summarise(stage.counts)}"
@@ -41,20 +43,20 @@ def clean_folders(stage: Stage[CleanParams], sources: Mapping[str, str], target:
 def clean_other_corpus(executor: Executor, raw: Path, target: Path) -> list[Drop]:
     """Clean a folder that is only compared against, with the project's params. Returns what could not be read."""
     params = load_params("clean", CleanParams)
-    flow = Flow(executor, params.read, load_rules(params, Path()))
-    drops = []
-    with ShardWriter(target) as records:
-        for entry in flow.entries(file for file in find_files(raw, f"{raw.name}/") if not system_file(file.name)):
-            if entry.drop is None:
-                records.write_line(entry.id, entry.line)
-            else:
-                drops.append(entry.drop)
-    return drops
+    flow = Flow(executor, params.read, load_rules(params, Path(), executor))
+    parts = list(flow.parts(file for file in find_files(raw, f"{raw.name}/") if not system_file(file.name)))
+    _write_shards(flow, parts, target)
+    return [drop for part in parts for drop in part.drops.values()]
 
 
 def preview(paths: Iterable[Path], params: CleanParams, project: Path | None = None) -> Iterator[Record | Drop]:
     """What `clean` makes of files or folders. Nothing is left on disk."""
     with tempfile.TemporaryDirectory() as scratch:
         flow = Flow(Executor(Path(scratch), "preview"), params.read, load_rules(params, project))
-        for entry in flow.entries(file for path in paths for file in find_files(path)):
-            yield entry.drop or msgspec.json.decode(entry.line, type=Record)
+        for part in flow.parts(file for path in paths for file in find_files(path)):
+            yield from rows_of(part, flow.store)
+
+
+def _write_shards(flow: Flow, parts: Iterable[Part], folder: Path) -> None:
+    for _ in flow.executor.run(write_shard, shard_jobs(parts, flow.store, folder)):
+        pass

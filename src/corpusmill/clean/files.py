@@ -1,6 +1,7 @@
 """The input files: which there are, what they are called, and how they are grouped into jobs."""
 
 import os
+import stat
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -20,24 +21,16 @@ _FILE_OVERHEAD_BYTES = 1000  # opening a file costs about as much as cleaning th
 class InputFile(Struct):
     path: Path
     name: str  # the path below the folder that was given, before masking
-
-    @property
-    def suffix(self) -> str:
-        return format_suffix(self.name)
-
-    def refusal(self) -> Refusal | None:
-        """Why the file is not even opened."""
-        if self.path.is_dir():
-            return Refusal("linked_folder", "DVC does not follow links to folders: copy the folder in")
-        if not self.path.is_file() or not os.access(self.path, os.R_OK):
-            return Refusal("unreadable", "not an ordinary file that may be read: check the link or its permissions")
-        return system_file(self.name)
+    id: str
+    suffix: str
+    size: int
+    refusal: Refusal | None  # why it is not even opened
 
 
 def find_files(root: Path, prefix: str = "") -> Iterator[InputFile]:
     """The files below a folder, or the file itself."""
     if not root.is_dir():
-        yield InputFile(root, file_name(os.fsencode(root.name)))
+        yield _input_file(root, file_name(os.fsencode(root.name)))
         return
     with os.scandir(root) as entries:
         for entry in list(entries):
@@ -45,9 +38,23 @@ def find_files(root: Path, prefix: str = "") -> Iterator[InputFile]:
                 continue
             name = prefix + file_name(os.fsencode(entry.name))
             if entry.is_dir(follow_symlinks=False):
-                yield from find_files(Path(entry.path), f"{name}/")
+                yield from find_files(root / entry.name, f"{name}/")
             else:
-                yield InputFile(Path(entry.path), name)
+                yield _input_file(root / entry.name, name)
+
+
+def _input_file(path: Path, name: str) -> InputFile:
+    try:
+        status = path.stat()
+        mode, size = status.st_mode, status.st_size
+    except OSError:
+        mode = size = 0
+    refusal = system_file(name)
+    if stat.S_ISDIR(mode):
+        refusal = Refusal("linked_folder", "DVC does not follow links to folders: copy the folder in")
+    elif not stat.S_ISREG(mode) or not os.access(path, os.R_OK):
+        refusal = Refusal("unreadable", "not an ordinary file that may be read: check the link or its permissions")
+    return InputFile(path, name, make_id(name), format_suffix(name), size, refusal)
 
 
 def group_files(files: Iterable[InputFile]) -> Iterator[list[InputFile]]:
@@ -55,9 +62,9 @@ def group_files(files: Iterable[InputFile]) -> Iterator[list[InputFile]]:
     group: list[InputFile] = []
     filled = 0
     for file in files:
-        shares = file.suffix in FORMATS and FORMATS[file.suffix].light and file.refusal() is None
-        size = file.path.stat().st_size + _FILE_OVERHEAD_BYTES if shares else PIECE_BYTES
-        if group and is_boundary(make_id(file.name), size, filled, PIECE_BYTES):
+        shares = file.suffix in FORMATS and FORMATS[file.suffix].light and file.refusal is None
+        size = file.size + _FILE_OVERHEAD_BYTES if shares else PIECE_BYTES
+        if group and is_boundary(file.id, size, filled, PIECE_BYTES):
             yield group
             group, filled = [], 0
         if size >= PIECE_BYTES:

@@ -1,20 +1,23 @@
-"""Files in, entries out: reading and cleaning as cached jobs, where a hang or a crash costs one file."""
+"""Files in, parts out: reading and cleaning as cached jobs, where a hang or a crash costs one file."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass
+from itertools import chain
 
-from corpusmill.clean.document import clean_name
-from corpusmill.clean.entries import Cleaned, Entry, clean_piece, item_id, ledger_row
 from corpusmill.clean.files import InputFile, group_files
+from corpusmill.clean.jobs import clean_piece, ledger_rows, mask_names
+from corpusmill.clean.parts import Part
 from corpusmill.clean.rules import Rules
-from corpusmill.core import Executor, Failure, make_id
+from corpusmill.core import Executor, Failure
 from corpusmill.core.executor import Job
+from corpusmill.core.shards import is_boundary
 from corpusmill.readers import ReadParams, Refusal
 from corpusmill.readers.pieces import Piece, Reading, load_piece, read_into_pieces
+from corpusmill.readers.store import is_intact
 
 Group = list[InputFile]
+
+_NAMES_PER_JOB = 5000
 
 
 @dataclass
@@ -22,38 +25,54 @@ class Flow:
     executor: Executor
     params: ReadParams
     rules: Rules
-    counts: Counter[str] = field(default_factory=Counter)
 
-    def entries(self, files: Iterable[InputFile]) -> Iterator[Entry]:
+    @property
+    def store(self) -> str:
+        return str(self.executor.cache.folder)
+
+    def parts(self, files: Iterable[InputFile]) -> Iterator[Part]:
         """Every record and ledger row of `files`, ordered by source, each with an id of its own."""
-        ordered = sorted(files, key=lambda file: (clean_name(file.name, self.rules), file.name))
-        readings = list(self._read(list(group_files(ordered))))
-        jobs = [
+        readings = list(self._read(list(group_files(self._ordered(files)))))
+        refused = [(group[0].id, group[0].name, read) for group, read in readings if isinstance(read, Refusal)]
+        drops = chain.from_iterable(self.executor.run(ledger_rows, [(refused, self.rules)] if refused else []))
+        results = self._clean(
             self._job(piece, group) for group, read in readings if isinstance(read, Reading) for piece in read.pieces
-        ]
-        results = self.executor.attempt(clean_piece, jobs, self.params.max_seconds)
+        )
         for group, read in readings:
             if isinstance(read, Refusal):
-                yield self._refused(read, make_id(group[0].name), group[0].name)
+                yield Part(drops={0: next(drops)})
                 continue
-            repeats: Counter[str] = Counter()
             for piece in read.pieces:
-                for entry, line in zip(self._unpack(next(results), piece, group), piece.lines, strict=True):
-                    yield _placed(entry, line, repeats)
+                result = next(results)
+                yield from [self._placed(result, piece.lines)] if isinstance(result, Part) else self._each(piece, group)
+
+    def _ordered(self, files: Iterable[InputFile]) -> list[InputFile]:
+        """By their masked names, or the order of the output would tell something of what is masked."""
+        ordered = sorted(files, key=lambda file: file.name)
+        batches: list[list[str]] = []
+        for file in ordered:
+            if not batches or is_boundary(file.id, 1, len(batches[-1]), _NAMES_PER_JOB):
+                batches.append([])
+            batches[-1].append(file.name)
+        jobs = [(names, self.rules) for names in batches]
+        # The first job runs alone, and so in this process: the workers then start with the patterns compiled.
+        results = chain(self.executor.run(mask_names, jobs[:1]), self.executor.run(mask_names, jobs[1:]))
+        masked = {name: spelling for own in results for name, spelling in own.items()}
+        return sorted(ordered, key=lambda file: masked.get(file.name, file.name))
 
     def _read(self, groups: list[Group]) -> Iterator[tuple[Group, Reading | Refusal]]:
-        store = self.executor.cache.folder
-        refusals = [group[0].refusal() for group in groups]
-        jobs = [
-            ([(file.path, file.suffix) for file in group], self.params, str(store))
-            for group, refusal in zip(groups, refusals, strict=True)
-            if refusal is None
-        ]
-        results = self.executor.attempt(
-            read_into_pieces, jobs, self.params.max_seconds, lambda reading: reading.is_reusable(store)
-        )
-        for group, refusal in zip(groups, refusals, strict=True):
-            result = refusal or next(results)
+        def is_reusable(reading: Reading) -> bool:
+            return not reading.retry and all(self._holds(piece.name) for piece in reading.pieces)
+
+        def job(group: Group) -> Job:
+            before = ["", *(file.name for file in group)]
+            files = [(file.path, file.suffix, file.name == name) for file, name in zip(group, before, strict=False)]
+            return files, self.params, self.store
+
+        jobs = [job(group) for group in groups if group[0].refusal is None]
+        results = self.executor.attempt(read_into_pieces, jobs, self.params.max_seconds, is_reusable)
+        for group in groups:
+            result = group[0].refusal or next(results)
             if not isinstance(result, Failure):
                 yield group, result
             elif len(group) > 1:
@@ -61,23 +80,37 @@ class Flow:
             else:
                 yield group, self._refusal(result)
 
-    def _job(self, piece: Piece, group: Group, only: int | None = None) -> Job:
-        return self.executor.cache.entry(piece.name), [file.name for file in group], self.rules, only
+    def _holds(self, name: str) -> bool:
+        return is_intact(self.executor.cache.folder / name)
 
-    def _unpack(self, result: Cleaned | Failure, piece: Piece, group: Group) -> Iterator[Entry]:
-        if isinstance(result, Cleaned):
-            self.counts.update(result.counts)
-            yield from result.entries
-            return
-        jobs = [self._job(piece, group, position) for position in range(len(piece.lines))]
-        for position, alone in enumerate(self.executor.attempt(clean_piece, jobs, self.params.max_seconds)):
-            if isinstance(alone, Cleaned):
-                yield from self._unpack(alone, piece, group)
-            else:
-                file, item = next(islice(load_piece(self.executor.cache.entry(piece.name)), position, None))
-                yield self._refused(
-                    self._refusal(alone, item.member), item_id(item, group[file].name), group[file].name
-                )
+    def _job(self, piece: Piece, group: Group, only: int | None = None) -> Job:
+        self.executor.cache.entry(piece.name)  # keeps it in the cache
+        return self.store, piece.name, [file.name for file in group], self.rules, only
+
+    def _clean(self, jobs: Iterable[Job]) -> Iterator[Part | Failure]:
+        return self.executor.attempt(
+            clean_piece, jobs, self.params.max_seconds, lambda part: not part.records or self._holds(part.records)
+        )
+
+    def _each(self, piece: Piece, group: Group) -> Iterator[Part]:
+        """The items of a piece that failed, one to a job."""
+        from corpusmill.clean.entries import item_id, ledger_row
+
+        results = self._clean(self._job(piece, group, position) for position in range(len(piece.lines)))
+        for position, (result, line) in enumerate(zip(results, piece.lines, strict=True)):
+            if isinstance(result, Failure):
+                ((file, earlier, item),) = load_piece(self.store, piece.name, position)
+                name, refusal = group[file].name, self._refusal(result, item.member)
+                result = Part(drops={0: ledger_row(item_id(item, name, earlier), name, refusal, self.rules)})
+            yield self._placed(result, [line])
+
+    def _placed(self, part: Part, lines: list[int]) -> Part:
+        """With the lines of its ledger rows, which its job must not depend on."""
+        self.executor.cache.entry(part.records)  # keeps them in the cache
+        for position, drop in part.drops.items():
+            if lines[position]:
+                drop.detail["line"] = lines[position]
+        return part
 
     def _refusal(self, failure: Failure, member: str = "") -> Refusal:
         if failure.cause == "timeout":
@@ -85,20 +118,3 @@ class Flow:
         else:
             message = "its reader crashed or ran out of memory: open it and save it again, or split it"
         return Refusal(failure.cause, message, member)
-
-    def _refused(self, refusal: Refusal, row_id: str, name: str) -> Entry:
-        return Entry(row_id, drop=ledger_row(row_id, name, refusal, self.rules))
-
-
-def _placed(entry: Entry, line: int, repeats: Counter[str]) -> Entry:
-    """Add what depends on the entry's place in its file: its line, and a new id if its own is taken."""
-    first_id = entry.id
-    if earlier := repeats[first_id]:
-        entry.id = make_id(first_id, earlier)
-        entry.line = entry.line.replace(first_id.encode(), entry.id.encode(), 1)
-    repeats[first_id] += 1
-    if entry.drop is not None:
-        entry.drop.id = entry.id
-        if line:
-            entry.drop.detail["line"] = line
-    return entry

@@ -5,9 +5,8 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from corpusmill.clean.mask import MaskParams
-from corpusmill.clean.mask.model import load_model, model_digest
 from corpusmill.clean.normalise import Glossary, NormaliseParams, read_glossary
-from corpusmill.core import Params
+from corpusmill.core import Executor, Params
 from corpusmill.readers import ReadParams
 
 GLOSSARY = Path("data/lists/glossary.csv")
@@ -29,11 +28,15 @@ class Rules(Struct, frozen=True):
     model_digest: str = ""
 
 
-def load_rules(params: CleanParams, project: Path | None) -> Rules:
-    """Outside a project there are no word lists."""
-    glossary = read_glossary(project / GLOSSARY) if project and (project / GLOSSARY).is_file() else ()
+def load_rules(params: CleanParams, project: Path | None, executor: Executor | None = None) -> Rules:
+    """Outside a project there are no word lists. An executor remembers what it has read."""
+    glossary: Glossary = ()
+    if project and (file := project / GLOSSARY).is_file():
+        (glossary,) = executor.run(read_glossary, [(file,)]) if executor else [read_glossary(file)]
     model, digest = params.mask.model, ""
     if model:
+        from corpusmill.clean.mask.model import load_model, model_digest
+
         model = str(project / model) if project and (project / model).exists() else model
         digest = model_digest(model)
         load_model(model, digest)  # a wrong model stops the run here, before any file is read

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal
 
 import numpy as np
-from msgspec import Struct
 from numpy.typing import NDArray
 
 from corpusmill.core import make_id
 from corpusmill.filter.characters import code_units
+from corpusmill.filter.lists import Example
 from corpusmill.filter.prose import spread_sample
 
 _BITS = 18
@@ -18,11 +17,6 @@ _SAMPLE_CHARS = 1500
 _EPOCHS = 10
 _RATE = 2.0
 _SCALE = 1024  # weights are whole numbers, so that a verdict is the same on every processor
-
-
-class Example(Struct):
-    text: str
-    label: Literal["human", "machine"]
 
 
 def train(examples: Sequence[Example]) -> bytes:

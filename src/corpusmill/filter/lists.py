@@ -3,16 +3,21 @@
 import io
 from collections import Counter
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
 from corpusmill.core import UsageError
-from corpusmill.filter.classifier import Example, train
 from corpusmill.filter.params import FilterParams
 from corpusmill.readers import UnreadableError
 from corpusmill.readers.decoding import decode_text
 
 _MIN_EXAMPLES = 20
+
+
+class Example(msgspec.Struct):
+    text: str
+    label: Literal["human", "machine"]
 
 
 class Lists(msgspec.Struct, frozen=True):
@@ -27,6 +32,8 @@ class Lists(msgspec.Struct, frozen=True):
 
 def load_lists(folder: Path | str, params: FilterParams) -> Lists:
     """A list that is missing is empty. The classifier is trained only if some source uses it."""
+    from corpusmill.filter.classifier import train  # needs NumPy
+
     folder = Path(folder)
     variants = [params, *(msgspec.convert(params.overridden([name]), FilterParams) for name in params.by_source)]
     classifies = any(variant.machine_text.enabled for variant in variants)

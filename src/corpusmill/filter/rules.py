@@ -48,7 +48,7 @@ RULES: tuple[Callable[[Document, FilterParams], Finding | None], ...] = (
 )
 
 
-def filter_documents(records: list[Record], params: FilterParams, lists: Lists) -> Output:
+def apply_rules(records: list[Record], params: FilterParams, lists: Lists) -> Output:
     params_for = cache(params.for_source)
     documents = [(Document(record, lists), params_for(record.source)) for record in records]
     verdicts: dict[Document, tuple[str, Finding]] = {}

@@ -21,15 +21,19 @@ def _also_packed(*suffixes: str) -> list[str]:
     return [suffix + packing for suffix in suffixes for packing in ("", *OPENERS)]
 
 
+def _record_files(reader: str, *suffixes: str) -> dict[str, Format]:
+    return {ending: Format(reader, light=ending in suffixes, streamed=True) for ending in _also_packed(*suffixes)}
+
+
 FORMATS = {
     ".md": Format("markdown:read_markdown", light=True),
     ".markdown": Format("markdown:read_markdown", light=True),
     ".mdx": Format("markdown:read_markdown", light=True),
     **dict.fromkeys(_also_packed(".txt", ".log"), Format("text:read_text", light=True)),
     **dict.fromkeys((".html", ".htm", ".xhtml", ".shtml"), Format("html:read_html", light=True)),
-    **{ending: Format("json_files:read_json_lines", streamed=True) for ending in _also_packed(".jsonl", ".ndjson")},
-    **{ending: Format("json_files:read_json", streamed=True) for ending in _also_packed(".json")},
-    **{ending: Format("delimited:read_delimited", streamed=True) for ending in _also_packed(".csv", ".tsv")},
+    **_record_files("json_files:read_json_lines", ".jsonl", ".ndjson"),
+    **_record_files("json_files:read_json", ".json"),
+    **_record_files("delimited:read_delimited", ".csv", ".tsv"),
     ".parquet": Format("parquet:read_parquet", streamed=True),
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".et"), Format("workbook:read_workbook")),
     ".pdf": Format("pdf:read_pdf"),

@@ -4,21 +4,26 @@ Pieces are named by their content and cut where the content decides, so an edit 
 leaves all its other pieces as they were. They hold no file names, so a rename costs no reading.
 """
 
-from collections.abc import Iterator
+from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
+import xxhash
 
-from corpusmill.core import CorpusmillError
-from corpusmill.core.cache import load_entry, pack, write_by_rename
-from corpusmill.core.ids import digest_bytes, digest_file
+from corpusmill.core.ids import digest_bytes
 from corpusmill.core.shards import is_boundary
 from corpusmill.readers.base import Raw, ReadParams, Refusal, UnreadableError, require_size
 from corpusmill.readers.formats import read_file
+from corpusmill.readers.store import load, save
 
 PIECE_BYTES = 500_000
-Found = tuple[int, Raw | Refusal]  # with its file's position in the job
+
+
+class Found(NamedTuple):
+    file: int  # its position in the job
+    earlier: int  # items of that file with the same identity
+    item: Raw | Refusal
 
 
 class Piece(msgspec.Struct):
@@ -30,59 +35,64 @@ class Reading(msgspec.Struct):
     pieces: list[Piece]
     retry: bool
 
-    def is_reusable(self, store: Path) -> bool:
-        paths = (store / piece.name for piece in self.pieces)
-        return not self.retry and all(path.exists() and digest_file(path) == path.name for path in paths)
+
+def identity(item: Raw | Refusal) -> tuple[str, ...]:
+    """What tells a record from the others of its file: its own key or, lacking one, its content; never its line."""
+    if isinstance(item, Refusal) or item.key is None:
+        return ()
+    return ("key", item.key) if item.key else (item.markup, *(block.text for block in item.blocks))
 
 
-def read_into_pieces(files: list[tuple[Path, str]], params: ReadParams, store: str) -> Reading:
-    """Read `files`, each given with its suffix so that the job's key holds the format."""
+def read_into_pieces(files: list[tuple[Path, str, bool]], params: ReadParams, store: str) -> Reading:
+    """Each file comes with its suffix, so that the job's key holds the format, and whether it is named as the last."""
     reading = Reading([], retry=False)
     rows: list[bytes] = []
     lines: list[int] = []
+    seen: Counter[int] = Counter()
     filled = 0
-
-    def close_piece() -> None:
-        data = pack(b"\n".join(rows))
-        reading.pieces.append(Piece(digest_bytes(data), lines))
-        write_by_rename(Path(store, reading.pieces[-1].name), data)
-
-    for position, (path, _) in enumerate(files):
-        for item in read_file(path, params):
-            line, item.line = item.line, 0
-            reading.retry |= isinstance(item, Refusal) and item.retry
-            row = _encode(position, item, params)
+    for position, (path, _, is_namesake) in enumerate(files):
+        if not is_namesake:
+            seen.clear()
+        for found in read_file(path, params):
+            line, found.line = found.line, 0
+            reading.retry |= isinstance(found, Refusal) and found.retry
+            item, encoded = _encoded(found, params)
+            mark = xxhash.xxh3_128_intdigest("\0".join((item.member, *identity(item))).encode())
+            row = b"[%d,%d,%b]\n" % (position, seen[mark], encoded)
+            seen[mark] += 1
             if rows and is_boundary(digest_bytes(row), len(row), filled, PIECE_BYTES):
-                close_piece()
+                reading.pieces.append(Piece(save(store, b"".join(rows)), lines))
                 rows, lines, filled = [], [], 0
             rows.append(row)
             lines.append(line)
             filled += len(row)
-    close_piece()
+    reading.pieces.append(Piece(save(store, b"".join(rows)), lines))
     return reading
 
 
-def load_piece(path: Path) -> Iterator[Found]:
-    data = load_entry(path)
-    if data is None:
-        raise CorpusmillError("the read cache changed during the run: run `dvc repro` again")
-    return map(msgspec.json.Decoder(Found).decode, data.split(b"\n"))
+def load_piece(store: str, name: str, only: int | None = None) -> list[Found]:
+    """Its items, or the one at position `only`."""
+    data = load(store, name)
+    return msgspec.json.Decoder(Found).decode_lines(data if only is None else data.split(b"\n")[only])
 
 
-def _encode(position: int, item: Raw | Refusal, params: ReadParams) -> bytes:
+def _encoded(item: Raw | Refusal, params: ReadParams) -> tuple[Raw | Refusal, bytes]:
+    """The item as it can be stored, and its JSON."""
     try:
         try:
-            row = msgspec.json.encode((position, item))
+            encoded = msgspec.json.encode(item)
         except UnicodeEncodeError:
-            row = msgspec.json.encode((position, without_surrogates(item)))
-        require_size(len(row), params.max_document_mb, "max_document_mb")
+            item = without_surrogates(item)
+            encoded = msgspec.json.encode(item)
+        require_size(len(encoded), params.max_document_mb, "max_document_mb")
     except RecursionError:
         refusal = Refusal("too_deep", "its fields are nested too deeply: flatten them", item.member)
     except UnreadableError as error:
         refusal = msgspec.structs.replace(error.refusal, member=item.member)
     else:
-        return row
-    return msgspec.json.encode((position, without_surrogates(refusal)))
+        return item, encoded
+    refusal = without_surrogates(refusal)
+    return refusal, msgspec.json.encode(refusal)
 
 
 def without_surrogates(value: Any) -> Any:

@@ -3,8 +3,6 @@
 import re
 from pathlib import Path
 
-import filetype  # type: ignore[import-untyped]
-
 from corpusmill.readers.base import UnreadableError
 from corpusmill.readers.packing import OPENERS
 
@@ -28,6 +26,8 @@ _NEVER_MARKUP = _IMAGES | _ZIPPED | _RECORDS | {"pdf", "gz", "bz2", "xz", "zst"}
 
 
 def require_true_suffix(path: Path, suffix: str) -> None:
+    import filetype  # type: ignore[import-untyped]  # slow to load
+
     claimed = suffix.rpartition(".")[2]
     with path.open("rb") as file:
         head = file.read(_HEAD_BYTES)

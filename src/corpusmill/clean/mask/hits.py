@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 MASK = re.compile(r"\[[A-Z][A-Z0-9_]{0,80}_MASKED\]")
+PRIVATE_KEY = "PRIVATE KEY"
 
 
 class Hit(NamedTuple):

@@ -2,16 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate, chain
 
-from corpusmill.clean.mask.cues import find_cues
 from corpusmill.clean.mask.folding import fold
-from corpusmill.clean.mask.hits import Hit, apply_hits, outside_masks
+from corpusmill.clean.mask.hits import PRIVATE_KEY, Finder, Hit, apply_hits, outside_masks
 from corpusmill.clean.mask.params import MaskParams
-from corpusmill.clean.mask.secrets import PRIVATE_KEY
 from corpusmill.clean.mask.tables import TABLE, TABLE_RULE, cell_grid, cell_labels, header_labels
 
 _MAX_ROUNDS = 8
@@ -44,7 +42,7 @@ class Masker:
 
     def suspects(self, texts: list[str]) -> Collection[int]:
         """The positions of the texts that `text` could change. Asking once is far quicker than masking each."""
-        return range(len(texts)) if self.params.patterns else find_cues(texts)
+        return range(len(texts)) if self.params.patterns else _cue_finder()(texts)
 
     def replace(self, text: str, hits: Iterable[Hit]) -> str:
         """Mask those of `hits` that the params ask for. Nothing in an allowed value or an earlier mask is touched."""
@@ -98,10 +96,17 @@ class Masker:
         return any(spelling == entry or (entry.startswith("@") and spelling.endswith(entry)) for entry in entries)
 
 
+@cache
+def _cue_finder() -> Callable[[list[str]], dict[int, dict[Finder, None]]]:
+    from corpusmill.clean.mask.cues import find_cues  # compiles every finder's patterns
+
+    return find_cues
+
+
 def _built_in(label: str, value: str) -> list[Hit]:
     text = f"{_LABEL_REMARK.sub('', label)}：{value}" if label else value
     lines = [text] if PRIVATE_KEY in text else text.split("\n")  # nothing else reaches over a line's end
-    cued = find_cues(lines)
+    cued = _cue_finder()(lines)
     if not cued:
         return []
     offsets = list(accumulate((len(line) + 1 for line in lines), initial=len(value) - len(text)))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from corpusmill.clean.mask.folding import spaced
-from corpusmill.clean.mask.hits import Hit
+from corpusmill.clean.mask.hits import PRIVATE_KEY, Hit
 
 _ISSUED = re.compile(
     r"(?<![A-Za-z0-9])(?:sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}"
@@ -67,7 +67,6 @@ _DIGIT = re.compile("[0-9]")
 _SLUG = re.compile(r"(?:[a-z]++[_-]){2,}+[a-z]++")
 _ONLY_WORDS = re.compile(r"[A-Za-z_.-]+|(?:[a-z]{2,}[_.-])+[a-z]*\d{0,3}")
 
-PRIVATE_KEY = "PRIVATE KEY"
 LOOSE_CUES = ("密码", "密碼", "口令", "password")
 ISSUED_CUES = (
     "sk-", "k_live_", "k_test_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_",

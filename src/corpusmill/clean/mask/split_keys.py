@@ -3,9 +3,9 @@
 from bisect import bisect_right
 from itertools import accumulate
 
-from corpusmill.clean.mask.hits import Hit
+from corpusmill.clean.mask.hits import PRIVATE_KEY, Hit
 from corpusmill.clean.mask.masking import Masker
-from corpusmill.clean.mask.secrets import PRIVATE_KEY, find_private_keys
+from corpusmill.clean.mask.secrets import find_private_keys
 from corpusmill.core import Block
 
 

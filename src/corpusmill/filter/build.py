@@ -1,0 +1,27 @@
+"""The `filter` stage. Its jobs load the rules when they run, so that cached ones cost nothing."""
+
+from pathlib import Path
+
+from corpusmill.core import Output, Record, Stage
+from corpusmill.filter.lists import Lists, load_lists
+from corpusmill.filter.params import FilterParams
+
+
+def filter_folder(stage: Stage[FilterParams], source: str, target: str, lists: str) -> None:
+    """`lists` is the folder of the user's word lists."""
+    files = {path.name: path for path in sorted(Path(lists).glob("*")) if path.is_file()}
+    (read,) = stage.executor.run(_prepare, [(lists, files, stage.params)])
+    stage.map(filter_documents, source, target, arguments=(stage.params, read))
+
+
+def filter_documents(records: list[Record], params: FilterParams, lists: Lists) -> Output:
+    from corpusmill.filter.rules import apply_rules
+
+    return apply_rules(records, params, lists)
+
+
+def _prepare(folder: str, files: dict[str, Path], params: FilterParams) -> Lists:
+    """A job on its own runs in the stage's process, so the workers start with what it loads. `files` is for its key."""
+    lists = load_lists(folder, params)
+    filter_documents([], params, lists)
+    return lists
