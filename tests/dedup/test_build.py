@@ -278,3 +278,10 @@ def test_a_new_document_repeats_no_comparison_of_the_others(dedup, monkeypatch):
     monkeypatch.setattr(matching, "compare_documents", spy := Mock(wraps=matching.compare_documents))
     assert len(dedup([document("0.md", body("new")), *pairs])) == 21
     assert not spy.called
+
+
+@pytest.mark.parametrize("space", ["  ", "\n", "\n\n\n", "\t", "\x1f", "\u00a0", " \u3000"])
+def test_copies_that_differ_in_white_space_are_exact(dedup, space):
+    texts = [gap.join(["Stop", "the", "泵", "first."]) for gap in (" ", space)]
+    dedup([document(f"{number}.md", text) for number, text in enumerate(texts)])
+    assert metrics("dedup")["reasons"] == {"duplicate": 1}

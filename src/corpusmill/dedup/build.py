@@ -16,7 +16,7 @@ from corpusmill.core.progress import say
 from corpusmill.core.project import LEDGER, cache_root
 from corpusmill.core.sources import Sources
 from corpusmill.dedup import jobs
-from corpusmill.dedup.messages import SHARD_LIST, Batch, Matches, Tables, Verdict, places_file
+from corpusmill.dedup.messages import SHARD_LIST, Batch, Matches, Slice, Tables, Verdict, places_file
 from corpusmill.dedup.params import DedupParams
 
 Result = TypeVar("Result")
@@ -33,7 +33,7 @@ def deduplicate(stage: Stage[DedupParams], source: str, target: str, reference: 
         evaluation_shards = list_shards(_cleaned(stage, Path(evaluation), scratch / "evaluation"))
         firsts = list(accumulate(tables.counts, initial=0))[len(references) :]
         leaks = _leaks(stage, source, firsts, evaluation_shards, scratch) if evaluation_shards else {}
-        slices = _join(stage, tables, leaks, scratch)[len(references) :] if shards else []
+        slices = _join(stage, tables, leaks, scratch)[len(references) :]
 
     folders = fresh_folder(target), fresh_folder(LEDGER / stage.name)
     rewrites = [
@@ -115,6 +115,8 @@ def _leaks(
 
 def _join(stage: Stage[DedupParams], tables: Tables, leaks: dict[int, Verdict], scratch: Path) -> list[bytes]:
     """Each shard's encoded `Slice`. Paragraphs come second, since one that is dropped with its document keeps none."""
+    if not any(tables.counts):
+        return [msgspec.msgpack.encode(Slice())] * len(tables.counts)
     params, run = stage.params, stage.executor.run
 
     def match(function: Callable[..., Matches], batches: list[Batch], limits: object) -> Matches:

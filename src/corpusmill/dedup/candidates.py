@@ -13,7 +13,7 @@ from corpusmill.dedup.messages import Batch, Tables
 from corpusmill.dedup.simhash import BYTES
 from corpusmill.dedup.tables import CANDIDATE, PARAGRAPH_BANDS, PLACE
 
-_BATCH_CHARS = 600_000
+_BATCH_CHARS = 300_000
 _COMPARISON_CHARS = 500  # what any comparison costs, as the length of a text that takes as long
 
 

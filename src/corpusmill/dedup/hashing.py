@@ -5,6 +5,7 @@ Characters, not words: Chinese has no spaces to split on.
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -69,14 +70,20 @@ def ngrams(texts: Sequence[str], width: int = WIDTH) -> tuple[Hashes, Indexes]:
     return mix(runs), starts
 
 
+@cache
+def _steps() -> NDArray[np.uint32]:
+    """A permutation multiplies by an odd factor. These lead from each to the next, so that one array serves all."""
+    factors = (mix(np.arange(1, PERMUTATIONS + 1, dtype=np.uint64)).astype(np.uint32) | np.uint32(1)).tolist()
+    return np.array([factor * pow(last, -1, 2**32) % 2**32 for last, factor in pairwise([1, *factors])], np.uint32)
+
+
 def minhash(hashes: Hashes, starts: Indexes) -> Signatures:
     """One row of `PERMUTATIONS` minima for each text."""
-    factors = mix(np.arange(1, PERMUTATIONS + 1, dtype=np.uint64)).astype(np.uint32) | np.uint32(1)
-    narrow = hashes.astype(np.uint32)
-    permuted = np.empty_like(narrow)
+    permuted = hashes.astype(np.uint32)
     signatures = np.empty((PERMUTATIONS, len(starts)), np.uint32)
-    for row, factor in zip(signatures, factors, strict=True):
-        np.minimum.reduceat(np.multiply(narrow, factor, out=permuted), starts, out=row)
+    for row, step in zip(signatures, _steps(), strict=True):
+        permuted *= step
+        np.minimum.reduceat(permuted, starts, out=row)
     return signatures.T
 
 

@@ -1,15 +1,17 @@
 """What the join needs to know of one shard, as arrays."""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import xxhash
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from corpusmill.core import CorpusmillError, Record, read_rows
 from corpusmill.core.sources import Sources
 from corpusmill.core.versions import edition_date, stated_version
-from corpusmill.dedup.hashing import PERMUTATIONS, Indexes, Signatures, Table, band_keys, minhash, ngrams, rows_per_band
+from corpusmill.dedup.hashing import Indexes, Signatures, Table, band_keys, minhash, ngrams, rows_per_band
 from corpusmill.dedup.messages import Sketch
 from corpusmill.dedup.params import DedupParams, ParagraphParams
 from corpusmill.dedup.rewrite import shard_lines
@@ -19,7 +21,11 @@ from corpusmill.dedup.tables import DOCUMENT, PARAGRAPH, PARAGRAPH_BANDS
 _PARAGRAPH_ROWS = 6
 _SHORT_WIDTH, _SHORT_ROWS = 3, 4  # three edits in thirty characters leave half of the trigrams
 _NO_DIGITS = bytes(byte for byte in range(256) if byte not in b"0123456789")
-_SPACES = bytes(ord(" ") if chr(byte).isspace() else byte for byte in range(256))
+_SPACES = bytes.maketrans(b"\t\n\v\f\r\x1c\x1d\x1e\x1f", b" " * 9)
+_ODD_SPACES = BytesAhoCorasick(
+    [b"  ", *(char.encode() for char in map(chr, range(0x80, 0x3001)) if char.isspace())],
+    matchkind=MatchKind.LeftmostFirst,
+)
 _RUN_CHARS = 80_000  # the hashes of so many stay in the processor's cache
 
 
@@ -32,11 +38,14 @@ def sketch_shard(shard: Path, params: DedupParams, sources: Sources) -> Sketch:
     records, lines = read_rows(shard, Record), shard_lines(shard)
     if len(records) != len(lines):
         raise CorpusmillError(f"{shard} is damaged (not one record a line): run `dvc checkout --force`")
+    if not records:
+        return Sketch(0, {})
     texts = list(map(block_texts, records))
-    by_block, fingerprints = _signatures(records, texts, params)
-    first_blocks = np.cumsum([0, *map(len, texts)])[:-1]
-    keys, key_counts = _document_keys(records, np.minimum.reduceat(by_block, first_blocks), fingerprints, params)
-    paragraphs, paragraph_keys, owners = _paragraphs(records, texts, by_block, first_blocks, params.paragraphs)
+    blocks = [_paragraph_blocks(record, params.paragraphs) for record in records]
+    runs = [_signatures(texts[run], blocks[run], params) for run in _runs(records)]
+    by_document, by_paragraph, fingerprints = map(np.concatenate, zip(*runs, strict=True))
+    keys, key_counts = _document_keys(records, by_document, fingerprints, params)
+    paragraphs, paragraph_keys = _paragraphs(texts, blocks, by_paragraph)
     names = [f"{record.id}\0{record.source}".encode() for record in records]
 
     documents = _documents(records, texts, sources)
@@ -44,7 +53,7 @@ def sketch_shard(shard: Path, params: DedupParams, sources: Sources) -> Sketch:
     documents["line"] = list(map(xxhash.xxh3_64_intdigest, lines))
     documents["start"], documents["size"] = sizes.cumsum() - sizes, sizes
     documents["names"], documents["keys"] = list(map(len, names)), key_counts
-    documents["paragraphs"] = np.bincount(owners, minlength=len(records))
+    documents["paragraphs"] = list(map(len, blocks))
     tables = {"documents": documents, "keys": keys, "fingerprints": fingerprints}
     tables |= {"paragraphs": paragraphs, "paragraph_keys": paragraph_keys}
     return Sketch(len(records), {name: table.tobytes() for name, table in tables.items()} | {"names": b"".join(names)})
@@ -59,15 +68,33 @@ def _runs(records: list[Record]) -> Iterator[slice]:
             start, chars = end, 0
 
 
-def _signatures(records: list[Record], texts: list[list[str]], params: DedupParams) -> tuple[Signatures, Table]:
-    """Each block's MinHash, and each document's SimHash if that is the method."""
-    by_block, fingerprints = [np.empty((0, PERMUTATIONS), np.uint32)], [np.empty((0, BYTES), np.uint8)]
-    for run in _runs(records):
-        hashes, starts = ngrams([text for own in texts[run] for text in own])
-        by_block.append(minhash(hashes, starts))
-        if params.method == "simhash":
-            fingerprints.append(simhash(hashes, starts[np.cumsum([0, *map(len, texts[run][:-1])])]))
-    return np.concatenate(by_block), np.concatenate(fingerprints)
+def _paragraph_blocks(record: Record, params: ParagraphParams) -> list[int]:
+    """The blocks that could count as repeats."""
+    spans, min_chars = record.spans if params.enabled else [], params.min_chars
+    return [
+        block for block, span in enumerate(spans) if span.kind == "paragraph" and span.end - span.start >= min_chars
+    ]
+
+
+def _signatures(
+    texts: list[list[str]], blocks: list[list[int]], params: DedupParams
+) -> tuple[Signatures, Signatures, Table]:
+    """The MinHash of each document and of each of its `blocks`, and each document's SimHash if that is the method."""
+    ordered: list[str] = []
+    firsts, paragraphs = [], []
+    for own, chosen in zip(texts, blocks, strict=True):  # the other blocks go first, where they make one stretch
+        firsts.append(len(ordered))
+        ordered += map(own.__getitem__, set(range(len(own))).difference(chosen))
+        paragraphs += range(len(ordered), len(ordered) + len(chosen))
+        ordered += map(own.__getitem__, chosen)
+    hashes, starts = ngrams(ordered)
+    stretches = np.array(sorted({*firsts, *paragraphs}))
+    minima = minhash(hashes, starts[stretches])
+    return (
+        np.minimum.reduceat(minima, stretches.searchsorted(firsts)),
+        minima[stretches.searchsorted(paragraphs), : PARAGRAPH_BANDS * _PARAGRAPH_ROWS],
+        simhash(hashes, starts[firsts]) if params.method == "simhash" else np.empty((0, BYTES), np.uint8),
+    )
 
 
 def _document_keys(
@@ -88,24 +115,15 @@ def _document_keys(
     return keys, np.bincount(owners, minlength=len(records))
 
 
-def _paragraphs(
-    records: list[Record], texts: list[list[str]], by_block: Signatures, first_blocks: Indexes, params: ParagraphParams
-) -> tuple[Table, Table, Indexes]:
-    """The paragraphs that could count as repeats, their keys and their documents."""
-    places = [
-        (index, block)
-        for index, record in enumerate(records if params.enabled else ())
-        for block, span in enumerate(record.spans)
-        if span.kind == "paragraph" and span.end - span.start >= params.min_chars
-    ]
-    owners, blocks = np.array(places, np.int64).reshape(-1, 2).T
-    spellings = [_spelling(texts[index][block]) for index, block in places]
-    paragraphs = np.empty(len(places), PARAGRAPH)
-    paragraphs["content"], paragraphs["block"] = list(map(xxhash.xxh3_64_intdigest, spellings)), blocks
-    keys = band_keys(by_block[first_blocks[owners] + blocks, : PARAGRAPH_BANDS * _PARAGRAPH_ROWS], _PARAGRAPH_ROWS)
+def _paragraphs(texts: list[list[str]], blocks: list[list[int]], signatures: Signatures) -> tuple[Table, Table]:
+    """Their rows and their keys."""
+    spellings = [_spelling(own[block]) for own, chosen in zip(texts, blocks, strict=True) for block in chosen]
+    paragraphs = np.empty(len(spellings), PARAGRAPH)
+    paragraphs["content"] = list(map(xxhash.xxh3_64_intdigest, spellings))
+    paragraphs["block"] = list(chain.from_iterable(blocks))
     # Paragraphs whose numbers differ are never repeats. With the digits in their keys they do not even meet.
     digits = np.array(list(map(_digits_hash, spellings)), np.uint32)
-    return paragraphs, keys.astype(np.uint32) ^ digits[:, None], owners
+    return paragraphs, band_keys(signatures, _PARAGRAPH_ROWS).astype(np.uint32) ^ digits[:, None]
 
 
 def _documents(records: list[Record], texts: list[list[str]], sources: Sources) -> Table:
@@ -124,12 +142,8 @@ def _documents(records: list[Record], texts: list[list[str]], sources: Sources) 
 
 def _spelling(text: str) -> bytes:
     """The same for texts that differ only in their white space."""
-    if not text.isascii():
-        return " ".join(text.split()).encode()
-    spelling = text.encode().translate(_SPACES)  # far quicker than an object for each word
-    while b"  " in spelling:
-        spelling = spelling.replace(b"  ", b" ")
-    return spelling.strip()
+    spelling = text.replace("\n\n", " ").encode().translate(_SPACES)  # far quicker than an object for each word
+    return " ".join(text.split()).encode() if _ODD_SPACES.find_matches_as_indexes(spelling) else spelling.strip()
 
 
 def _digits_hash(text: bytes) -> int:
