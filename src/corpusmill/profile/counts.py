@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corpusmill.profile.spans import LINE_END, Array, Text
+from corpusmill.profile.spans import LINE_END, Array, Text, ranges
 from corpusmill.profile.table import Table
 from corpusmill.profile.tally import Counted, Packed
 
@@ -30,25 +30,27 @@ class Counts:
 
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity
-        self._names: list[bytes] = []
-        self._forgotten = 0
+        self._size = self._admitted = 0
+        self._names = bytearray()  # one to a line
         self.table = Table(0)
-        self.counts = np.zeros(self.table.size, np.int64)  # by slot, as are the places of the names
-        self._places = np.zeros(self.table.size, np.intp)
-        self._serials = np.zeros(self.table.size, np.intp)
+        # By slot. A name is known by where its line starts and how long it is.
+        self.counts, self._serials, self._starts, self._lengths = np.zeros((4, self.table.size), np.int64)
 
     def add(self, other: Counted) -> Array:
         """Returns the serial number of each name."""
         keys = unpack(other.keys).astype(np.uint64, copy=False)
-        if 2 * (len(self._names) + len(keys)) > self.table.size:
+        if 2 * (self._size + len(keys)) > self.table.size:
             self._keep(self.slots(), len(keys))
         slots = self.table.place(keys)
         before = self.counts.take(slots)
         self.counts[slots] = before + unpack(other.counts)
         if len(new := np.flatnonzero(before == 0)):
-            self._admit(slots.take(new), _lines(other.names, new))
+            starts, lengths = _line_spans(other.names)
+            self._admit(slots.take(new), _gather(other.names, starts.take(new), lengths.take(new)))
+            self._serials[slots.take(new)] = np.arange(len(new)) + self._admitted
+            self._admitted += len(new)
         serials = self._serials.take(slots)
-        if len(self._names) > 2 * self._capacity:
+        if self._size > 2 * self._capacity:
             self._keep(self._largest(self._capacity), self._capacity + len(keys))
         return serials
 
@@ -57,7 +59,7 @@ class Counts:
         return np.flatnonzero(self.counts >= least)
 
     def names(self, slots: Array) -> list[str]:
-        return list(map(bytes.decode, self._encoded(slots)))
+        return self._lines(slots).decode().split("\n")[:-1]
 
     def serials(self, slots: Array) -> Array:
         return self._serials.take(slots)
@@ -69,13 +71,14 @@ class Counts:
         slots = self._largest(limit)
         return by_count(dict(zip(self.names(slots), self.counts.take(slots).tolist(), strict=True)))
 
-    def _encoded(self, slots: Array) -> list[bytes]:
-        return list(map(self._names.__getitem__, self._places.take(slots).tolist()))
+    def _lines(self, slots: Array) -> bytes:
+        return _gather(self._names, self._starts.take(slots), self._lengths.take(slots))
 
-    def _admit(self, slots: Array, names: list[bytes]) -> None:
-        self._places[slots] = places = np.arange(len(names)) + len(self._names)
-        self._serials[slots] = places + self._forgotten
-        self._names += names
+    def _admit(self, slots: Array, lines: bytes) -> None:
+        starts, self._lengths[slots] = _line_spans(lines)
+        self._starts[slots] = starts + len(self._names)
+        self._names += lines
+        self._size += len(slots)
 
     def _largest(self, limit: int) -> Array:
         slots = self.slots()
@@ -84,18 +87,18 @@ class Counts:
         counts = self.counts.take(slots)
         least = np.partition(counts, -limit)[-limit]
         above, tied = slots.compress(counts > least), slots.compress(counts == least)
-        by_name = sorted(range(len(tied)), key=self._encoded(tied).__getitem__)
+        by_name = sorted(range(len(tied)), key=self._lines(tied).split(b"\n").__getitem__)
         return np.append(above, tied.take(by_name[: limit - len(above)]))
 
     def _keep(self, slots: Array, room: int) -> None:
         """Move these into a new table with `room` for more."""
         keys, counts, serials = (values.take(slots) for values in (self.table.keys, self.counts, self._serials))
-        self._forgotten += len(self._names) - len(slots)
-        self._names = self._encoded(slots)
-        self.table = Table(len(slots) + room)
+        lines = self._lines(slots)
+        self.table, self._names, self._size = Table(len(slots) + room), bytearray(), 0
+        self.counts, self._serials, self._starts, self._lengths = np.zeros((4, self.table.size), np.int64)
         slots = self.table.place(keys)
-        self.counts, self._places, self._serials = np.zeros((3, self.table.size), np.int64)
-        self.counts[slots], self._places[slots], self._serials[slots] = counts, np.arange(len(slots)), serials
+        self.counts[slots], self._serials[slots] = counts, serials
+        self._admit(slots, lines)
 
 
 def by_count(counts: dict[str, int]) -> list[tuple[str, int]]:
@@ -103,7 +106,12 @@ def by_count(counts: dict[str, int]) -> list[tuple[str, int]]:
     return sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
 
 
-def _lines(text: bytes, chosen: Array) -> list[bytes]:
-    ends = np.append(-1, np.flatnonzero(np.frombuffer(text, np.uint8) == LINE_END))
-    spans = zip((ends.take(chosen) + 1).tolist(), ends.take(chosen + 1).tolist(), strict=True)
-    return [text[start:end] for start, end in spans]
+def _line_spans(text: bytes) -> tuple[Array, Array]:
+    """Where each line starts, and its length with the line break."""
+    ends = np.flatnonzero(np.frombuffer(text, np.uint8) == LINE_END) + 1
+    lengths = np.diff(ends, prepend=0)
+    return ends - lengths, lengths
+
+
+def _gather(text: bytes | bytearray, starts: Array, lengths: Array) -> bytes:
+    return np.frombuffer(text, np.uint8).take(ranges(starts, lengths)).tobytes()

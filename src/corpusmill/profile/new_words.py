@@ -12,9 +12,12 @@ from corpusmill.profile.counts import Counts
 from corpusmill.profile.lexicon import part_of_speech, segmenter
 from corpusmill.profile.neighbours import Neighbours
 from corpusmill.profile.params import NewWordParams
-from corpusmill.profile.spans import LINE_END, Text
+from corpusmill.profile.prose import token_lengths
+from corpusmill.profile.spans import LINE_END, Array, Text
 
 _JUDGED_AT_ONCE = 500, 8000  # at first, and at most: each batch reads every shard's neighbours
+_BLOCK = 1000
+_MARGIN = 1e-5  # above the rounding of a rank, and far above what processors differ by
 
 # By the first letter of jieba's tags. A term is made of nouns, verbs and adjectives.
 _CONTENT_TAGS = frozenset("nvabjlsgz")
@@ -45,42 +48,60 @@ def find_new_words(
     dictionary = segmenter(own_words)
     terms = (
         (word, count, pmi, serial)
-        for _, word, count, pmi, serial in sorted(_clinging(candidates, words, own_words, params))
+        for _, word, count, pmi, serial in _ranked(candidates, words, own_words, params)
         if word not in stop_words and not dictionary.has_word(word) and _is_term(dictionary.cut(word, False), own_words)
     )
     found: list[NewWord] = []
     size, most = _JUDGED_AT_ONCE
     while len(found) < params.max_words and (batch := list(islice(terms, size))):
         samples = neighbours.sample(np.array([serial for *_, serial in batch]))
-        for (word, count, pmi, _), sides in zip(batch, samples, strict=True):
-            left, right = map(_entropy, sides)
-            if min(left, right) >= params.min_entropy:
+        for (word, count, pmi, _), (before, after) in zip(batch, samples, strict=True):
+            if len(found) == params.max_words:
+                break
+            if (left := _entropy(before)) >= params.min_entropy and (right := _entropy(after)) >= params.min_entropy:
                 found.append(NewWord(word, count, *(round(x, 2) for x in (pmi, left, right))))
         size = min(size * 3 // 2, most)
-    return found[: params.max_words]
+    return found
 
 
-def _clinging(
+def _ranked(
     candidates: Counts, words: Counts, own_words: tuple[str, ...], params: NewWordParams
 ) -> Iterator[tuple[float, str, int, float, int]]:
-    """The candidates that pass `min_count` and `min_pmi`: minus the rank, the word, its count, PMI and serial."""
+    """Those that pass `min_count` and `min_pmi`, best first: minus the rank, the word, its count, PMI and serial."""
     slots = words.slots()
     total = int(words.counts.take(slots[[not word.isascii() for word in words.names(slots)]]).sum())
     slots = candidates.slots(params.min_count)
-    names, counts = candidates.names(slots), candidates.counts.take(slots)
-    text = Text.from_lines(names)
+    aparts = _chance_of_parts(slots, candidates, words, own_words)
+    slots, aparts = slots[aparts > 0], aparts[aparts > 0]
+    counts = candidates.counts.take(slots)
+    # NumPy's logarithms depend on the processor, so they only sort the words into blocks, of which few are read.
+    pmis = np.log2(counts / aparts * total)
+    ranks = np.log(counts) * pmis * np.sqrt(counts / np.sqrt(aparts))
+    order = np.flatnonzero(pmis > params.min_pmi - _MARGIN)
+    order = order[np.argsort(-ranks[order])]
+    gaps = np.flatnonzero(np.diff(ranks[order]) < -_MARGIN) + 1
+    for block in np.split(order, gaps[_BLOCK::_BLOCK]):
+        columns = (column.tolist() for column in (counts[block], aparts[block], candidates.serials(slots[block])))
+        yield from sorted(
+            (-round(math.log(count) * pmi * math.sqrt(count / math.sqrt(apart)), 6), word, count, pmi, serial)
+            for word, count, apart, serial in zip(candidates.names(slots[block]), *columns, strict=True)
+            if (pmi := math.log2(count * total / apart)) >= params.min_pmi
+        )
+
+
+def _chance_of_parts(slots: Array, candidates: Counts, words: Counts, own_words: tuple[str, ...]) -> Array:
+    """For each candidate, the product of its halves' counts at its weakest joint, or 0 if it has no joint."""
+    names = candidates.names(slots)
+    text, counts = Text.from_lines(names), candidates.counts.take(slots)
     starts, ends = text.line_spans()
-    cuts = np.cumsum(np.fromiter(map(len, segmenter(own_words).cut("\n".join(names), False)), np.intp))
+    cuts = np.cumsum(token_lengths(names, segmenter(own_words).cut))[:-1]
     joints = cuts.compress((text.codes.take(cuts) != LINE_END) & (text.codes.take(cuts - 1) != LINE_END))
     owners = np.searchsorted(ends, joints)
     halves = text.keys(starts.take(owners), joints), text.keys(joints, ends.take(owners))
     left, right = (np.maximum(words.count(keys) + candidates.count(keys), counts.take(owners)) for keys in halves)
-    aparts = np.zeros(len(slots), np.int64)  # at the weakest joint
-    np.maximum.at(aparts, owners, left * right)
-    columns = (column.tolist() for column in (counts, aparts, candidates.serials(slots)))
-    for word, count, apart, serial in zip(names, *columns, strict=True):
-        if apart and (pmi := math.log2(count * total / apart)) >= params.min_pmi:
-            yield -round(math.log(count) * pmi * math.sqrt(count / math.sqrt(apart)), 6), word, count, pmi, serial
+    products = np.zeros(len(slots), np.int64)
+    np.maximum.at(products, owners, left * right)
+    return products
 
 
 def user_dictionary(new_words: list[NewWord], own_words: tuple[str, ...]) -> str:

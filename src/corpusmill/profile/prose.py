@@ -46,9 +46,9 @@ class Prose(Text):
         self.sentence_starts = np.append(0, np.cumsum(lengths))
         chinese = np.bitwise_or.reduceat(self.traits, self.sentence_starts[:-1]) & HAN > 0
         in_chinese = np.repeat(chinese, lengths)
-        token_lengths = _token_lengths(list(compress(sentences, chinese.tolist())), cut)
-        starts = np.flatnonzero(in_chinese).take(np.cumsum(token_lengths) - token_lengths)
-        self.chinese = starts, starts + token_lengths  # every token of the sentences that hold Han, marks too
+        lengths = token_lengths(list(compress(sentences, chinese.tolist())), cut)
+        starts = np.flatnonzero(in_chinese).take(np.cumsum(lengths) - lengths)
+        self.chinese = starts, starts + lengths  # every token of the sentences that hold Han, marks too
         edges = np.flatnonzero(np.diff(self.has(ALNUM) & ~in_chinese, prepend=False))
         self.spaced = edges[::2], edges[1::2]  # the words of the others
 
@@ -64,7 +64,8 @@ class Prose(Text):
         return whole
 
 
-def _token_lengths(sentences: list[str], cut: Callable[[str, bool], list[str]]) -> Array:
+def token_lengths(sentences: list[str], cut: Callable[[str, bool], list[str]]) -> Array:
+    """Those of the sentences end to end, with a line break after each."""
     steps = range(0, len(sentences), _SENTENCES_AT_ONCE)
     pages = ("\n".join([*sentences[start : start + _SENTENCES_AT_ONCE], ""]) for start in steps)
     # No guessing: an unknown word falls into pieces, where it is found.

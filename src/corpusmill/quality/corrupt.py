@@ -22,6 +22,7 @@ def _join(words: list[str], language: str) -> str:
     return "".join(words) if language == "zh" else _SPACE_BEFORE_MARK.sub("", " ".join(words))
 
 
+@lru_cache(1)  # each passage is corrupted several times in a row
 def _terms(passage: Passage) -> list[str]:
     words = split_words(passage.prose)
     return [word for word in words if _describe(word).content and len(word) > 1] or words
