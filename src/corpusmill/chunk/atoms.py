@@ -68,7 +68,7 @@ class Cutter:
         self.paths: list[HeadingPath] = []
         self.openings: dict[HeadingPath, str] = {}
         self.atoms: list[Atom] = []
-        self._has_articles = any(ARTICLE_START.match(block.text) for block in blocks)
+        self._has_articles = any(ARTICLE_START.match(block.text) for block in blocks if "第" in block.text)
         headings = lead = 0
         for block, path in zip(blocks, heading_paths(blocks, title), strict=True):
             if not self.paths or path is not self.paths[-1]:
@@ -104,12 +104,13 @@ class Cutter:
             start = atom.end
 
     def _cost_before(self, block: Block) -> float:
-        previous = self.blocks[-1] if self.blocks else None
-        if previous is not None and previous.kind == "heading":
+        if not self.blocks:
+            return 0
+        if (previous := self.blocks[-1]).kind == "heading":
             return inf
-        if previous is not None and previous.kind == "turn" and not previous.text and block.kind != "turn":
+        if previous.kind == "turn" and not previous.text and block.kind != "turn":
             return _FROM_ITS_SPEAKER
-        if previous is None or block.kind == "heading" or ARTICLE_START.match(block.text):
+        if block.kind == "heading" or (block.text[:1] == "第" and ARTICLE_START.match(block.text)):
             return 0
         if previous.kind not in _INSIDE and previous.text.endswith((":", "：")):
             return _AFTER_A_COLON

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from shutil import rmtree
 
 import numpy as np
 from msgspec import Struct, msgpack
@@ -21,7 +20,8 @@ from corpusmill.core.cache import pack
 from corpusmill.core.metrics import share
 from corpusmill.core.shards import encode_rows
 
-_UNSTAMPED = Path(".corpusmill/cache/unstamped")  # relative, since it is part of a job's key
+# It stays, so that the next run need not write it again. Relative, since the path is part of a job's key.
+_UNSTAMPED = Path(".corpusmill/cache/unstamped")
 _SHORT_CHARS = 200
 _LENGTH_STEP = 200
 _LONGEST_BAND = 2000
@@ -58,7 +58,6 @@ def chunk_documents(stage: Stage[ChunkParams], source: str, target: str, dropped
         for shard, own in zip(shards, refs, strict=True)
     ]
     list(stage.write(_stamp_shard, stamping))
-    rmtree(scratch)
     stage.metrics["short_share"] = share(counts["short"], counts["chunks"])
     stage.metrics["mean_chars"] = share(counts["chars"], counts["chunks"])
     stage.summary = (

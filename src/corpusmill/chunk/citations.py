@@ -64,14 +64,16 @@ def article_number(number: str) -> str:
     return str(total + digit)
 
 
-def anchors(block: Block) -> Iterator[str]:
-    if block.kind == "heading":
-        yield from map(heading_anchor, filter(None, (block.text, block.label)))
-    if block.kind in ("heading", "paragraph", "item"):
-        if (article := _ARTICLE.match(block.text)) and ARTICLE_START.match(block.text):
-            yield article_number(article[1]) + (article[2] or "")
-        elif (numbered := _NUMBERED_START.match(block.text)) and (numbered[1] or block.kind == "heading"):
-            yield numbered[1] or numbered[2]
+def anchors(block: Block) -> list[str]:
+    text, is_heading = block.text, block.kind == "heading"
+    found = [heading_anchor(name) for name in (text, block.label) if name] if is_heading else []
+    if is_heading or block.kind in ("paragraph", "item"):
+        if text[:1] == "第":
+            if ARTICLE_START.match(text) and (article := _ARTICLE.match(text)):
+                found.append(article_number(article[1]) + (article[2] or ""))
+        elif text[:1].isdecimal() and (numbered := _NUMBERED_START.match(text)) and (numbered[1] or is_heading):
+            found.append(numbered[1] or numbered[2])
+    return found
 
 
 def link_words(link: str) -> str:
@@ -83,15 +85,22 @@ def count_citations(text: str) -> int:
     return text.count("《") + (len(_ARTICLE.findall(text, 1)) if "第" in text else 0)
 
 
-def citations(block: Block) -> Iterator[Citation]:
-    if block.kind not in ("code", "formula") and ("第" in block.text or "《" in block.text):
-        yield from _cited_in(block.text)
-    for link in block.links:
-        target = parts[2] if (parts := _LINK.fullmatch(link)) else link
-        path, _, fragment = target.partition("#")
-        path = path.partition("?")[0]
-        if not _SCHEME.match(target) and PurePosixPath(path).suffix.lower() in _PAGE_SUFFIXES and (path or fragment):
-            yield Citation("link", path, heading_anchor(fragment) if fragment else "")
+def citations(block: Block) -> list[Citation]:
+    may_cite = ("第" in block.text or "《" in block.text) and block.kind not in ("code", "formula")
+    found = list(_cited_in(block.text)) if may_cite else []
+    if block.links:
+        found += filter(None, map(_linked, block.links))
+    return found
+
+
+@lru_cache(4096)
+def _linked(link: str) -> Citation | None:
+    target = parts[2] if (parts := _LINK.fullmatch(link)) else link
+    path, _, fragment = target.partition("#")
+    path = path.partition("?")[0]
+    if not _SCHEME.match(target) and PurePosixPath(path).suffix.lower() in _PAGE_SUFFIXES and (path or fragment):
+        return Citation("link", path, heading_anchor(fragment) if fragment else "")
+    return None
 
 
 def _words_before(text: str, end: int) -> str:

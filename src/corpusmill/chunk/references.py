@@ -42,7 +42,7 @@ class Outline(Struct, array_like=True):
 def outline(
     document: Record, shard: str, chunks: list[tuple[Record, list[Block]]], max_refs: Callable[[Record], int]
 ) -> Outline:
-    metadata = document.metadata
+    text, metadata = document.text, document.metadata
     path = "/".join(filter(None, (document.source, metadata.get("member"))))
     names = [metadata.get("title", "")]
     if "key" not in metadata:
@@ -60,7 +60,7 @@ def outline(
         Card(document.id, shard, edition_date(document), stated_version(document), msgpack.encode(places)),
         path,
         names=list(dict.fromkeys(filter(None, map(plain_name, names)))),
-        has_articles=any(ARTICLE_START.match(document.text, span.start) for span in document.spans),
+        has_articles="第" in text and any(ARTICLE_START.match(text, span.start) for span in document.spans),
         citations=cited,
         max_refs=room,
     )

@@ -90,7 +90,7 @@ def _arrange(spool: Spool, validation: NDArray[np.bool_], leaked: Numbers, param
     files = {}
     for stage, own in (("pt", spool.index["turns"] == 0), ("sft", spool.index["turns"] > 0)):
         rows = np.flatnonzero(own & ~validation)
-        mixed = mix_rows(spool.index[rows], spool.labels, params.mix)
+        mixed = mix_rows(spool.index.take(rows), spool.labels, params.mix)
         files[f"{stage}_train"] = Lines(rows[mixed.rows], mixed.copies)
         once = (own & validation).astype(np.int64)
         once[leaked] = 0

@@ -37,10 +37,10 @@ class Ledger:
         lines = chain.from_iterable(spool.blocks(np.array(list(twins.values()), np.int64)))
         names = {row: _read_labelled(line).metadata.sample for row, line in zip(twins, lines, strict=True)}
         left_out = np.delete(np.arange(len(spool.index)), kept)
-        jobs = [
-            (path, places.tolist(), list(map(names.get, rows.tolist())), method)
-            for path, rows, places in spool.by_shard(left_out)
-        ]
+        jobs = []
+        for shard, own in spool.by_shard(left_out):
+            places, own_twins = left_out[own] - spool.firsts[shard], map(names.get, left_out[own].tolist())
+            jobs.append((spool.paths[shard], places.tolist(), list(own_twins), method))
         for (path, *_), drops in zip(jobs, executor.run(_explain, jobs), strict=True):
             self._append(path.name, drops)
         self._counts.update(

@@ -21,8 +21,11 @@ def held_out(draws: NDArray[np.float64], val_share: float) -> tuple[NDArray[np.b
 
 def training_twins(contents: NDArray[np.uint64], validation: NDArray[np.bool_]) -> dict[int, int]:
     """Each validation row that says just what a training row says, with that row."""
-    training = np.flatnonzero(~validation)
-    keys, first = np.unique(contents[training], return_index=True)
-    leaked = np.flatnonzero(validation & np.isin(contents, keys))
-    twins = training[first[np.searchsorted(keys, contents[leaked])]]
-    return dict(zip(leaked.tolist(), twins.tolist(), strict=True))
+    held = np.flatnonzero(validation)
+    if not len(held):
+        return {}
+    keys = np.sort(contents[held])  # the smaller side
+    is_repeat = ~validation & (keys.take(keys.searchsorted(contents), mode="clip") == contents)
+    repeats = np.flatnonzero(is_repeat)[::-1]
+    firsts = dict(zip(contents[repeats].tolist(), repeats.tolist(), strict=True))
+    return {row: firsts[key] for row, key in zip(held.tolist(), contents[held].tolist(), strict=True) if key in firsts}

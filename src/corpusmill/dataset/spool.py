@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise, repeat
+from itertools import pairwise, repeat
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from corpusmill.dataset.encode import INDEX, Encoded, Label
 
-_BLOCK_BYTES = 32_000_000  # read at once, so that a file is opened for many of its lines
+_BLOCK_BYTES = 64_000_000  # read at once, so that a file is opened for many of its lines
 
 
 class Spool:
@@ -26,26 +26,27 @@ class Spool:
             self.paths.append(path)
         self.labels, self.index = list(numbers), np.frombuffer(indexes, INDEX)
         self.index["label"] = np.concatenate(labels)
-        self._firsts = np.cumsum([len(own) for own in labels])  # each shard's first row, and then the end
+        self.firsts = np.cumsum([len(own) for own in labels])  # each shard's first row, and then the end
 
-    def by_shard(self, rows: NDArray[np.int64]) -> Iterator[tuple[Path, NDArray[np.int64], NDArray[np.int64]]]:
-        """Ascending `rows` in runs: a file, the rows that it holds, and their line numbers in it."""
-        ends = rows.searchsorted(self._firsts)
-        for shard in np.flatnonzero(np.diff(ends)).tolist():
-            own = rows[ends[shard] : ends[shard + 1]]
-            yield self.paths[shard], own, own - self._firsts[shard]
+    def by_shard(self, rows: NDArray[np.int64]) -> Iterator[tuple[int, slice]]:
+        """Each shard that holds any of the ascending `rows`, and where among them its own stand."""
+        bounds = enumerate(pairwise(rows.searchsorted(self.firsts).tolist()))
+        return ((shard, slice(start, end)) for shard, (start, end) in bounds if start < end)
 
     def blocks(self, rows: NDArray[np.int64]) -> Iterator[list[bytes]]:
         """The lines of `rows`, in that order, a block at a time."""
         numbers = np.cumsum(self.index["bytes"][rows], dtype=np.int64) // _BLOCK_BYTES
-        for start, end in pairwise([0, *(np.flatnonzero(np.diff(numbers)) + 1).tolist(), len(rows)]):
-            order = np.argsort(rows[start:end])
-            lines = list(
-                chain.from_iterable(self._read(path, own) for path, own, _ in self.by_shard(rows[start:end][order]))
-            )
-            yield list(map(lines.__getitem__, np.argsort(order).tolist()))
+        for block in np.split(rows, np.flatnonzero(np.diff(numbers)) + 1):
+            order = np.argsort(block)
+            yield list(map(self._read(block[order]).__getitem__, np.argsort(order).tolist()))
 
-    def _read(self, path: Path, rows: NDArray[np.int64]) -> list[bytes]:
+    def _read(self, rows: NDArray[np.int64]) -> list[bytes]:
         sizes, starts = self.index["bytes"][rows].tolist(), self.index["start"][rows].tolist()
-        with path.open("rb", buffering=0) as file:
-            return list(map(os.pread, repeat(file.fileno()), sizes, starts))
+        lines: list[bytes] = []
+        for shard, own in self.by_shard(rows):
+            descriptor = os.open(self.paths[shard], os.O_RDONLY)
+            try:
+                lines += map(os.pread, repeat(descriptor), sizes[own], starts[own])
+            finally:
+                os.close(descriptor)
+        return lines

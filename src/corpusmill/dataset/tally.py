@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corpusmill.core.sources import Sources
 from corpusmill.dataset.mix import Lines, Numbers
@@ -24,11 +25,15 @@ def measure_files(files: dict[str, Lines], spool: Spool) -> dict[str, Any]:
     return {
         "rows": {name: len(lines.rows) for name, lines in files.items()},
         "chars": {name: int(index["chars"][lines.rows].sum()) for name, lines in files.items()},
-        "documents": {side: len(np.unique(index["draw"][rows])) for side, rows in sides.items()},
+        "documents": {side: _count_distinct(index["draw"][rows]) for side, rows in sides.items()},
         "repeated_rows": sum(int(np.count_nonzero(lines.copies)) for lines in files.values()),
         "kinds": dict(count_by("kind", every, spool)),
         "domains": dict(count_by("domain", every, spool)),
     }
+
+
+def _count_distinct(values: NDArray[np.float64]) -> int:
+    return int(np.count_nonzero(np.diff(np.sort(values), prepend=np.nan)))
 
 
 def measure_coverage(kept: Numbers, spool: Spool, sources: Sources, params: Coverage) -> dict[str, Any]:

@@ -8,7 +8,6 @@ from pathlib import Path
 import msgspec
 
 from corpusmill.core import ShardWriter, read_rows
-from corpusmill.core.lock import locked_hash
 from corpusmill.core.progress import say
 from corpusmill.core.project import cache_root
 from corpusmill.generate.llm.backend import Reply
@@ -95,6 +94,9 @@ def _previous_shards(stage: str) -> list[Path]:
     folder = REPLIES / stage
     if in_workspace := sorted(folder.glob("*.jsonl")):
         return in_workspace
+
+    from corpusmill.core.lock import locked_hash  # a stage with no model never loads PyYAML
+
     digest = locked_hash(stage, folder.as_posix())
     if not digest or not Path(".dvc").is_dir():
         return []

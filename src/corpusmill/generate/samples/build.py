@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from shutil import rmtree
 
 from msgspec import msgpack
 from zstandard import decompress
@@ -17,7 +16,8 @@ from corpusmill.generate.samples.params import SamplesParams
 from corpusmill.generate.samples.sieve import Offer, Screen, ShardPaths, Sieve
 from corpusmill.generate.samples.twins import Asked, find_twins, index_questions
 
-_UNSIFTED = Path(".corpusmill/cache/unsifted")  # relative, since it is part of a job's key
+# It stays, so that the next run need not write it again. Relative, since the path is part of a job's key.
+_UNSIFTED = Path(".corpusmill/cache/unsifted")
 _KINDS = ("text", "qa", "continuation", "dialogue")
 
 
@@ -51,8 +51,7 @@ def _quote_samples(
     params, scratch = stage.params, fresh_folder(_UNSIFTED)
     jobs = [(Path(source, name), (scratch / name).as_posix(), params, markers, verdicts.file) for name in paths]
     twins = find_twins(stage.executor, list(stage.write(_screen_shard, jobs)), params.question_similarity)
-    yield from stage.write(_sift_shard, zip((scratch / name for name in paths), paths.values(), twins, strict=True))
-    rmtree(scratch)
+    return stage.write(_sift_shard, zip((scratch / name for name in paths), paths.values(), twins, strict=True))
 
 
 def _screen_shard(

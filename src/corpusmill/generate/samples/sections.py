@@ -92,9 +92,9 @@ def section_pairs(chunks: Sequence[Record]) -> Iterator[tuple[Record, str, str, 
 
 def without_empty_labels(blocks: list[Block]) -> list[Block]:
     """Without a label such as 现象： that the next one follows at once, as it does where a picture stood."""
-    labels = [block.kind == "paragraph" and _LABEL.fullmatch(block.text) is not None for block in blocks]
-    if not any(labels):
+    if not any(block.text.endswith((":", "：", "*")) for block in blocks[1:]):
         return blocks
+    labels = [block.kind == "paragraph" and bool(_LABEL.fullmatch(block.text)) for block in blocks]
     return [block for place, block in enumerate(blocks) if labels[place : place + 2] != [True, True]]
 
 
