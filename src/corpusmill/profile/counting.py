@@ -31,6 +31,7 @@ def count_shard(records: list[Record], own_words: tuple[str, ...]) -> ShardTally
         sentences += _sentences(members, {"heading"})
         bounds[folder] = first, headings, len(sentences)
     prose = Prose(sentences, segmenter(own_words).cut)
+    sentences.clear()
     lengths = _sentence_words(prose)
     tallies = {
         folder: _tally(folders[folder], prose, prose.sentence_starts[[first, end]], lengths[first:headings])

@@ -1,7 +1,7 @@
 """A text as an array, in which a word is a span and a 64-bit key, so that no word needs an object of its own."""
 
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -12,13 +12,14 @@ Array = NDArray[Any]
 LINE_END = ord("\n")
 
 _BASE = 0xD6E8FEB86659FD93
+_INVERSE = pow(_BASE, -1, 1 << 64)
+_ROW_BITS = 11
 
 
-@lru_cache(3)
-def _powers(bits: int) -> tuple[Array, Array]:
-    """The first 2 ** bits powers of the base and of its inverse, modulo 2 ** 64."""
-    up, down = (np.cumprod(np.full(1 << bits, base, np.uint64)) for base in (_BASE, pow(_BASE, -1, 1 << 64)))
-    return up, down
+def _powers(base: int, rows: int) -> tuple[Array, Array]:
+    """Powers of `base` modulo 2 ** 64, as the two factors of a grid, since one for each character would be large."""
+    along = np.cumprod(np.full(1 << _ROW_BITS, base, np.uint64))
+    return np.cumprod(np.full(rows, along[-1])), along
 
 
 def ranges(starts: Array, lengths: Array) -> Array:
@@ -49,13 +50,18 @@ class Text:
 
     def keys(self, starts: Array, ends: Array) -> Array:
         """A polynomial hash of each span: the same for the same characters in any text, and never 0."""
-        sums, inverses = self._hashing
-        keys: Array = (sums.take(ends) - sums.take(starts)) * inverses.take(starts) << np.uint64(1) | np.uint64(1)
-        return keys
+        sums, down, along = self._hashing
+        keys: Array = sums.take(ends)
+        keys -= sums.take(starts)
+        keys *= down.take(starts >> _ROW_BITS)
+        keys *= along.take(starts & len(along) - 1)
+        return keys << np.uint64(1) | np.uint64(1)
 
     @cached_property
-    def _hashing(self) -> tuple[Array, Array]:
-        powers, inverses = _powers(max(len(self.codes).bit_length(), 20))
-        sums = np.zeros(len(self.codes) + 1, np.uint64)
-        np.multiply(self.codes, powers[: len(self.codes)], out=sums[1:])
-        return np.cumsum(sums, out=sums), inverses
+    def _hashing(self) -> tuple[Array, Array, Array]:
+        """The running sums of each code times a power of the base, and the powers that undo a span's offset."""
+        rows = (len(self.codes) >> _ROW_BITS) + 1
+        sums, (down, along) = np.zeros((rows << _ROW_BITS) + 1, np.uint64), _powers(_BASE, rows)
+        np.multiply(down[:, None], along, out=sums[1:].reshape(rows, -1))
+        sums[1 : len(self.codes) + 1] *= self.codes
+        return np.cumsum(sums, out=sums), *_powers(_INVERSE, rows)
