@@ -40,9 +40,8 @@ def build_profile(stage: Stage[ProfileParams], source: str, duplicates: str, lis
     if (stored := load_entry(entry)) is None:
         from corpusmill.profile.corpus import describe_corpus
 
-        stored = msgspec.msgpack.encode(
-            describe_corpus(tallies, dropped, idf, own_words, set(stop_words), stage.params)
-        )
+        described = describe_corpus(tallies, dropped, idf, own_words, set(stop_words), stage.params)
+        stored = msgspec.msgpack.encode(described)
         write_by_rename(entry, pack(stored))
     deque(tallies, 0)  # the cache keeps only what a run has asked for
     profile, dictionary, stage.metrics = msgspec.msgpack.decode(stored)
