@@ -94,7 +94,7 @@ def _room_for_refs(budget: Budget, chunk: Record) -> int:
 
 
 def _borrow(stage: Stage[ChunkParams], cuts: Iterable[_Cut], outlines: list[Path], dropped: str) -> list[Catalogue]:
-    offers, wants, twins = [], [], {}
+    offers, wants, twins = [], [], dict[str, str]()
     for cut in cuts:
         stage.counts.update(cut.counts)
         offers.append(np.frombuffer(cut.offers, np.uint64))

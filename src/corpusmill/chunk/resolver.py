@@ -21,7 +21,7 @@ _NOT_MODIFIERS = ("规定", "依据", "行使", "处分", "时")  # tagged as no
 
 def wanted_keys(outlines: list[Outline]) -> set[str]:
     """Every key that a `Resolver` may look up for these documents."""
-    keys, words = set(), set()
+    keys, words = set[str](), set[str]()
     for citing in outlines:
         for by, name in {(citation.by, citation.name) for own in citing.citations.values() for citation in own}:
             if by == "link":

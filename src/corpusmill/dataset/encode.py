@@ -203,7 +203,7 @@ class _Encoder:
     def finish(self, path: str) -> Made[Encoded]:
         about = [row.metadata for row in self._rows]
         kinds = list(map(_KIND_OF_ROW, about))
-        labels = {kind: Label(*kind[:2], top_folder(kind[2]), *kind[3:]) for kind in dict.fromkeys(kinds)}
+        labels = {kind: _label(*kind) for kind in dict.fromkeys(kinds)}
         numbers = {label: number for number, label in enumerate(dict.fromkeys(labels.values()))}
         lines = encode_rows(self._rows)
         if CONTROL.search("".join(chain.from_iterable(labels))):  # the texts have none left
@@ -233,6 +233,10 @@ class _Encoder:
         else:
             self._rows.append(row)
             self._measures.append((content_key(texts, self._marker), sum(map(len, texts)), turns))
+
+
+def _label(domain: str, scenario: str, source: str, *others: str) -> Label:
+    return Label(domain, scenario, top_folder(source), *others)
 
 
 def ledger_row(metadata: Metadata, reason: str, **detail: Any) -> Drop:

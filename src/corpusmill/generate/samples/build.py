@@ -30,6 +30,7 @@ def build_samples(stage: Stage[SamplesParams], source: str, target: str) -> None
     paths = {
         shard.name: ShardPaths(*(f"{f.as_posix()}/{shard.name}" for f in folders)) for shard in list_shards(source)
     }
+    fresh_folder(_UNSIFTED)  # with a model too, or a deleted document's text would stay there
     counts.update(dict.fromkeys(("in", "kept", "dropped", "samples", *(f"kinds/{kind}" for kind in _KINDS)), 0))
     with open_writer(llm, stage, source) as writer:
         if writer:
@@ -48,10 +49,10 @@ def _quote_samples(
     stage: Stage[SamplesParams], source: str, paths: dict[str, ShardPaths], markers: Markers, verdicts: Verdicts
 ) -> Iterator[dict[str, int]]:
     """With no model, all is done in jobs: screen each shard, find the twins among all, and sift each shard."""
-    params, scratch = stage.params, fresh_folder(_UNSIFTED)
-    jobs = [(Path(source, name), (scratch / name).as_posix(), params, markers, verdicts.file) for name in paths]
+    params = stage.params
+    jobs = [(Path(source, name), (_UNSIFTED / name).as_posix(), params, markers, verdicts.file) for name in paths]
     twins = find_twins(stage.executor, list(stage.write(_screen_shard, jobs)), params.question_similarity)
-    return stage.write(_sift_shard, zip((scratch / name for name in paths), paths.values(), twins, strict=True))
+    return stage.write(_sift_shard, zip((_UNSIFTED / name for name in paths), paths.values(), twins, strict=True))
 
 
 def _screen_shard(

@@ -37,7 +37,8 @@ def read_question(text: str, similarity: float) -> Question:
 
 def part_hashes(question: Question, similarity: float) -> list[int]:
     """Near twins share one of these: words are dealt into more parts than they can differ in, so one part is equal."""
-    size, hashes = len(question.words), []
+    size = len(question.words)
+    hashes: list[int] = []
     # The shorter of the two decides how many parts, rounded up to a power of two so that few counts are possible.
     differences = (
         shorter * (1 - similarity) / similarity + _SLACK for shorter in (ceil(size * similarity - _SLACK), size)

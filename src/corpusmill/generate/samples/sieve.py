@@ -14,6 +14,7 @@ from corpusmill.generate.placeholders import has_placeholder
 from corpusmill.generate.review.verdicts import Verdicts, read_transcript, transcript
 from corpusmill.generate.samples.params import SamplesParams
 
+_GRADES: tuple[str, ...] = ("grade", "model_grade")
 _WITHHELD = {"reject": "rejected_in_review", "regenerate": "sent_back"}
 
 
@@ -60,7 +61,7 @@ class Screen:
         self._params, self._marker, self._verdicts = params, markers.pattern(), verdicts
 
     def offer(self, chunk: Record, samples: list[Sample]) -> Offer:
-        grades = {key: chunk.metadata[key] for key in ("grade", "model_grade") if key in chunk.metadata}
+        grades = {key: chunk.metadata[key] for key in _GRADES if key in chunk.metadata}
         if self.is_graded_low(chunk):
             return Offer([], Drop(chunk.id, chunk.source, "low_model_grade", grades))
         unique = {sample.id: sample for sample in samples}
