@@ -75,7 +75,8 @@ def _batches(
     order = np.argsort(labels, kind="stable")
     starts = np.flatnonzero(opens_run(labels[order]))
     sizes = np.add.reduceat(costs[order], starts)
-    cuts, filled = [], 0
+    cuts: list[int] = []
+    filled = 0
     for start, label, size in zip(starts.tolist(), labels[order[starts]].tolist(), sizes.tolist(), strict=True):
         if not cuts or is_boundary(f"{label:016x}", size, filled, _BATCH_CHARS):
             cuts.append(start)

@@ -55,7 +55,9 @@ class Corpus:
         return firsts
 
     def originals(self) -> Table:
-        return self.firsts == np.arange(len(self.firsts))
+        """Which documents are the best-ranked with their text."""
+        is_first: Table = self.firsts == np.arange(len(self.firsts))
+        return is_first
 
     def staying(self, near: list[int]) -> Table:
         """Which documents are ours and stay, once those in `near` are known for near copies."""

@@ -81,7 +81,8 @@ def _signatures(
 ) -> tuple[Signatures, Signatures, Table]:
     """The MinHash of each document and of each of its `blocks`, and each document's SimHash if that is the method."""
     ordered: list[str] = []
-    firsts, paragraphs = [], []
+    firsts: list[int] = []
+    paragraphs: list[int] = []
     for own, chosen in zip(texts, blocks, strict=True):  # the other blocks go first, where they make one stretch
         firsts.append(len(ordered))
         ordered += map(own.__getitem__, set(range(len(own))).difference(chosen))
@@ -92,7 +93,7 @@ def _signatures(
     minima = minhash(hashes, starts[stretches])
     return (
         np.minimum.reduceat(minima, stretches.searchsorted(firsts)),
-        minima[stretches.searchsorted(paragraphs), : PARAGRAPH_BANDS * _PARAGRAPH_ROWS],
+        minima[stretches.searchsorted(paragraphs)],
         simhash(hashes, starts[firsts]) if params.method == "simhash" else np.empty((0, BYTES), np.uint8),
     )
 
@@ -121,9 +122,10 @@ def _paragraphs(texts: list[list[str]], blocks: list[list[int]], signatures: Sig
     paragraphs = np.empty(len(spellings), PARAGRAPH)
     paragraphs["content"] = list(map(xxhash.xxh3_64_intdigest, spellings))
     paragraphs["block"] = list(chain.from_iterable(blocks))
+    keys = band_keys(signatures[:, : PARAGRAPH_BANDS * _PARAGRAPH_ROWS], _PARAGRAPH_ROWS)
     # Paragraphs whose numbers differ are never repeats. With the digits in their keys they do not even meet.
     digits = np.array(list(map(_digits_hash, spellings)), np.uint32)
-    return paragraphs, band_keys(signatures, _PARAGRAPH_ROWS).astype(np.uint32) ^ digits[:, None]
+    return paragraphs, keys.astype(np.uint32) ^ digits[:, None]
 
 
 def _documents(records: list[Record], texts: list[list[str]], sources: Sources) -> Table:

@@ -62,6 +62,8 @@ class _Walker:
             name, value = event.popitem()
             if name == "Text":
                 parts.append(value)
+            elif name == "Code":
+                parts.append(f"`` {value} ``" if "`" in value else f"`{value}`")
             elif value == "Paragraph" and name in _BORDERS:
                 if parts or name == "End":
                     self._paragraphs()
@@ -83,8 +85,6 @@ class _Walker:
     def _verbatim(self, name: str, text: str) -> None:
         parts = self._run.parts
         match name:
-            case "Code":
-                parts.append(f"`` {text} ``" if "`" in text else f"`{text}`")
             case "InlineMath":
                 parts.append(f"${text}$")
             case "DisplayMath":
