@@ -1,6 +1,6 @@
 """How many faithful rewrites the grounding check passes, and how many planted inventions it catches.
 
-    python benchmarks/grounding/measure.py benchmarks/grounding/held-out-*.jsonl [--pad 1500 | --join 5] [--show]
+    python benchmarks/grounding/measure.py benchmarks/grounding/held-out.jsonl [--pad 1500 | --join 5] [--show]
 
 A row holds a `source`, a faithful `rewrite`, and one edit of it, from `true` to `planted`, with the edit's `kind`.
 """
@@ -13,6 +13,10 @@ from pathlib import Path
 
 from corpusmill.core.text import is_chinese
 from corpusmill.generate.check import check_grounding
+
+
+def read_rows(files):
+    return [json.loads(line) for file in files for line in file.read_text("utf-8").splitlines()]
 
 
 def padded(rows, place, size):
@@ -35,6 +39,13 @@ def planted(row):
     return row["rewrite"].replace(row["true"], row["planted"], 1)
 
 
+def inventions(row):
+    """The row's own edit, then any `more` that a tuning row lists. One with nothing to replace is a last sentence."""
+    yield row["kind"], planted(row)
+    for kind, true, edit in row.get("more", ()):
+        yield kind, row["rewrite"].replace(true, edit, 1) if true else f"{row['rewrite']} {edit}"
+
+
 def copied_share(row, length=5):
     runs = [row["rewrite"][start : start + length] for start in range(len(row["rewrite"]) - length)]
     return sum(run in row["source"] for run in runs) / len(runs)
@@ -47,7 +58,7 @@ def main():
     parser.add_argument("--join", type=int, default=1, help="check this many rows as one, with one invention")
     parser.add_argument("--show", action="store_true", help="print each mistake")
     arguments = parser.parse_args()
-    rows = [json.loads(line) for file in arguments.files for line in file.read_text("utf-8").splitlines()]
+    rows = read_rows(arguments.files)
     check_grounding("加载 tables", "词表")
     passed, caught, kinds, started = 0, Counter(), Counter(), time.process_time()
     for place in range(len(rows)):

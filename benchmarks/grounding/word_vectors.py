@@ -14,18 +14,26 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from corpusmill.core.text import count_han
+from corpusmill.generate.check.lexicon import editorial_words, kinds, senses
 from corpusmill.generate.check.meaning import BITS, CHINESE_WORDS, ENGLISH_WORDS, TABLE
 from corpusmill.generate.words import content_words
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENGLISH_VOCABULARY = "sentence-transformers/all-MiniLM-L6-v2"
+NAMES = ("nrt", "nrfg", "nt")
 
 
 def chinese_words():
-    rows = map(str.split, Path(jieba.__file__).with_name("dict.txt").read_text("utf-8").splitlines())
-    common = sorted(rows, key=lambda row: -int(row[1]))
-    words = [word for word, _, tag in common if count_han(word) == len(word) <= 4 and tag not in ("nrt", "nrfg", "nt")]
-    return {word: word for word in words[:CHINESE_WORDS]}
+    """By their better rank in jieba's two lists: one counts news and books, the other has more everyday words."""
+    folder = Path(jieba.__file__).parent
+    rows = [line.split() for line in (folder / "dict.txt").read_text("utf-8").splitlines()]
+    counts = {word: -int(count) for word, count, tag in rows if count_han(word) == len(word) <= 4 and tag not in NAMES}
+    spread = dict(map(str.split, (folder / "analyse/idf.txt").read_text("utf-8").splitlines()))
+    orders = sorted(counts, key=counts.get), sorted(counts, key=lambda word: float(spread.get(word, "inf")))
+    ranked = list(dict.fromkeys(word for pair in zip(*orders, strict=True) for word in pair))
+    listed = [word for word in (*senses(), *kinds(), *sorted(editorial_words())) if count_han(word)]
+    words = dict.fromkeys([*ranked[: CHINESE_WORDS - len(listed)], *listed, *ranked])
+    return {word: word for word in list(words)[:CHINESE_WORDS]}
 
 
 def english_words():

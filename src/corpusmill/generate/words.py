@@ -26,6 +26,10 @@ def content_words(text: str) -> list[str]:
     return [_SUFFIX.sub("", word) if word.isascii() else word for word in words if word not in _FUNCTION_WORDS]
 
 
+def is_function_word(word: str) -> bool:
+    return word in _FUNCTION_WORDS
+
+
 def has_placeholder(text: str) -> bool:
     return _PLACEHOLDER.search(text) is not None
 

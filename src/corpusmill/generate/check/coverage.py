@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from corpusmill.generate.check.evidence import AKIN, Evidence, editorial_words
-from corpusmill.generate.check.meaning import meanings, nearness
+from corpusmill.generate.check.evidence import Evidence
+from corpusmill.generate.check.lexicon import editorial_words
+from corpusmill.generate.check.meaning import vectors
 from corpusmill.generate.check.problem import Problem
 from corpusmill.generate.check.statements import Clause
 
 _CLAUSE_NUMBER = re.compile(r"\d+(?:\.\d+)+ ")
 _COVERED = 0.5
+_AKIN = 0.55  # words this near mean much the same
 
 
 def _states(clause: Clause) -> bool:
@@ -21,17 +23,17 @@ def left_out(article: Evidence, source: Evidence) -> Iterator[Problem]:
     """An article may be shorter, but must keep half of the source's figures and touch half of its statements."""
     stated = [clause for clause in source.clauses if _states(clause)]
     figures = {
-        quantity.text: any(quantity.agrees_with(kept) for kept, _ in article.quantities)
+        quantity.text: article.has_figure(quantity)
         for clause in stated
         for quantity in clause.facts.quantities
         if (quantity.text[0].isdigit() or quantity.measure) and quantity.certain and "date" not in quantity.measure
         if quantity.start or not _CLAUSE_NUMBER.match(clause.text)
     } | {name: article.has_name(name) for clause in stated for name in clause.facts.identifiers if "masked" not in name}
-    statements, written = {}, meanings(article.words)
+    statements, written = {}, vectors(list(article.words))
     for sentence in source.sentences:
         words = {word for clause in sentence if _states(clause) for word in clause.words} - editorial_words()
         if len(words) >= 5:
-            kept = sum(article.has_word(word) or nearness(word, written) > AKIN for word in words)
+            kept = sum(article.has_word(word) or (written @ vectors([word])[0] > _AKIN).any() for word in words)
             statements[sentence[0].text] = kept >= len(words) / 4
     for found, least in ((figures, 3), (statements, 3)):
         if len(found) >= least and sum(found.values()) < _COVERED * len(found):

@@ -72,5 +72,5 @@ def _is_identifier(token: str) -> bool:
     figures = _FIGURES.fullmatch(token)
     if not figures or re.search(r"\.\d*\.", token) or re.search(r"\d{12}|^0\d{2}", token):
         return True
-    is_unit = figures[1] in (*UNIT_WORDS, "c", "st", "nd", "rd", "th") and not re.fullmatch("[2-5]g", token)
+    is_unit = figures[1] in (*UNIT_WORDS, "c", "k", "p", "st", "nd", "rd", "th") and not re.fullmatch("[2-5]g", token)
     return bool(figures[1]) and len(figures[1]) < 3 and "-" not in token and not is_unit

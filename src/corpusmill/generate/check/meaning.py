@@ -1,54 +1,54 @@
-"""How near two words are in meaning, from a fixed table. See benchmarks/grounding/word_vectors.py."""
+"""What words mean, from a fixed table. See benchmarks/grounding/word_vectors.py."""
 
 import lzma
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+
 BITS = 256
-CHINESE_WORDS, ENGLISH_WORDS = 36_000, 9_000  # each the commonest first
+CHINESE_WORDS, ENGLISH_WORDS = 60_000, 12_000  # each the commonest first
 TABLE = Path(__file__).with_name("meanings.xz")
+_COMMON = 36_000
 
 
 @cache
-def _table() -> dict[str, int]:
-    """Each word's embedding as one bit a dimension: near words differ in few bits."""
+def _table() -> tuple[dict[str, int], NDArray[np.uint8]]:
+    """Each word's row, and its embedding as one bit a dimension: near words differ in few bits."""
     names, _, signs = lzma.decompress(TABLE.read_bytes()).partition(b"\n")
-    size = BITS // 8
-    return {
-        word: int.from_bytes(signs[place * size : (place + 1) * size])
-        for place, word in enumerate(names.decode().split())
-    }
+    rows = {word: row for row, word in enumerate(names.decode().split())}
+    return rows, np.frombuffer(signs, np.uint8).reshape(len(rows), -1)
 
 
-@cache
-def _ranks() -> dict[str, int]:
-    scale = CHINESE_WORDS // ENGLISH_WORDS
-    return {
-        word: rank if rank < CHINESE_WORDS else (rank - CHINESE_WORDS) * scale for rank, word in enumerate(_table())
-    }
+def is_listed(word: str) -> bool:
+    return word in _table()[0]
 
 
-def rarity(word: str) -> float:
-    """From -2.7 for the commonest words to 2.5 for those that the table lacks."""
-    return math.log(_ranks().get(word, CHINESE_WORDS) + 200) - 8
+def _rank(word: str) -> int:
+    row = _table()[0].get(word)
+    if row is None:
+        return CHINESE_WORDS
+    return row if row < CHINESE_WORDS else (row - CHINESE_WORDS) * (CHINESE_WORDS // ENGLISH_WORDS)
 
 
 def is_common(word: str) -> bool:
-    return word in _table()
+    return _rank(word) < _COMMON
 
 
-def meanings(words: Iterable[str]) -> set[int]:
-    """A Chinese word that the table lacks stands for the pieces of it that the table has."""
-    table, found = _table(), set()
-    for word in words:
-        pieces = [word] if word in table or word.isascii() else [*word, *map(str.__add__, word, word[1:])]
-        found |= {table[piece] for piece in pieces if piece in table}
-    return found
+def rarity(word: str) -> float:
+    """From -2.7 for the commonest words to 3 for those that the table lacks."""
+    return math.log(_rank(word) + 200) - 8
 
 
-def nearness(word: str, others: set[int]) -> float:
-    """To the nearest of `others`: 1 for the same word, and about 0.2 by chance."""
-    apart = [min(((own ^ other).bit_count() for other in others), default=BITS // 2) for own in meanings([word])]
-    return 1 - 2 * sum(apart) / (BITS * len(apart)) if apart else 0.0
+def vectors(words: Sequence[str]) -> Floats:
+    """Of length one, so that a product is 1 for the same word and about 0 by chance. Zero for an unlisted word."""
+    rows, signs = _table()
+    found = np.array([rows.get(word, -1) for word in words], np.intp)
+    unit: Floats = (np.unpackbits(signs[found], axis=1) * np.float32(2) - 1) / np.float32(math.sqrt(BITS))
+    unit[found < 0] = 0
+    return unit

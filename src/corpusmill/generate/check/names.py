@@ -6,7 +6,8 @@ from functools import cache
 from itertools import pairwise
 
 from corpusmill.core.text import has_han
-from corpusmill.generate.check.evidence import Evidence, editorial_words, word_lines
+from corpusmill.generate.check.evidence import Evidence
+from corpusmill.generate.check.lexicon import editorial_words, word_lines
 from corpusmill.generate.check.meaning import is_common
 from corpusmill.generate.check.quantities import UNIT_WORDS
 from corpusmill.generate.check.statements import Clause
@@ -18,8 +19,11 @@ _OUR_OWN_NAMES = frozenset(("faq", "faqs", "vs"))
 _PERSON_TAGS = frozenset(("nr", "nrfg"))
 _PLACE_OR_FIRM = re.compile(r"..(?:[省市县区镇州路街园山湖寺宫门站国]|公司|银行|大学|医院|集团)$")
 _SURNAME = re.compile(
-    "[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶程苏魏吕丁沈姚卢姜崔钟谭陆汪范金石廖贾夏韦高]"
+    "[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶程苏魏吕丁沈姚卢姜崔钟谭陆汪范金石廖贾夏韦高"
+    "邹孟熊秦邱尹薛闫段雷侯陶黎贺顾郝龚邵钱严覃武戴莫孔汤康乔赖庞樊殷施翟倪俞章鲁葛伍聂柳岳梅纪童欧裴]"
 )
+_FAMILIAR = re.compile(rf"[小老阿]({_SURNAME.pattern})|({_SURNAME.pattern})(?:[姐哥总工叔姨]|师傅|老师|先生|女士)")
+_LETTER = re.compile(r"(?<![A-Za-z\d])[A-Z](?= ?[区栋座列组类级楼馆型线厅口班])|(?<=[a-z] )[B-HJ-Z](?![\w-])")
 _BODY_OR_ROLE = re.compile(
     r"..(?:[部局科院厅署队]|[事务]处|委员会|[事工]会|中心|经理|总监|主[任管席]|[队组科处部院校店班站厂]长|[程计医律药]师)$"
     r"|^.{0,2}(?:经理|总监|主任|律师|医生|护士|保安|警方|法院|董事|总裁)"
@@ -35,6 +39,7 @@ def new_names(clause: Clause, evidence: Evidence) -> Iterator[str]:
     else:
         capitals = _CAPITALISED.findall(clause.text) if clause.place != "heading" else []
         latin = [name for name in capitals if name.lower() in clause.facts.rest]
+    yield from (letter for letter in _LETTER.findall(clause.text) if not evidence.has_letter(letter.lower()))
     for name in latin:
         lower = name.lower()
         known = lower in _OUR_OWN_NAMES or lower in UNIT_WORDS or evidence.has_name(lower)
@@ -53,10 +58,13 @@ def _tagged(text: str) -> list[tuple[str, str]]:
     tagged = rjieba.tag(text)
     # The tagger may part a surname from its given name.
     tagged += [(a + b, tag) for (a, _), (b, tag) in pairwise(tagged) if tag in _PERSON_TAGS and _SURNAME.fullmatch(a)]
+    tagged += [(a + b, "nr") for (a, _), (b, _) in pairwise(tagged) if _FAMILIAR.fullmatch(a + b)]
     return [(word, tag) for word, tag in tagged if tag.startswith("n") and len(word) > 1 and has_han(word)]
 
 
 def _is_new_name(word: str, tag: str, evidence: Evidence) -> bool:
+    if familiar := _FAMILIAR.fullmatch(word):
+        return (familiar[1] or familiar[2]) not in evidence.text
     # The tagger also marks ordinary words, and those tend to be made of the source's own characters.
     if (
         sum(char not in evidence.text for char in word.removesuffix("地区")) < 2

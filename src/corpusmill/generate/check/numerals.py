@@ -17,10 +17,10 @@ _WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
 _SCALE_WORD = "|".join(_SCALE_WORDS)
 NUMERAL = (
     rf"(?:\d{{1,3}}(?:,\d{{3}}){{1,5}}(?!\d)|\d{{1,40}})(?:\.\d{{1,40}})?"
-    rf"(?: ?(?:[百千]?[万亿]|千(?![克米瓦]))| (?:{_SCALE_WORD})\b)?"
+    rf"(?:[千万][1-9](?![\d\w])| ?(?:[百千]?[万亿]|千(?![克米瓦]))| (?:{_SCALE_WORD})\b)?"
     rf"|[{_HAN_DIGIT}十](?:[{_HAN_DIGIT}十拾百佰仟万亿]|千(?![克米瓦])){{0,24}}"
     rf"(?:点[{_HAN_DIGIT}]{{1,8}}(?![十刻{_HAN_DIGIT}])[万亿]?)?"
-    rf"|\b(?:{_WORD}|a (?:{_SCALE_WORD}))(?:[ -](?:{_WORD}|{_SCALE_WORD})\b){{0,8}}\b"
+    rf"|\b(?:{_WORD}|a (?:{_SCALE_WORD}))(?:(?:[ -]|(?<=hundred) and )(?:{_WORD}|{_SCALE_WORD})\b){{0,8}}\b"
 )
 _ARABIC = re.compile(r"([\d,.]+) ?(.*)")
 
@@ -29,6 +29,7 @@ def value_of(numeral: str) -> Fraction:
     """`numeral` is a match of NUMERAL, in lower case."""
     if arabic := _ARABIC.fullmatch(numeral):
         value = Fraction(arabic[1].replace(",", "")) * _SCALE_WORDS.get(arabic[2], 1)
+        value += Fraction(arabic[2][-1]) / 10 if arabic[2][-1:].isdigit() else 0  # 1万2
         for char in arabic[2]:
             value *= _SCALES.get(char, 1)
         return value
@@ -43,7 +44,7 @@ def value_of(numeral: str) -> Fraction:
 
 def _english(numeral: str) -> int:
     total = group = 0
-    for word in numeral.replace("-", " ").split():
+    for word in numeral.replace("-", " ").replace(" and ", " ").split():
         if (scale := _SCALE_WORDS.get(word, 0)) >= 1000:
             total, group = total + group * scale, 0
         else:

@@ -12,28 +12,34 @@ _UNIT_TABLE = """
 time 1/1000 毫秒 ms millisecond
 time 1 秒钟 秒 s sec second
 time 60 分钟 min minute
+time 900 刻钟
 time 3600 小时 钟头 h hr hour
 time 86400 天 日 自然日 day calendar-day
 time 604800 周 星期 礼拜 week
+time 1209600 fortnight
 workday 1 工作日 working-day business-day
 month 1 月 month
+month 3 季度
 month 12 年 周年 岁 year
 yuan 1/10 毛钱 毛 角
 yuan 1 元 块钱 yuan rmb cny
-dollar 1 美元 dollar usd
+dollar 1 美元 美金 dollar usd buck
 euro 1 欧元 euro
-percent 1 % percent
+pound 1 英镑 pound quid gbp
+percent 1 % percent per-cent
 percent 10 成
 percent 1/10 ‰
 percent 1/100 ‱
 degree 1 度 摄氏度 ℃ °c degree
 length 1/1000 毫米 mm millimetre millimeter
-length 1/100 厘米 cm centimetre centimeter
+length 1/100 厘米 公分 cm centimetre centimeter
 length 1 米 m metre meter
 length 1000 公里 千米 km kilometre kilometer
 mass 1 克 g gram
+length 1609 英里 mile
 mass 500 斤
-mass 1000 千克 公斤 kg kilogram
+mass 1000 千克 公斤 kg kilo kilogram
+mass 1000000 吨 tonne ton
 volume 1/1000 毫升 ml
 volume 1 升 l litre liter
 volt 1 伏特 伏 v volt
@@ -54,12 +60,13 @@ UNIT_WORDS = frozenset(_UNITS)
 _UNIT = "|".join(re.escape(unit).replace(r"\-", "[ -]") for unit in sorted(_UNITS, key=len, reverse=True))
 _ONE = r"每|\b(?:an?|last|past|next|per|each|every)\b"  # before a unit, these count one of it
 _QUANTITY = re.compile(
-    rf"(?P<before>[百千万]分之|[¥￥$€]|零下|负|minus |(?<![a-z\d%)\]])[-−](?=\d))?"
-    rf"(?P<numeral>{NUMERAL}|[半双]|half\b(?: an?\b)?|{_ONE})"
-    rf"(?:(?P<half>个半)|多?个?多?[ -]?)(?:(?P<unit>{_UNIT})(?:(?<=[a-z]{{2}})s)?(?![a-z])"
-    r"(?:(?P<and_half>半(?![价额]))|(?<=[米元])(?P<tenths>[一二三四五六七八九])(?![个十百条根]))?)?"
+    rf"(?P<before>[百千万]分之|[¥￥$€£]|零下|负(?!.[楼层])|minus |(?<![a-z\d%)\]])[-−](?=\d))?"
+    rf"(?P<numeral>{NUMERAL}|[半双]|\btwice\b|half\b(?: an?\b)?|{_ONE})"
+    rf"(?:(?P<half>个半| and a half )|多?个?多?[ -]?)(?:(?P<unit>{_UNIT})(?:(?<=[a-z]{{2}})s)?(?![a-z])"
+    r"(?:(?P<and_half>半(?![价额])| and a half)"
+    r"|(?<=[米元度])(?P<tenths>[一二三四五六七八九1-9])(?![\d.个十百条根张次份件人天小公斤瓶]))?)?"
 )
-_SIGNS = {"百分之": "%", "千分之": "‰", "万分之": "‱", "¥": "元", "￥": "元", "$": "dollar", "€": "euro"}
+_SIGNS = {"百分之": "%", "千分之": "‰", "万分之": "‱", "¥": "元", "￥": "元", "$": "dollar", "€": "euro", "£": "pound"}
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 MONTH_NAME = (
     "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -76,24 +83,37 @@ _DATES = [
         rf"\b(?P<month>{MONTH_NAME})\.?(?: (?P<day>\d\d?)(?:st|nd|rd|th)?\b|(?= \d{{4}}))(?:,? (?P<year>\d{{4}}))?",
     )
 ]
-_HOUR = "(?:十[一二]?|[两三四五六七八九])"
+_HAN_MINUTES = "[二三四五]?十[一二三四五六七八九]?|零[一二三四五六七八九]"
 _CLOCK = re.compile(
-    r"(?:(?P<late>下午|晚上|傍晚)|(?P<early>上午|早上|凌晨))?(?<![\d:])(?:(?P<hour>[012]?\d):(?P<minute>[0-5]\d)(?::[0-5]\d)?(?!\d)"
-    rf"|(?P<hours>[012]?\d|(?<=[午晨上晚夜里]){_HOUR}(?=点)|{_HOUR}(?=点[钟半整]|点[以之]?[前后]))"
-    r" ?[点时](?!位)(?:(?P<minutes>[0-5]?\d) ?分|(?P<half>半))?"
-    r"|(?P<round>1?\d)(?= ?[ap]m\b))(?P<pm> ?pm\b)?(?: ?am\b)?"
+    r"(?:(?P<late>下午|午后|[傍今明昨当每]?晚[上间]?)|(?P<early>上午|[今明]?早[上晨间]?|凌晨|清晨)|(?P<edge>中午|夜[里间]|[半深]夜))?"
+    r"(?<![\d:])(?:(?P<hour>[012]?\d):(?P<minute>[0-5]\d)(?::[0-5]\d)?(?!\d)"
+    r"|(?P<hours>[012]?\d(?= ?[点时])|(?<![一二三四五六七八九十百千零第])(?:十[一二]?|[两三四五六七八九零])(?=点)"
+    r"|(?<=[午晨夜里])一(?=点)|一(?=点[钟半整]))"
+    rf" ?[点时](?!位)(?:(?P<minutes>[0-5]?\d(?= ?分)|[0-5]\d(?!\d)|{_HAN_MINUTES})(?: ?分)?|(?P<part>半|[一三]刻)"
+    r"|(?![一二三四五六七八九](?![起定次般])))"
+    r"|(?P<round>1?\d)(?= ?[ap]\.?m\b))(?:(?P<pm> ?p\.?m\b)|(?P<am> ?a\.?m\b))?"
+    r"|\b(?P<named>noon|midday|midnight)\b"
 )
+_PARTS_OF_AN_HOUR = {"一刻": 15, "半": 30, "三刻": 45}
 _WEEKDAY = re.compile(
     r"(?:(?<![\d一两二三四五六七八九十每])周|每周|星期|礼拜)([一二三四五六日天])(?![次个般天日小]|到[^周星礼])"
+    r"|\b(mon|tues|wednes|thurs|fri|satur|sun)days?\b"
 )
+_DAY_NAMES = {
+    name: day
+    for names in ("一二三四五六日", "一二三四五六天", ["mon", "tues", "wednes", "thurs", "fri", "satur", "sun"])
+    for day, name in enumerate(names, 1)
+}
 _RANGE_GAP = re.compile(r" ?(?:[-~～–—到至]|to|and) ?")
 # Steps, parts and kinds are the writer's own count of what the source lists.
 _COUNTED = re.compile(
-    r"[台条次人名位块张份路件只套家间层级行页折座辆本盒瓶箱门节轮回]"
+    r"[台条次人名位块张份路件只套家间层级行页折座辆本盒瓶箱门节轮回遍勺片颗粒楼号袋包把根支杯碗趟栋针桌]"
+    r"|(?<=个)(?!\w{0,2}(?:步骤|方面|部分|阶段|问题|原因|要点|环节|条件|选项|版本|方案|档|类|等级|事项))"
     r"|(?<=[a-z][ -])(?!(?:main |key )?(?:step|part|way|kind|type|stage|thing|reason|option|case|condition|rule))[a-z]"
 )
-_SPOKEN_PRICE = re.compile(r"(?<=[\d一两二三四五六七八九十百千])块(?=[一二三四五六七八九]|\W|$)")
-_ROUGHLY = re.compile("一两|两三|三四|四五|五六|六七|七八|八九")
+_SPOKEN_PRICE = re.compile(r"(?<=[\d一两二三四五六七八九十百千])块(?=[一二三四五六七八九]|\d(?!\w)|\W|$)")
+_TWO = re.compile("双|twice")
+_ROUGHLY = re.compile("(?:.?十)?(?:一两|[两二]三|三[四五]|四五|五六|六七|七八|八九)[十百千万]?")
 _RELATIVE = re.compile(r"[前后第头同这那每有某另上下]$")  # 前一天 is a day, and no length of time
 _SUMS_UP = re.compile(r"^\W*$|(?:以下|如下|下列|上述|[这那共有]|分为?|\b(?:the|these|are) )$")
 _ONE_LETTER = ({"mass", "gigabyte"}, {"length", "megabyte"})  # 200G and 20M may be either
@@ -108,8 +128,11 @@ class Quantity(NamedTuple):
     value: Fraction
     number: Fraction
     certain: bool = True  # False for words that are often no figure at all: 一个, 十分, "one of"
+    either_half: bool = False  # of the day: 五点半 may be 5:30 or 17:30
 
     def agrees_with(self, other: "Quantity") -> bool:
+        if self.measure == other.measure and (self.either_half or other.either_half):
+            return self.number == other.number
         if self.measure and other.measure:
             if {self.measure, other.measure} in _ONE_LETTER and {self.text[-1], other.text[-1]} & {"g", "m"}:
                 return self.number == other.number
@@ -122,8 +145,8 @@ def take_dates(text: str) -> tuple[list[Quantity], str]:
     """The dates and times in lower-case text, and the text with blanks in their place."""
     found: list[Quantity] = []
 
-    def add(match: re.Match[str], measure: str, value: Fraction | int, *, certain: bool = True) -> str:
-        found.append(Quantity(match[0], match.start(), measure, Fraction(value), Fraction(value), certain))
+    def add(match: re.Match[str], measure: str, value: Fraction | int) -> str:
+        found.append(Quantity(match[0], match.start(), measure, Fraction(value), Fraction(value)))
         return " " * len(match[0])
 
     def date(match: re.Match[str]) -> str:
@@ -136,18 +159,23 @@ def take_dates(text: str) -> tuple[list[Quantity], str]:
         return add(match, "date month", month)
 
     def clock(match: re.Match[str]) -> str:
-        hour = value_of(match["hour"] or match["hours"] or match["round"])
-        hour += 12 if hour < 12 and (match["late"] or match["pm"]) else 0
-        minute = 30 if match["half"] else int(match["minute"] or match["minutes"] or 0)
-        spoken = match["hours"] and not (match["late"] or match["early"])
-        if spoken and hour < 12:  # 五点半 may be either
-            add(match, "date time", hour + 12 + Fraction(minute, 60), certain=False)
-        return add(match, "date time", hour + Fraction(minute, 60))
+        found.append(_time_of_day(match))
+        return " " * len(match[0])
 
     for pattern in _DATES:
         text = pattern.sub(date, text)
-    text = _WEEKDAY.sub(lambda day: add(day, "date weekday", min(7, "一二三四五六日天".index(day[1]) + 1)), text)
+    text = _WEEKDAY.sub(lambda day: add(day, "date weekday", _DAY_NAMES[day[1] or day[2]]), text)
     return found, _CLOCK.sub(clock, text)
+
+
+def _time_of_day(match: re.Match[str]) -> Quantity:
+    digits = match["hour"] or match["hours"] or match["round"] or ("0" if match["named"] == "midnight" else "12")
+    hour, is_late = value_of(digits), match["late"] or match["pm"]
+    minute = _PARTS_OF_AN_HOUR.get(match["part"]) or value_of(match["minute"] or match["minutes"] or "0")
+    time = hour + (12 if hour < 12 and is_late else 0) + Fraction(minute, 60)
+    is_placed = is_late or match["early"] or match["am"] or hour > 12 or digits[0] == "0"
+    certain = digits.isascii() or match[0] != digits + "点"  # 三点 may be three points
+    return Quantity(match[0], match.start(), "date time", time, time % 12, certain, not is_placed or hour == 12)
 
 
 def find_quantities(text: str) -> Iterator[Quantity]:
@@ -162,11 +190,9 @@ def find_quantities(text: str) -> Iterator[Quantity]:
         is_half, is_article = numeral.startswith(("半", "half")), bool(re.fullmatch(_ONE, numeral))
         if (is_half or is_article or numeral == "双") and not unit:
             continue
-        if _ROUGHLY.fullmatch(numeral):
-            measure, size = _UNITS.get(unit, ("", Fraction(1)))
-            yield from (Quantity(match[0], match.start(), measure, n * size, n, False) for n in map(value_of, numeral))
+        if _ROUGHLY.fullmatch(numeral) and not text.startswith("折", match.end()):
             continue
-        number = Fraction(1, 2) if is_half else Fraction(1) if is_article else value_of(numeral.replace("双", "两"))
+        number = Fraction(1, 2) if is_half else Fraction(1) if is_article else value_of(_TWO.sub("两", numeral))
         number += value_of(match["tenths"]) / 10 if match["tenths"] else 0
         number += Fraction(1, 2) if match["half"] or match["and_half"] else 0
         number *= -1 if before in ("零下", "负", "minus ", "-", "−") else 1
@@ -177,7 +203,13 @@ def find_quantities(text: str) -> Iterator[Quantity]:
         counted = (number > 2 or (number == 2 and not _SUMS_UP.search(text[: match.start()][-8:]))) and bool(
             _COUNTED.match(text, match.end())
         )
-        certain = numeral[0].isdigit() or counted or number > 10 or (bool(unit) and not is_article and numeral != "一")
+        certain = (
+            numeral[0].isdigit()
+            or counted
+            or numeral == "twice"
+            or number > 10
+            or (bool(unit) and not is_article and numeral != "一")
+        )
         certain |= numeral == "一" and measure in ("time", "month", "workday") and unit not in ("日", "月")
         certain &= not (numeral == "一" and _RELATIVE.search(text[max(0, match.start() - 1) : match.start()]))
         yield Quantity(match[0].strip(" -"), match.start(), measure, number * size, number, certain)

@@ -1,142 +1,200 @@
-"""Whether clauses find support in the source.
+"""What is known of each written word that the source does not plainly hold.
 
-A paraphrase has new words too, but they mean what the words that it dropped meant. An invention's come on top.
-Two small logistic models weigh that: one for each new word, one for its clause. benchmarks/grounding/fit.py fits them.
+A paraphrase has new words too, but they mean what the words that it dropped meant, and they are an editor's words.
+An invention's name things, and either come on top or take the place of a word that means something else.
 """
 
-import heapq
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from operator import truediv
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from corpusmill.generate.check.evidence import Evidence, editorial_words
-from corpusmill.generate.check.meaning import meanings, nearness, rarity
-from corpusmill.generate.check.problem import Problem
-from corpusmill.generate.check.statements import Clause
+import numpy as np
+from numpy.typing import NDArray
 
-_GAP = re.compile(r"有待补充|to be added", re.IGNORECASE)
-_NEAREST = 4  # sentences of the source
-_AROUND = 2  # written sentences on each side
-_NEW_IN_CELL = 0.4  # a cell is too short for the clause model: it fails when this share of it is new
-_DOUBT = 0.4  # a refused article costs a retry, and has many clauses, so a clause gets the benefit of some doubt
+from corpusmill.generate.check.alignment import Alignment, characters
+from corpusmill.generate.check.lexicon import kinds, senses
+from corpusmill.generate.check.meaning import Floats, is_listed, rarity
+from corpusmill.generate.check.passage import Passage, Places
+from corpusmill.generate.check.substitution import substitutions
+from corpusmill.generate.check.suspects import Suspects, gather
 
-
-class Word(NamedTuple):
-    """What is known of a word that the source lacks."""
-
-    one: float
-    nearness_to_source: float
-    nearness_to_dropped: float
-    characters_in_dropped: float
-    is_noun: float
-    is_one_character: float
-    rarity: float
-    source_size: float
+_PLAINLY_HELD = 0.75
+_LINKED = 0.55
+_JOINED = re.compile(r"(?:[并且及和与或、]|同时|\b(?:and|or|with) )\w?$")
+_GAPS = ("有待补充", "to be added")
 
 
-class Claim(NamedTuple):
-    """What is known of a clause."""
+class Habits(NamedTuple):
+    """Which words faithful writers bring in, which they take over from a source, and which they drop."""
 
-    one: float
-    novelty: float
-    known_words: float
-    has_facts: float
-    is_label: float
-    stands_in: float
-    novelty_of_newest: float
+    counts: dict[str, list[int]]  # of texts, in that order
+    directions: Floats  # of the meanings that are brought in, and of those that are dropped
 
-
-WORD_WEIGHTS = Word(1.8, -6.6, -4.4, -2.8, 1.9, 2.4, 0.7, 0.8)
-CLAIM_WEIGHTS = Claim(-4.5, 3.0, -1.0, -3.1, -8.1, -4.3, 3.0)
+    def of(self, passage: Passage) -> Floats:
+        counts = np.log1p([self.counts.get(word, (0, 0, 0)) for word in passage.words])
+        return np.column_stack([counts, passage.vectors @ self.directions.T])
 
 
-class Reading(NamedTuple):
-    clause: Clause
-    new: list[Word]
-    known_words: int
-    facts: int
-    stands_in: float  # how nearly its sentence is the best match of some sentence of the source
+def new_words(aligned: Alignment, habits: Habits) -> Suspects:
+    written = aligned.written
+    judged = np.array([not any(gap in clause.text.lower() for gap in _GAPS) for clause in written.clauses])
+    is_word = np.array([token.tag not in ("id", "=") for token in written.tokens])
+    held = (aligned.same * aligned.links).max(1) > _PLAINLY_HELD
+    rows = np.flatnonzero(is_word & ~held & judged[written.clause_of])
+    ours, theirs = (np.column_stack([habits.of(side), _traits(side)]) for side in (written, aligned.source))
+    by_clause = [values[written.clause_of] for values in _clause_features(aligned)]
+    by_word = (
+        *_word_features(aligned),
+        *_run_features(aligned),
+        *_gist_features(aligned),
+        *substitutions(aligned, theirs),
+    )
+    features = np.column_stack([ours, *by_word, *by_clause])
+    return gather(written.clause_of[rows], features[rows])
 
 
-def unsupported(sentences: list[list[Clause]], written: Evidence, evidence: Evidence) -> Iterator[Problem]:
-    for one in read_new_clauses(sentences, written, evidence):
-        novelties = [1 / (1 + math.exp(-_dot(word, WORD_WEIGHTS))) for word in one.new]
-        if one.clause.place != "cell":
-            if _dot(claim(one, novelties), CLAIM_WEIGHTS) > _DOUBT:
-                yield Problem("unsupported", one.clause.text)
-        elif one.clause.context[0] and sum(novelties) >= _NEW_IN_CELL * (len(one.new) + one.known_words + one.facts):
-            yield Problem("invented_cell", one.clause.text)
+def _traits(passage: Passage) -> Floats:
+    return np.array(
+        [
+            (
+                rarity(word),
+                tag[0] == "n",
+                tag[0] == "v",
+                tag[:2] in ("nr", "ns", "nz"),
+                len(word) == 1,
+                word.isascii(),
+                is_listed(word),
+                weight,
+                min(len(whole), 4) * (not word.isascii()),
+                is_capitalised,
+                word in kinds(),
+                word in senses(),
+            )
+            for (_, word, tag, _, whole, is_capitalised), weight in zip(passage.tokens, passage.weights, strict=True)
+        ],
+        np.float32,
+    )
 
 
-def claim(one: Reading, novelties: list[float]) -> Claim:
-    known, is_label = min(3, one.known_words), one.clause.place == "heading"
-    return Claim(1, sum(novelties), known, one.facts > 0, is_label, one.stands_in, max(novelties, default=0))
+def _word_features(aligned: Alignment) -> list[Floats]:
+    """Each kind of likeness: to any word of the source, to one at this place, and to one there that was dropped."""
+    exactly_used = (aligned.same * (0.3 + 0.7 * aligned.local_back)).max(0)
+    dropped = aligned.local * (1 - exactly_used)
+    likenesses = aligned.same, aligned.synonyms, aligned.kindred, aligned.nearness, aligned.spelling, aligned.likeness
+    features = [(likeness * where).max(1) for likeness in likenesses for where in (1, aligned.local, dropped)]
+    features += _characters_found(aligned, [np.ones_like(dropped), aligned.local, dropped])
+    unexplained = aligned.local * (1 - aligned.used)
+    supported = np.concatenate([[1], aligned.supported, [1]])
+    return [
+        *features,
+        (aligned.siblings * unexplained).max(1),
+        (aligned.siblings * (aligned.before + aligned.after).clip(0, 1) * (1 - aligned.used)).max(1),
+        (aligned.likeness * (aligned.before + aligned.after).clip(0, 1) * (1 - exactly_used)).max(1),
+        (aligned.links**2 / (0.1 + aligned.links.max(0))).max(1),
+        np.log1p((unexplained**2 * aligned.source.weights).sum(1)),
+        np.log1p(aligned.company.max(1)),
+        supported[:-2],
+        supported[2:],
+    ]
 
 
-def read_new_clauses(sentences: list[list[Clause]], written: Evidence, evidence: Evidence) -> Iterator[Reading]:
-    """Each clause with a word that the source lacks."""
-    source, size = meanings(evidence.words), math.log(len(evidence.words) + 5) - 3.5
-    matches = _matches(written, evidence)
-    best = [max(column) + 0.5 for column in zip(*matches, strict=True)]
-    places = {sentence[0].sentence: place for place, sentence in enumerate(written.sentences)}
-    for sentence in sentences:
-        place = places[sentence[0].sentence]
-        around = range(max(0, place - _AROUND), min(len(matches), place + _AROUND + 1))
-        said = " ".join(clause.text for other in around for clause in written.sentences[other]).lower()
-        told = (clause for other in _nearest(matches, place, around) for clause in evidence.sentences[other])
-        near = {word for clause in told for word in clause.words if word not in said}
-        near_meanings, characters = meanings(near), "".join(near)
-        stands_in = max(map(truediv, matches[place], best), default=0)
-        for clause in (clause for clause in sentence if clause.place != "code" and not _GAP.search(clause.text)):
-            words = [word for word in clause.words if word not in editorial_words()]
-            new = [
-                _word(word, source, near_meanings, characters, size) for word in words if not evidence.has_word(word)
-            ]
-            facts = len(clause.facts.identifiers) + sum(quantity.certain for quantity in clause.facts.quantities)
-            if new:
-                yield Reading(clause, new, len(words) - len(new), facts, stands_in)
-
-
-def _matches(written: Evidence, evidence: Evidence) -> list[list[float]]:
-    """For each written sentence, what it shares with each of the source's. A rare word or character counts most."""
+def _characters_found(aligned: Alignment, wheres: list[Floats]) -> Iterator[Floats]:
+    """The share of each word's characters that are there. The segmenter may cut them in other ways on each side."""
     holders = defaultdict(list)
-    for place, sentence in enumerate(evidence.sentences):
-        for piece in _pieces(sentence):
-            holders[piece].append(place)
-    matches = []
-    for sentence in written.sentences:
-        shared = [0.0] * len(evidence.sentences)
-        for piece in sorted(_pieces(sentence)):
-            for place in holders[piece]:
-                shared[place] += (0.5 if len(piece) == 1 else 1) / len(holders[piece])
-        matches.append(shared)
-    return matches
+    for column, token in enumerate(aligned.source.tokens):
+        for character in characters(token):
+            holders[character].append(column)
+    owned = [sorted(characters(token)) for token in aligned.written.tokens]
+    found = [(row, holders[one]) for row, own in enumerate(owned) for one in own if one in holders]
+    rows, sizes = np.array([(row, len(columns)) for row, columns in found], np.intp).reshape(-1, 2).T
+    cells = rows.repeat(sizes), np.array([column for _, columns in found for column in columns], np.intp)
+    for where in wheres:
+        best = np.maximum.reduceat(where[cells], np.cumsum(sizes) - sizes)
+        yield np.bincount(rows, best, len(owned)) / np.array(list(map(len, owned))).clip(1)
 
 
-def _pieces(sentence: Sequence[Clause]) -> set[str]:
-    words = {word for clause in sentence for word in clause.subject} - editorial_words()
-    figures = (f"={quantity.value}" for clause in sentence for quantity in clause.facts.quantities if quantity.certain)
-    return words.union(figures, *(word for word in words if not word.isascii()))
+def _run_features(aligned: Alignment) -> list[Floats]:
+    """Between the nearest well-linked tokens on each side: what was written there, and what the source had."""
+    written, source = aligned.written, aligned.source
+    before, after = _nearest(aligned.supported > _LINKED)
+    used_before, used_after = _nearest(aligned.used > _LINKED)
+    columns = np.append(aligned.links.argmax(1), 0)
+    left, right = columns[before], columns[after]
+    new, dropped = _running(written.weights * (1 - aligned.supported)), _running(source.weights * (1 - aligned.used))
+    clause_of = np.append(written.clause_of, -1)
+    return [
+        np.log1p(new[after] - new[before + 1]),
+        np.log1p(dropped[used_after[left]] - dropped[left + 1]),
+        np.log1p(dropped[right] - dropped[used_before[right] + 1]),
+        right - left == 1,
+        (right > left) & (right - left <= after - before + 1),
+        clause_of[before] == written.clause_of,
+        clause_of[after] == written.clause_of,
+        np.array([bool(_JOINED.search(written.text_before(place))) for place in before + 1]),
+    ]
 
 
-def _nearest(matches: list[list[float]], place: int, around: range) -> list[int]:
-    """Where a sentence shares little with any of the source's, its neighbours say which part it rewrites."""
-    context = [0.0, *map(sum, zip(*(matches[other] for other in around), strict=True)), 0.0]
-    scores = [own + 0.1 * sum(context[other : other + 3]) for other, own in enumerate(matches[place])]
-    return heapq.nlargest(_NEAREST, range(len(scores)), key=scores.__getitem__)
+def _nearest(marked: NDArray[np.bool_]) -> tuple[Places, Places]:
+    """The last marked place before each place, and the first after it. Beyond the ends, -1 and the length."""
+    marks, places = np.concatenate([[-1], np.flatnonzero(marked), [len(marked)]]), np.arange(len(marked))
+    return marks[np.searchsorted(marks, places) - 1], marks[np.searchsorted(marks, places, "right")]
 
 
-def _word(word: str, source: set[int], dropped: set[int], characters: str, size: float) -> Word:
-    import rjieba
-
-    reused = 0 if word.isascii() else sum(char in characters for char in word) / len(word)
-    is_noun = not word.isascii() and rjieba.tag(word)[0][1].startswith("n")
-    near = nearness(word, source), nearness(word, dropped)
-    return Word(1, *near, reused, is_noun, len(word) == 1, rarity(word), size)
+def _running(values: Floats) -> Floats:
+    return np.concatenate([[0], np.cumsum(values)])
 
 
-def _dot(values: Sequence[float], weights: Sequence[float]) -> float:
-    return sum(value * weight for value, weight in zip(values, weights, strict=True))
+def _gist_features(aligned: Alignment) -> list[Floats]:
+    """How near the words that only this side has are, taken together, to those that only the other side has."""
+    written, source = aligned.written, aligned.source
+    ours = written.total(written.vectors * (written.weights * (1 - aligned.same.max(1)))[:, None])
+    theirs = source.total(source.vectors * (source.weights * (1 - aligned.same.max(0)))[:, None])
+    ours, theirs = (side / (0.3 + np.linalg.norm(side, axis=1, keepdims=True)) for side in (ours, theirs))
+    local = np.maximum.reduceat(aligned.local, source.starts, 1)
+    together = (ours @ theirs.T)[written.clause_of]
+    topic = source.weights @ source.vectors
+    return [
+        together.max(1),
+        (together * local).max(1),
+        (written.vectors @ theirs.T * local).max(1),
+        written.vectors @ topic / (1 + np.linalg.norm(topic)),
+    ]
+
+
+def _clause_features(aligned: Alignment) -> list[Floats]:
+    written, source = aligned.written, aligned.source
+    supported, size = written.share(aligned.supported), written.total(written.weights)
+    facts = (
+        np.array([token.tag in ("id", "=") for token in written.tokens]) * aligned.supported * (written.weights > 0.5)
+    )
+    # A clause that rewrites one of the source's is that clause's best match. An added one is no clause's.
+    claims = aligned.clauses**2 / (0.2 + aligned.clauses.max(0))
+    left_over = source.total(source.weights * (1 - aligned.used))
+    nearest = written.total(aligned.company).argmax(1)
+    beside = np.concatenate([[0], left_over * (1 - source.share(aligned.used)), [0]])
+    new = written.total(written.weights * (1 - aligned.supported))
+    elsewhere = (new.sum() - new + 2) / (size.sum() - size + 5)
+    sentence = np.concatenate([[-1], written.sentence_of, [-1]])
+    places = np.array([clause.place for clause in written.clauses])
+    at = source.clause_of[nearest]
+    return [
+        supported,
+        np.log(size),
+        np.log1p(new),
+        written.total(facts).clip(0, 1),
+        np.log1p(claims.max(1)),
+        np.log1p(written.over_sentences(claims).max(1)),
+        np.log1p(left_over[at]),
+        np.log1p(beside[at] + beside[at + 2]),
+        written.over_sentences(new) / written.over_sentences(size),
+        elsewhere,
+        np.full(len(size), math.log(len(source.tokens) + 5), np.float32),
+        np.full(len(size), np.average(aligned.used, weights=source.weights), np.float32),
+        sentence[1:-1] != sentence[:-2],
+        sentence[1:-1] != sentence[2:],
+        places == "heading",
+        places == "cell",
+        np.array([bool(clause.row) for clause in written.clauses]),
+    ]

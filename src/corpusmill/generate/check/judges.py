@@ -1,0 +1,67 @@
+"""Small networks that weigh the suspects of each kind. benchmarks/grounding/fit.py fits them."""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from corpusmill.generate.check.alignment import Alignment
+from corpusmill.generate.check.meaning import Floats
+from corpusmill.generate.check.placement import figures
+from corpusmill.generate.check.polarity import denials
+from corpusmill.generate.check.statements import Clause
+from corpusmill.generate.check.support import Habits, new_words
+from corpusmill.generate.check.suspects import Suspects
+
+WEIGHTS = Path(__file__).with_name("weights.npz")
+REASONS = ("unsupported", "contradicted", "misplaced_number")
+_USUAL_CLAUSES = 12
+
+
+class Judge(NamedTuple):
+    """Several networks, one along each array's first axis, whose scores are averaged."""
+
+    first: Floats
+    first_bias: Floats
+    second: Floats
+    second_bias: Floats
+    last: Floats
+    last_bias: Floats
+
+    def scores(self, suspects: Suspects) -> Floats:
+        """Each suspect is seen alone, then beside the others of its clause. Above zero, it is a fault."""
+        alone = (suspects.features @ self.first + self.first_bias).clip(0)
+        together = np.zeros((len(alone), suspects.clauses.max() + 1, alone.shape[2]), np.float32)
+        np.add.at(together, (slice(None), suspects.clauses), alone)
+        both = np.concatenate([alone, np.log1p(together[:, suspects.clauses])], axis=2)
+        scores: Floats = ((both @ self.second + self.second_bias).clip(0) @ self.last + self.last_bias).mean(0)[:, 0]
+        return scores
+
+
+@cache
+def _fitted() -> tuple[Habits, list[Judge]]:
+    with np.load(WEIGHTS) as saved:
+        habits = Habits(dict(zip(saved["words"].tolist(), saved["counts"].tolist(), strict=True)), saved["directions"])
+        return habits, [Judge(*(saved[f"{reason}.{part}"] for part in Judge._fields)) for reason in REASONS]
+
+
+def find_suspects(aligned: Alignment, habits: Habits) -> list[Suspects]:
+    """In the order of REASONS."""
+    return [new_words(aligned, habits), denials(aligned), figures(aligned)]
+
+
+def doubt(clauses: int) -> float:
+    """A long text has more clauses to refuse by mistake, so each needs stronger evidence."""
+    return 1.3 * math.log(max(1, clauses / _USUAL_CLAUSES))
+
+
+def faults(aligned: Alignment) -> Iterator[tuple[str, Clause]]:
+    habits, judges = _fitted()
+    clauses = aligned.written.clauses
+    for reason, judge, suspects in zip(REASONS, judges, find_suspects(aligned, habits), strict=True):
+        if len(suspects.clauses):
+            guilty = suspects.clauses[judge.scores(suspects) > doubt(len(clauses))]
+            yield from ((reason, clauses[number]) for number in np.unique(guilty))
