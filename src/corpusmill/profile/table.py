@@ -14,6 +14,7 @@ class Table:
         """More than `capacity` different keys must not be placed."""
         self.size = 2 << capacity.bit_length()
         self.keys = np.zeros(self.size, np.uint64)
+        self._empty = True
 
     def place(self, keys: Array) -> Array:
         return self._probe(keys, claim=True)
@@ -24,6 +25,8 @@ class Table:
 
     def _probe(self, keys: Array, claim: bool) -> Array:
         slots: Array = (keys * _MIX >> np.uint64(65 - self.size.bit_length())).view(np.int64)
+        if claim and self._empty:  # every slot is free, which spares the first and costliest round its checks
+            self.keys[slots], self._empty = keys, False
         pending = np.flatnonzero(self.keys.take(slots) != keys)
         tried, keys = slots.take(pending), keys.take(pending)
         while len(pending):
