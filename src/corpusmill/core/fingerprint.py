@@ -66,11 +66,10 @@ def require_fresh_fingerprints() -> None:
     """Stop if DVC is judging this project by another version of the code than the one that is running."""
     if not FINGERPRINTS.is_dir():
         return
-    for package in package_names():
+    loaded = (f"import corpusmill.{name}".encode() for name in package_names() if f"corpusmill.{name}" in sys.modules)
+    for package in packages_used_by(*loaded):  # with those that only a job will import
         stored = FINGERPRINTS / package
-        if f"corpusmill.{package}" in sys.modules and (
-            not stored.is_file() or stored.read_text("utf-8") != fingerprint(package)
-        ):
+        if not stored.is_file() or stored.read_text("utf-8") != fingerprint(package):
             raise CorpusmillError(
                 f"the installed code or libraries differ from those in {stored}: run `corpusmill upgrade`"
             )

@@ -18,11 +18,12 @@ _UNSPACED = re.compile(f"[{UNSPACED}]")
 _WIDE_PUNCTUATION = re.compile("[\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f]")
 _LATIN_WORD = re.compile("[A-Za-z]+")
 _CLOSERS = "”’」』）》】\"')\\]"
-_SENTENCE_END = re.compile(
-    rf"[。！？]+[{_CLOSERS}]*\s*"
-    rf"|(?<=[{HAN}])[!?]+[{_CLOSERS}]*\s*"
-    rf"|(?<![.!?])[.!?]{{1,3}}[{_CLOSERS}]{{0,3}}\s+(?=[^a-z\s])"
-    r"|\n\s*"
+_SENTENCE_END = re.compile(  # opening with one class lets the search skip all that is not in it
+    r"[。！？.!?\n](?:"
+    rf"(?<=[。！？])[。！？]*[{_CLOSERS}]*\s*"
+    r"|(?<=\n)\s*"
+    rf"|(?<=[{HAN}][!?])[!?]*[{_CLOSERS}]*\s*"
+    rf"|(?<![.!?].)[.!?]{{0,2}}[{_CLOSERS}]{{0,3}}\s+(?=[^a-z\s]))"
 )
 _NO_END = re.compile(r"(?:\b(?:e\.g|i\.e|vs|cf|Mr|Mrs|Ms|Dr|Prof|No|Fig|St|[A-Z])|^\d+(?:\.\d+)*)$")
 
@@ -56,10 +57,13 @@ def split_sentences(text: str) -> list[str]:
     """Sentences with their trailing space, so that they join back into `text` exactly."""
     sentences, start = [], 0
     for end in _SENTENCE_END.finditer(text):
-        if end[0][0] == "." and _NO_END.search(text[max(start, end.start() - 12) : end.start()]):
-            continue
-        sentences.append(text[start : end.end()])
-        start = end.end()
+        mark, stop = end.span()
+        if text[mark] == ".":
+            before = text[max(start, mark - 12) : mark]
+            if _NO_END.search(before, before.rfind(" ") + 1):
+                continue
+        sentences.append(text[start:stop])
+        start = stop
     return [*sentences, text[start:]] if start < len(text) else sentences
 
 
