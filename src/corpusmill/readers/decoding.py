@@ -9,7 +9,8 @@ from corpusmill.readers.base import Refusal, UnreadableError
 # Left to choose among all encodings, the library misreads short files.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5hkscs", "cp1252"]
 # ASCII reads the same in most of them, and an opening such as "BMS" would pass for a picture's signature.
-_ASCII_RUN = re.compile(rb"\A[\t-~]{2}|(?<=[\t-~])[\t-~]{16,}(?=[\t-~]{2})")
+# This matches the first two characters, or the middle of a run; opening with a class lets the engine skip ahead.
+_ASCII_RUN = re.compile(rb"[\t-~](?:(?<!..)[\t-~]|(?<=[\t-~].)[\t-~]{15,}(?=[\t-~]{2}))", re.DOTALL)
 _HEAD_BYTES = 1 << 20
 _EVIDENCE_BYTES = 1000
 BAD_BYTE = "\udcff"  # no decoder gives this for good input, whereas good files do hold U+FFFD
