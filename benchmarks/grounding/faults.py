@@ -6,11 +6,6 @@ Each function gives the pairs of a text and a source that it can make of a row.
 import re
 from itertools import combinations
 
-import numpy as np
-
-from corpusmill.generate.check.lexicon import word_lines
-from corpusmill.generate.check.meaning import is_common, vectors
-
 _FLIPS = [
     (re.compile(pattern), words.split("/"))
     for pattern, words in (
@@ -83,22 +78,6 @@ def unsourced(row, aligned):
             yield row["rewrite"], row["source"].replace(source.clauses[best].text, "", 1), clause.text
 
 
-def renamed(row, aligned, names, draw):
-    """A name of the source with some of its characters from another name."""
-    for token in aligned.written.tokens:
-        name, text = token.whole, row["rewrite"]
-        if (
-            token.tag[:2] in ("nr", "ns", "nz", "nt")
-            and len(name) > 1
-            and not is_common(name)
-            and name in row["source"]
-        ):
-            start, other = draw.randrange(min(2, len(name))), draw.choice(names)
-            new = name[:start] + other[start : start + draw.choice((1, 2))]
-            if (new := new + name[len(new) :]) not in row["source"]:
-                yield new.join(text.rsplit(name, 1)), row["source"]
-
-
 def refilled(row, aligned, cells, draw):
     """A cell of words from another table."""
     for cell in wordy_cells(aligned):
@@ -110,40 +89,3 @@ def refilled(row, aligned, cells, draw):
 def wordy_cells(aligned):
     clauses = aligned.written.clauses
     return [one.text for one in clauses if one.row and len(one.text) > 1 and not one.facts.quantities]
-
-
-class Substitutes:
-    """Puts another thing of its kind, or a noun of roughly like meaning, for a noun of the source."""
-
-    def __init__(self, nouns):
-        self.nouns, self.vectors = nouns, vectors(nouns)
-        self.siblings, self.by_head = {}, {}
-        for noun in nouns:
-            self.by_head.setdefault((noun[-1], len(noun)), []).append(noun)
-        for line in word_lines("kinds.txt"):
-            for thing in line:
-                for name in thing.split("/"):
-                    self.siblings.setdefault(name, []).extend(other.split("/")[0] for other in line if other != thing)
-
-    def __call__(self, row, aligned, draw):
-        written, text = aligned.written, row["rewrite"]
-        for place, (_, _, tag, _, word, _) in enumerate(written.tokens):
-            whole = re.search(rf"\b{re.escape(word)}\b", text) if word.isascii() else word in text
-            if (
-                whole
-                and len(word) > 1
-                and written.weights[place] == 1
-                and text.count(word) == 1
-                and word in row["source"]
-            ):
-                others = [draw.choice(self.siblings[word])] if word in self.siblings else []
-                if tag == "n" or (tag == "eng" and re.search(rf"\b(?:the|a) {word}\b", text)):
-                    near = [
-                        self.nouns[n] for n in np.argsort(-self.vectors @ written.vectors[place], kind="stable")[12:120]
-                    ]
-                    others += [other for other in draw.sample(near, 6) if other.isascii() == word.isascii()][:1]
-                if tag[0] == "n" and len(word) > 2 and not word.isascii():
-                    others.append(draw.choice(self.by_head.get((word[-1], len(word)), [word])))
-                yield from (
-                    (text.replace(word, other), row["source"]) for other in others if other not in row["source"]
-                )

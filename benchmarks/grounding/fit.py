@@ -27,15 +27,17 @@ from corpusmill.generate.check.judges import REASONS, WEIGHTS, Judge, doubt, fin
 from corpusmill.generate.check.meaning import BITS, vectors
 from corpusmill.generate.check.opposites import opposites
 from corpusmill.generate.check.passage import Passage
+from corpusmill.generate.check.renaming import altered_names
 from corpusmill.generate.check.support import Habits
 from corpusmill.generate.check.suspects import Suspects, gather
 
 TUNING = Path(__file__).with_name("tuning")
 WORDS, POLARITY, FIGURES = range(3)
-NETWORKS, WIDTH, STEPS, BATCHES = 4, 16, 260, 13
-DECAY = (6e-3, 4e-3, 3e-3)
+NETWORKS, WIDTH, STEPS, BATCHES = 6, 16, 325, 13
+DECAY = (4e-3, 4e-3, 3e-3)
 THRESHOLDS = (1.7, 2.3, 1.0)  # chosen by --folds
 PARTS = 10
+KIND_WEIGHTS = {"term": 0.4}  # far more of these were written than of the other kinds
 
 
 class Example(NamedTuple):
@@ -97,7 +99,7 @@ def judge_of(kind, text, faithful):
     return FIGURES if kind in ("swap", "number", "date", "cell") and figures[0] != figures[1] else WORDS
 
 
-def examples(rows, place, aligned, habits, substitutes, names, cells):
+def examples(rows, place, aligned, habits, cells):
     row, draw = rows[place], random.Random(place)
 
     def example(kind, weight, judge, text, source, fault=None, faithful=row["rewrite"]):
@@ -111,6 +113,7 @@ def examples(rows, place, aligned, habits, substitutes, names, cells):
         by_rule = any(any(invented_facts(one, evidence)) for one in changed) or any(
             opposites(changed, written, evidence)
         )
+        by_rule = by_rule or any(altered_names(text, source))
         if by_rule and judge is not None:
             return Example(place, kind, weight, [gather([], [])] * len(REASONS), judge, True, len(written.clauses))
         pair = align(text, source)
@@ -125,13 +128,11 @@ def examples(rows, place, aligned, habits, substitutes, names, cells):
     yield example("faithful", 1, None, row["rewrite"], row["source"])
     written = [(kind, judge_of(kind, text, row["rewrite"]), text) for kind, text in inventions(row)]
     for number, (kind, judge, text) in enumerate(written):
-        yield example(kind if number == 0 else f"more {kind}", 1, judge, text, row["source"])
+        yield example(kind if number == 0 else f"more {kind}", KIND_WEIGHTS.get(kind, 1), judge, text, row["source"])
     made = [
-        *(("made term", 0.25, WORDS, pair) for pair in some(substitutes(row, aligned, draw), 1)),
-        *(("made name", 0.25, WORDS, pair) for pair in some(faults.renamed(row, aligned, names, draw), place % 2)),
-        *(("made cell", 0.4, WORDS, pair) for pair in some(faults.refilled(row, aligned, cells, draw), 2)),
-        *(("made clause", 0.2, WORDS, pair) for pair in some(faults.unsourced(row, aligned), 1)),
-        *(("made negation", 0.4, POLARITY, pair) for pair in some(faults.flipped(row), 2)),
+        *(("made cell", 0.15, WORDS, pair) for pair in some(faults.refilled(row, aligned, cells, draw), 2)),
+        *(("made clause", 0.05, WORDS, pair) for pair in some(faults.unsourced(row, aligned), 1)),
+        *(("made negation", 0.25, POLARITY, pair) for pair in some(faults.flipped(row), 2)),
         *(("made swap", 0.5, FIGURES, pair) for pair in some(faults.swapped(row, aligned), 2)),
         *(("made repeat", 0.2, FIGURES, pair) for pair in some(faults.repeated(row, aligned), 1)),
     ]
@@ -155,19 +156,10 @@ def examples(rows, place, aligned, habits, substitutes, names, cells):
 def read_examples(rows):
     alignments = [align(row["rewrite"], row["source"]) for row in rows]
     uses = list(map(word_uses, rows, alignments))
-    tokens = [token for aligned in alignments for token in aligned.source.tokens]
-    names = sorted({token.whole for token in tokens if token.tag in ("nr", "ns", "nz") and len(token.whole) > 1})
     cells = [cell for aligned in alignments for cell in faults.wordy_cells(aligned)]
-    substitutes = faults.Substitutes(
-        sorted({word for _, _, tag, _, word, _ in tokens if (tag[0] == "n" or tag == "eng") and len(word) > 1})
-    )
     # A row must not vouch for its own words, so its habits come from the other parts.
     habits = [fit_habits(use for n, use in enumerate(uses) if n % PARTS != part) for part in range(PARTS)]
-    found = [
-        one
-        for n, pair in enumerate(alignments)
-        for one in examples(rows, n, pair, habits[n % PARTS], substitutes, names, cells)
-    ]
+    found = [one for n, pair in enumerate(alignments) for one in examples(rows, n, pair, habits[n % PARTS], cells)]
     return found, fit_habits(uses)
 
 

@@ -26,8 +26,10 @@ class Alignment:
         of_a_kind = self._sharing(lambda token: [kind for kind, _ in kinds().get(token.word, ())]).clip(0, 1)
         self.siblings = of_a_kind * (1 - self.synonyms)
         self.nearness = written.vectors @ source.vectors.T
-        ours, theirs = ([len(characters(token)) for token in side.tokens] for side in (written, source))
-        self.spelling = (2 * self._sharing(characters) / np.add.outer(ours, theirs).clip(1)).astype(np.float32)
+        ours, theirs = (np.array([len(characters(t)) for t in side.tokens], np.float32) for side in (written, source))
+        spelt = self._sharing(characters)
+        self.spelling = 2 * spelt / np.add.outer(ours, theirs).clip(1)
+        self.extends = spelt == theirs.clip(1)  # 电源线 for 线
         self.kindred = self._sharing(_loose_senses).clip(0, 1) * (1 - self.siblings)
         alike = 1 - (1 - 0.3 * self.kindred) * (1 - 0.75 * self.spelling) * (
             1 - 0.8 * ((self.nearness - 0.25) / 0.5).clip(0, 1)

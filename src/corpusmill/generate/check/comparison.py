@@ -10,6 +10,7 @@ from corpusmill.generate.check.judges import faults
 from corpusmill.generate.check.opposites import opposites
 from corpusmill.generate.check.passage import Passage
 from corpusmill.generate.check.problem import Problem
+from corpusmill.generate.check.renaming import altered_names
 from corpusmill.generate.check.statements import Clause
 
 
@@ -18,6 +19,7 @@ def departures(text: str, source: str, whole: bool) -> list[Problem]:
     copied = {_wording(sentence) for sentence in evidence.sentences}
     clauses = [clause for sentence in written.sentences if _wording(sentence) not in copied for clause in sentence]
     problems = [problem for clause in clauses for problem in invented_facts(clause, evidence)]
+    problems += (Problem("invented_name", name) for name in altered_names(text, source))
     problems += (*opposites(clauses, written, evidence), *_judged(clauses, written, evidence))
     if whole:
         problems += left_out(written, evidence)

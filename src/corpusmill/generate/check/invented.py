@@ -32,7 +32,7 @@ def invented_facts(clause: Clause, evidence: Evidence) -> Iterator[Problem]:
 
 def _is_a_named_day(quantity: Quantity, evidence: Evidence) -> bool:
     """4月9日, where the source names the month once and goes on with 9号. The month is checked on its own."""
-    month, day = divmod(quantity.value, 100)
+    day = quantity.value % 100
     alone = rf"(?<![\d月]){day}(?: ?[号日]|st|nd|rd|th| ?(?:[-–到至]|to) ?\d\d? [a-z]{{3}})"
     return quantity.measure == "date" and re.search(alone, evidence.text) is not None
 

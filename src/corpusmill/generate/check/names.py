@@ -18,11 +18,11 @@ _CAPITALISED = re.compile(r"(?<=[a-z] )[A-Z][A-Za-z]+|\b[A-Za-z]+[A-Z][A-Za-z]*"
 _OUR_OWN_NAMES = frozenset(("faq", "faqs", "vs"))
 _PERSON_TAGS = frozenset(("nr", "nrfg"))
 _PLACE_OR_FIRM = re.compile(r"..(?:[省市县区镇州路街园山湖寺宫门站国]|公司|银行|大学|医院|集团)$")
-_SURNAME = re.compile(
+SURNAME = re.compile(
     "[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶程苏魏吕丁沈姚卢姜崔钟谭陆汪范金石廖贾夏韦高"
     "邹孟熊秦邱尹薛闫段雷侯陶黎贺顾郝龚邵钱严覃武戴莫孔汤康乔赖庞樊殷施翟倪俞章鲁葛伍聂柳岳梅纪童欧裴]"
 )
-_FAMILIAR = re.compile(rf"[小老阿]({_SURNAME.pattern})|({_SURNAME.pattern})(?:[姐哥总工叔姨]|师傅|老师|先生|女士)")
+_FAMILIAR = re.compile(rf"[小老阿]({SURNAME.pattern})|({SURNAME.pattern})(?:[姐哥总工叔姨]|师傅|老师|先生|女士)")
 _LETTER = re.compile(r"(?<![A-Za-z\d])[A-Z](?= ?[区栋座列组类级楼馆型线厅口班])|(?<=[a-z] )[B-HJ-Z](?![\w-])")
 _BODY_OR_ROLE = re.compile(
     r"..(?:[部局科院厅署队]|[事务]处|委员会|[事工]会|中心|经理|总监|主[任管席]|[队组科处部院校店班站厂]长|[程计医律药]师)$"
@@ -57,7 +57,7 @@ def _tagged(text: str) -> list[tuple[str, str]]:
 
     tagged = rjieba.tag(text)
     # The tagger may part a surname from its given name.
-    tagged += [(a + b, tag) for (a, _), (b, tag) in pairwise(tagged) if tag in _PERSON_TAGS and _SURNAME.fullmatch(a)]
+    tagged += [(a + b, tag) for (a, _), (b, tag) in pairwise(tagged) if tag in _PERSON_TAGS and SURNAME.fullmatch(a)]
     tagged += [(a + b, "nr") for (a, _), (b, _) in pairwise(tagged) if _FAMILIAR.fullmatch(a + b)]
     return [(word, tag) for word, tag in tagged if tag.startswith("n") and len(word) > 1 and has_han(word)]
 
@@ -78,5 +78,5 @@ def _is_new_name(word: str, tag: str, evidence: Evidence) -> bool:
             or (tag == "ns" and len(word) > 2 and is_common(word))
             or _BODY_OR_ROLE.search(word)
         )
-    is_person = tag in _PERSON_TAGS and _SURNAME.match(word.lstrip("老小")) and (len(word) > 2 or not is_common(word))
+    is_person = tag in _PERSON_TAGS and SURNAME.match(word.lstrip("老小")) and (len(word) > 2 or not is_common(word))
     return bool(is_person or _BODY_OR_ROLE.search(word))

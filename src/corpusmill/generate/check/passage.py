@@ -36,7 +36,7 @@ class Passage:
     def weights(self) -> Floats:
         """How much each token says."""
         editorial = editorial_words()
-        unsure = (token.quantity and not token.quantity.certain for token in self.tokens)
+        unsure = (token.tag == "who" or (token.quantity and not token.quantity.certain) for token in self.tokens)
         slight = [word in editorial or bool(doubt) for word, doubt in zip(self.words, unsure, strict=True)]
         return np.where(slight, 0.3, [0.7 if len(word) == 1 else 1 for word in self.words]).astype(np.float32)
 
@@ -49,6 +49,11 @@ class Passage:
     def text_before(self, place: int, size: int = 6) -> str:
         start = self.tokens[place].start
         return self.clauses[self.clause_of[place]].text[max(0, start - size) : start].lower()
+
+    def text_after(self, place: int, size: int = 6) -> str:
+        token = self.tokens[place]
+        end = token.start + len(token.whole if token.word.isascii() else token.word)
+        return self.clauses[self.clause_of[place]].text[end : end + size].lower()
 
     def total(self, values: Floats, axis: int = 0) -> Floats:
         """By clause."""

@@ -24,7 +24,7 @@ _MODAL = re.compile(
 _NEGATIVE_SENSE = re.compile(
     r"失[败效去灵]|丧失|错|异常|故障|免|远离|避|缺|停|拒|忽略|[绕跳]过|[排滤消]除|除外|防|闲置|[逾过]期|超[时过出]"
     r"|难|[看找读连收]不[到上]|不[足到同良适]|禁|忌|无|非|丢|漏|忘|断|坏|取消|作废|关闭|待|尚|空|售罄|暂缓|省[略去]"
-    r"|自[愿理备费付行]|用[完尽光]|耗尽|怕|异议|差异|另|少|保[持留]|照[常旧]|正常|合格|达标|相符|一致"
+    r"|自[愿理备费付行]|用[完尽光]|耗尽|怕|异议|差异|另[购行]|欠|少|保[持留]|正常|合格|达标|相符|一致"
     r"|fail|free|lack|stop|refus|ignor|avoid|prevent|exclud|except|block|away|off\b|less\b|clos|extra|separate"
     r"|omit|drop|eliminat|rule[ds] out|outstanding|pending|withdr|permanent|waive|forbid|prohibit|\bban|disabl"
     r"|silent|out of|preserv|ke(?:pt|ep)|\bmis|\bun(?!it|der|til)|\bnon|\blos[est]"
@@ -32,6 +32,8 @@ _NEGATIVE_SENSE = re.compile(
 _LIMITS = re.compile(
     r"仅|只(?!读)|限|至[少多]|最[多少高低迟晚]|以[内上下]|之?内|[之以]?前|\b(?:only|within|least|most|before)\b"
 )
+_INSISTS = re.compile(r"也|仍|亦|同样|照[常旧]|一并|\b(?:also|still|too|even)\b")
+_ALLOWS = re.compile(r"可(?!能)|允许|支持|需|须|已|\b(?:can|may|must|should|allowed)\b")
 _FORBIDS = re.compile(r"别|勿|禁|不[要得许准应宜]|never|do(?: not|n.t)")
 _HAS_NOT = re.compile(r"没|未|无$|no$|without")
 _ANSWER = re.compile(
@@ -186,6 +188,8 @@ class _Echoes:
             other.negative[best],
             bool(_NEGATIVE_SENSE.search(text[max(0, start - 4) : start + 4])),
             bool(_MODAL.search(text[max(0, start - 20) : start + 1 - text[start : start + 1].isascii()])),
+            bool(_INSISTS.search(text)) - bool(_INSISTS.search(own_text)),
+            bool(_ALLOWS.search(text)),
             other.limits[best],
             other.conditional[best],
             other.consequent[best],

@@ -1,6 +1,7 @@
 """Markdown as the clauses that it asserts, each with what stands around it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,6 +26,7 @@ _PAIRED = re.compile(r"(?<=[a-z]) and (?=(?:[A-Za-z]+ ){1,4}[$€]?\d|[$€]\d)"
 _FIGURE = re.compile(r"\d.{0,40} and ")
 _DATE_COMMA = re.compile(r"(?<=[a-z] \d)(\d?), (?=\d{4}\b)")
 _ASKER = re.compile(r"(?:用户|客户|顾客|买家|问|user|customer|human|q)[：:]", re.IGNORECASE)
+_SPEAKER = re.compile(r"[^\W\d]{1,12}[：:]")
 _TABLE_RULE = re.compile(r"[-:| ]+")
 
 
@@ -38,6 +40,7 @@ class Clause:
     column: "Clause | None" = None
     asks: bool = False
     from_asker: bool = False
+    speaker_end: int = 0  # where a label such as 客服： ends
 
     @property
     def labels(self) -> list[str]:
@@ -75,7 +78,17 @@ def read_clauses(markdown: str) -> list[Clause]:
             header = header or cells
         else:
             clauses += _prose(_after(_LINE_START, line), sentence, heading)
+    _mark_speakers(clauses)
     return clauses
+
+
+def _mark_speakers(clauses: list[Clause]) -> None:
+    """A label is a speaker's if it comes back, or if two of them make up a talk."""
+    labels = [(clause, found[0]) for clause in clauses if (found := _SPEAKER.match(clause.text))]
+    counts = Counter(label for _, label in labels)
+    for clause, label in labels:
+        if clause.place == "prose" and (counts[label] > 1 or (labels[0][0] is clauses[0] and len(counts) == 2)):
+            clause.speaker_end = len(label)
 
 
 def _after(opening: re.Pattern[str], line: str) -> str:

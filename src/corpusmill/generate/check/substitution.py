@@ -1,10 +1,13 @@
 """The word of the source whose place a written word takes, and how the two are related."""
 
+import math
+from itertools import takewhile
+
 import numpy as np
 
 from corpusmill.generate.check.alignment import Alignment
 from corpusmill.generate.check.meaning import Floats
-from corpusmill.generate.check.tokens import Token
+from corpusmill.generate.check.tokens import NAME_TAGS, Token
 
 
 def substitutions(aligned: Alignment, theirs: Floats) -> list[Floats]:
@@ -30,11 +33,25 @@ def substitutions(aligned: Alignment, theirs: Floats) -> list[Floats]:
     )
     ours, others = ({token.whole for token in side.tokens} for side in (written, source))
     shapes = [
-        (*_shape(token, other), token.whole in others, other.whole in ours)
-        for token, other in zip(written.tokens, map(source.tokens.__getitem__, columns), strict=True)
+        (*_shape(token, other), token.whole in others, other.whole in ours, *_verbatim(aligned, row, column))
+        for row, (token, column) in enumerate(zip(written.tokens, columns, strict=True))
+        for other in [source.tokens[column]]
     ]
     kept = aligned.same.max(0)[columns]
     return [*(matrix[pair] for matrix in matrices), aligned.siblings[pair], kept, theirs[columns], np.array(shapes)]
+
+
+def _verbatim(aligned: Alignment, row: int, column: int) -> tuple[float, ...]:
+    """How far the very same characters run on each side. Who copies those would have copied the word too."""
+    written, source = aligned.written, aligned.source
+    before = _run(written.text_before(row)[::-1], source.text_before(column)[::-1])
+    after = _run(written.text_after(row), source.text_after(column))
+    sizes = [len(run.strip()) / (3 if written.words[row].isascii() else 1) for run in (before, after)]
+    return *(math.log1p(size) for size in sizes), math.log1p(min(sizes))
+
+
+def _run(one: str, other: str) -> str:
+    return "".join(same for same, _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False)))
 
 
 def _shape(one: Token, other: Token) -> tuple[bool, ...]:
@@ -46,6 +63,7 @@ def _shape(one: Token, other: Token) -> tuple[bool, ...]:
         is_han and ours[-1:] == theirs[-1:],
         is_han and ours[:1] == theirs[:1],
         is_han and (ours in theirs or theirs in ours),
+        one.tag[:2] in NAME_TAGS and other.tag[:2] in NAME_TAGS,
         one.is_capitalised and other.is_capitalised,
         one.tag[0] == other.tag[0] == "n",
     )

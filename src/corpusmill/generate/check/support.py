@@ -19,9 +19,11 @@ from corpusmill.generate.check.meaning import Floats, is_listed, rarity
 from corpusmill.generate.check.passage import Passage, Places
 from corpusmill.generate.check.substitution import substitutions
 from corpusmill.generate.check.suspects import Suspects, gather
+from corpusmill.generate.check.tokens import NAME_TAGS
 
 _PLAINLY_HELD = 0.75
 _LINKED = 0.55
+_STRETCH = 16  # tokens
 _JOINED = re.compile(r"(?:[并且及和与或、]|同时|\b(?:and|or|with) )\w?$")
 _GAPS = ("有待补充", "to be added")
 
@@ -37,14 +39,18 @@ class Habits(NamedTuple):
         return np.column_stack([counts, passage.vectors @ self.directions.T])
 
 
-def new_words(aligned: Alignment, habits: Habits) -> Suspects:
+def doubtful_words(aligned: Alignment) -> Places:
     written = aligned.written
     judged = np.array([not any(gap in clause.text.lower() for gap in _GAPS) for clause in written.clauses])
     is_word = np.array([token.tag not in ("id", "=") for token in written.tokens])
     held = (aligned.same * aligned.links).max(1) > _PLAINLY_HELD
-    rows = np.flatnonzero(is_word & ~held & judged[written.clause_of])
+    return np.flatnonzero(is_word & ~held & judged[written.clause_of])
+
+
+def new_words(aligned: Alignment, habits: Habits) -> Suspects:
+    written, rows = aligned.written, doubtful_words(aligned)
     ours, theirs = (np.column_stack([habits.of(side), _traits(side)]) for side in (written, aligned.source))
-    by_clause = [values[written.clause_of] for values in _clause_features(aligned)]
+    by_clause = [values[written.clause_of] for values in (*_clause_features(aligned), *_share_features(aligned))]
     by_word = (
         *_word_features(aligned),
         *_run_features(aligned),
@@ -62,7 +68,7 @@ def _traits(passage: Passage) -> Floats:
                 rarity(word),
                 tag[0] == "n",
                 tag[0] == "v",
-                tag[:2] in ("nr", "ns", "nz"),
+                tag[:2] in NAME_TAGS,
                 len(word) == 1,
                 word.isascii(),
                 is_listed(word),
@@ -89,6 +95,7 @@ def _word_features(aligned: Alignment) -> list[Floats]:
     supported = np.concatenate([[1], aligned.supported, [1]])
     return [
         *features,
+        (aligned.extends * aligned.local).max(1),
         (aligned.siblings * unexplained).max(1),
         (aligned.siblings * (aligned.before + aligned.after).clip(0, 1) * (1 - aligned.used)).max(1),
         (aligned.likeness * (aligned.before + aligned.after).clip(0, 1) * (1 - exactly_used)).max(1),
@@ -175,6 +182,7 @@ def _clause_features(aligned: Alignment) -> list[Floats]:
     nearest = written.total(aligned.company).argmax(1)
     beside = np.concatenate([[0], left_over * (1 - source.share(aligned.used)), [0]])
     new = written.total(written.weights * (1 - aligned.supported))
+    anywhere = written.weights * (1 - aligned.likeness.max(1)) ** 2
     elsewhere = (new.sum() - new + 2) / (size.sum() - size + 5)
     sentence = np.concatenate([[-1], written.sentence_of, [-1]])
     places = np.array([clause.place for clause in written.clauses])
@@ -183,6 +191,7 @@ def _clause_features(aligned: Alignment) -> list[Floats]:
         supported,
         np.log(size),
         np.log1p(new),
+        np.log1p(written.total(anywhere)),
         written.total(facts).clip(0, 1),
         np.log1p(claims.max(1)),
         np.log1p(written.over_sentences(claims).max(1)),
@@ -198,3 +207,40 @@ def _clause_features(aligned: Alignment) -> list[Floats]:
         places == "cell",
         np.array([bool(clause.row) for clause in written.clauses]),
     ]
+
+
+def _share_features(aligned: Alignment) -> Iterator[Floats]:
+    """How much of the source only this clause accounts for, and only its sentence. An addition accounts for none."""
+    written, source = aligned.written, aligned.source
+    said = np.array([clause.place != "heading" for clause in written.clauses])[:, None]
+    by_clause = np.maximum.reduceat(aligned.likeness * (0.3 + 0.7 * aligned.local), written.starts)
+    stated = source.weights * np.array([0.3 if clause.asks else 1 for clause in source.clauses])[source.clause_of]
+    size = written.total(written.weights)
+    for group_of in (np.arange(len(size)), written.sentence_of):
+        starts = np.searchsorted(group_of, np.arange(group_of[-1] + 1))
+        own, claims = (np.maximum.reduceat(links, starts) for links in (by_clause, by_clause * said))
+        second, best = np.sort(np.vstack([claims, np.zeros(len(stated))]), axis=0)[-2:]
+        others = np.where(claims == best, second, best)
+        gain, sizes = (own - others).clip(0) * stated, np.add.reduceat(size, starts)
+        yield np.log1p(gain.sum(1))[group_of]
+        yield (gain.sum(1) / (1 + sizes))[group_of]
+        # The source's clause that it does most for, and how much of that clause the others leave to it.
+        shares = source.total(gain, 1) / (0.5 + source.total(stated))
+        left = source.total((1 - others) ** 2 * stated, 1)
+        yield shares.max(1)[group_of]
+        yield np.log1p(left[np.arange(len(left)), shares.argmax(1)])[group_of]
+        yield np.log(sizes)[group_of]
+    yield _left_between(aligned, stated)
+
+
+def _left_between(aligned: Alignment, stated: Floats) -> Floats:
+    """What is unaccounted for in the source, from where the clause before this one ends to where the next begins."""
+    written = aligned.written
+    before, after = _nearest(aligned.supported > _LINKED)
+    columns = aligned.links.argmax(1)
+    start = np.append(columns, -1)[before[written.starts]] + 1
+    end = np.append(columns, len(stated))[after[written.starts + written.sizes - 1]]
+    end = np.where((end >= start) & (end < start + _STRETCH), end, np.minimum(start + _STRETCH // 2, len(stated)))
+    dropped = _running(stated * (1 - aligned.used) ** 2)
+    left: Floats = np.log1p(dropped[end] - dropped[start])
+    return left

@@ -16,16 +16,17 @@ NEGATION = re.compile(
     r"|无(?![论线菌糖]|理由|条件|障碍|人机)[法需须]?|没(?!关系|收)[有法]?|未(?!来|成年)能?|[而并绝]非|禁止|严禁|[切请]?勿"
     r"|(?<![分区特级类性识个告差派辨鉴判])别(?![的人处名墅])[用再]?"
     r"|\b(?:no longer|not|no(?! (?:more|later|less|fewer) than)|never|cannot|without|neither|nor|nothing|nobody|none)\b"
-    r"|\b[a-z]+n['’]t\b|rather than|instead of"
+    r"|\b[a-z]+n['’]t\b|rather than|instead of|\bun(?=able\b|(?!it|der)[a-z]{3,}(?:ed|[ai]ble)\b)"
 )
 _ASKING = re.compile(r"(?<=(.))[不没](?=\1)|(?<=有)无|(?:不|没有?)(?=[？?])")  # 能不能, 行不？
+NAME_TAGS = "nr", "ns", "nz", "nt"
 _LONGEST_WORD = 4
 
 
 class Token(NamedTuple):
     start: int
     word: str
-    tag: str  # its part of speech, by jieba's letters; "id" for an identifier or address, "=" for a figure
+    tag: str  # its part of speech, by jieba's letters; or "id", "=" for a figure, "who" for a speaker
     quantity: Quantity | None = None
     whole: str = ""  # the compound or name that it is a piece of, or else the word itself
     is_capitalised: bool = False
@@ -42,7 +43,8 @@ def read_tokens(clause: Clause) -> list[Token]:
     tokens = [Token(max(0, text.find(name)), name, "id") for name in (*facts.identifiers, *facts.urls)]
     tokens = [token for token in tokens if not MASK.fullmatch(f"[{token.word.upper()}]")]
     tokens += (Token(quantity.start, f"={quantity.value}", "=", quantity) for quantity in facts.quantities)
-    tokens += _words(NEGATION.sub(lambda found: " " * len(found[0]), facts.rest), clause.text)
+    words = _words(NEGATION.sub(lambda found: " " * len(found[0]), facts.rest), clause.text)
+    tokens += (word._replace(tag="who") if word.start < clause.speaker_end else word for word in words)
     return sorted(tokens, key=lambda token: token.start)
 
 
