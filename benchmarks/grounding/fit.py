@@ -35,7 +35,7 @@ TUNING = Path(__file__).with_name("tuning")
 WORDS, POLARITY, FIGURES = range(3)
 NETWORKS, WIDTH, STEPS, BATCHES = 6, 16, 325, 13
 DECAY = (4e-3, 4e-3, 3e-3)
-THRESHOLDS = (1.7, 2.3, 1.0)  # chosen by --folds
+THRESHOLDS = (1.4, 2.3, 1.2)  # chosen by --folds
 PARTS = 10
 KIND_WEIGHTS = {"term": 0.4}  # far more of these were written than of the other kinds
 
@@ -142,15 +142,15 @@ def examples(rows, place, aligned, habits, cells):
             lines = zip(text.splitlines(), row["rewrite"].splitlines(), strict=False)
             line, true = next((pair for pair in lines if pair[0] != pair[1]), "||")
             if true[:1] not in "|#" and line[:1] not in "|#":
-                yield example("line faithful", 0.2, None, true, row["source"])
-                yield example("line invention", 0.2, judge, line, row["source"])
+                yield example("line faithful", 0.4, None, true, row["source"])
+                yield example("line invention", 0.12, judge, line, row["source"])
     if place % 5 == 0:
         longer = joined(rows, place, 5) if place % 2 else row | {"source": padded(rows, place, 1000)}
         rest, more = longer["rewrite"].removeprefix(row["rewrite"]), longer["source"].removeprefix(row["source"])
-        yield example("long faithful", 0.3, None, longer["rewrite"], longer["source"])
+        yield example("long faithful", 0.9, None, longer["rewrite"], longer["source"])
         chosen = [(judge, (text, row["source"])) for _, judge, text in written] + [one[2:] for one in some(made, 1)]
         for judge, (text, source, *fault) in chosen[-2:]:
-            yield example("long invention", 0.3, judge, text + rest, source + more, *fault, faithful=longer["rewrite"])
+            yield example("long invention", 0.2, judge, text + rest, source + more, *fault, faithful=longer["rewrite"])
 
 
 def read_examples(rows):

@@ -55,7 +55,7 @@ def find_suspects(aligned: Alignment, habits: Habits) -> list[Suspects]:
 
 def doubt(clauses: int) -> float:
     """A long text has more clauses to refuse by mistake, so each needs stronger evidence."""
-    return 1.3 * math.log(max(1, clauses / _USUAL_CLAUSES))
+    return 0.7 * math.log(max(1, clauses / _USUAL_CLAUSES))
 
 
 def faults(aligned: Alignment) -> Iterator[tuple[str, Clause]]:

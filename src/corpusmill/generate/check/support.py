@@ -4,7 +4,6 @@ A paraphrase has new words too, but they mean what the words that it dropped mea
 An invention's name things, and either come on top or take the place of a word that means something else.
 """
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -199,7 +198,6 @@ def _clause_features(aligned: Alignment) -> list[Floats]:
         np.log1p(beside[at] + beside[at + 2]),
         written.over_sentences(new) / written.over_sentences(size),
         elsewhere,
-        np.full(len(size), math.log(len(source.tokens) + 5), np.float32),
         np.full(len(size), np.average(aligned.used, weights=source.weights), np.float32),
         sentence[1:-1] != sentence[:-2],
         sentence[1:-1] != sentence[2:],
