@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from corpusmill.core.records import Record
 
@@ -36,6 +37,8 @@ _DATED = re.compile(
     r"(?:(?:生效|施行|实施|执行|修订|更新)(?:日期|时间)|effective(?: date)?|(?:takes?|into) (?:effect|force)"
     rf"|last (?:updated|revised))[:：| ]{{1,4}}(?:(?:as of|from|on) )?({_NUMERIC_DATE}|{_ENGLISH_DATE})"
 )
+_DATED_CUES = ("日期", "时间", "effect", "force", "last ")  # `_DATED` is slow, and needs one of these and a year
+_FOUR_DIGITS = re.compile(r"[\d〇○零一二三四五六七八九][\d〇○零一二三四五六七八九]{3}")
 
 
 def stated_date(record: Record) -> int:
@@ -55,7 +58,9 @@ def edition_date(document: Record) -> int:
 
 def _effective_dates(text: str) -> Iterator[int]:
     edges = text if len(text) <= 2 * _EDGE_CHARS else f"{text[:_EDGE_CHARS]}\n{text[-_EDGE_CHARS:]}"
-    for words in (*_IN_FORCE.findall(text), *_DATED.findall(edges.lower())):
+    edges = edges.lower()
+    dated = _DATED.findall(edges) if any(cue in edges for cue in _DATED_CUES) and _FOUR_DIGITS.search(edges) else []
+    for words in (*_IN_FORCE.findall(text), *dated):
         yield _date_in(_HAN_NUMBER.sub(_in_digits, _ORDINAL_ENDING.sub("", words)))
 
 
@@ -64,6 +69,7 @@ def _in_digits(number: re.Match[str]) -> str:
     return f"{tens or 1}{units or 0}" if ten else tens
 
 
+@lru_cache(256)  # the records of a file share its name
 def _date_in(text: str) -> int:
     for form in _DATES:
         if found := form.search(text):
