@@ -5,7 +5,7 @@ import pytest
 from support.documents import document, ledger, metrics, write_shards
 from support.jobs import drop_short
 
-from corpusmill.core import Params, Record, Stage, list_shards, read_folder
+from corpusmill.core import Made, Params, Record, Stage, list_shards, read_folder
 from corpusmill.core.outputs import LARGE_BYTES
 
 
@@ -83,6 +83,25 @@ def test_an_output_whose_cached_copy_is_lost_is_made_again(large_shard, workspac
     right = large_shard.read_bytes()
     damage(next(workspace.rglob("*.copy")))
     assert trim().read_bytes() == right
+
+
+def draft_letters(letter: str) -> Made[int]:
+    return Made({}, 1, drafts=[letter.encode() * 9, b""])
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"rot")])
+def test_a_draft_is_read_in_the_cache_made_again_if_lost_and_deleted_once_unused(workspace, damage):
+    def drafts(letter):
+        with Stage("draft", Params) as stage:
+            ((paths, _),) = stage.draft(draft_letters, [(letter,)])
+            return {path: path.read_bytes() for path in paths}
+
+    Path("params.yaml").write_text("draft: {}")
+    first = drafts("a")
+    assert list(first.values()) == [b"a" * 9, b""]
+    damage(next(iter(first)))
+    assert drafts("a") == first
+    assert drafts("b").keys() == set(workspace.rglob("*.draft"))
 
 
 def test_the_spare_of_a_deleted_output_goes_too(large_shard, workspace):

@@ -20,8 +20,6 @@ from corpusmill.core.cache import pack
 from corpusmill.core.metrics import share
 from corpusmill.core.shards import encode_rows
 
-# It stays, so that the next run need not write it again. Relative, since the path is part of a job's key.
-_UNSTAMPED = Path(".corpusmill/cache/unstamped")
 _SHORT_CHARS = 200
 _LENGTH_STEP = 200
 _LONGEST_BAND = 2000
@@ -43,19 +41,19 @@ def chunk_documents(stage: Stage[ChunkParams], source: str, target: str, dropped
     """`dropped` is the ledger of `dedup`: a link to a copy leads to the document that was kept."""
     markers, counts = load_params("markers", Markers), stage.counts
     counts.update({f"references/{name}": 0 for name in ("resolved", "dangling", "dangling_links", "no_room")})
-    shards, scratch, folder = list_shards(source), fresh_folder(_UNSTAMPED), fresh_folder(target)
-    jobs = [(shard, (scratch / shard.name).as_posix(), stage.params, markers) for shard in shards]
-    outlines = [_outlines_path(scratch / shard.name) for shard in shards]
+    shards, folder = list_shards(source), fresh_folder(target)
+    cuts = list(stage.draft(_cut_shard, [(shard, shard.name, stage.params, markers) for shard in shards]))
+    unstamped, outlines = ([drafts[place] for drafts, _ in cuts] for place in range(2))
     refs, cited = [], defaultdict[str, set[str]](set)
-    borrowed = _borrow(stage, stage.write(_cut_shard, jobs), outlines, dropped)
+    borrowed = _borrow(stage, (cut for _, cut in cuts), outlines, dropped)
     for resolved in stage.executor.run(_resolve_shard, zip(outlines, borrowed, strict=True)):
         counts.update(resolved.counts)
         refs.append(resolved.refs)
         for name, chunks in resolved.cited.items():
             cited[name].update(chunks)
     stamping = [
-        (scratch / shard.name, (folder / shard.name).as_posix(), markers, sorted(cited[shard.name]), own)
-        for shard, own in zip(shards, refs, strict=True)
+        (lines, (folder / shard.name).as_posix(), markers, sorted(cited[shard.name]), own)
+        for shard, lines, own in zip(shards, unstamped, refs, strict=True)
     ]
     list(stage.write(_stamp_shard, stamping))
     stage.metrics["short_share"] = share(counts["short"], counts["chunks"])
@@ -66,11 +64,7 @@ def chunk_documents(stage: Stage[ChunkParams], source: str, target: str, dropped
     )
 
 
-def _outlines_path(unstamped: Path) -> Path:
-    return unstamped.with_suffix(".outlines")
-
-
-def _cut_shard(shard: Path, unstamped: str, params: ChunkParams, markers: Markers) -> Made[_Cut]:
+def _cut_shard(shard: Path, name: str, params: ChunkParams, markers: Markers) -> Made[_Cut]:
     documents, chunks, outlines = read_rows(shard, Record), [], []
     for document in documents:
         own_params = params.for_source(document.source)
@@ -78,15 +72,15 @@ def _cut_shard(shard: Path, unstamped: str, params: ChunkParams, markers: Marker
         own = cut_with_blocks(document, own_params, markers, budget)
         chunks += [chunk for chunk, _ in own]
         if own and own_params.references:
-            outlines.append(outline(document, shard.name, own, partial(_room_for_refs, budget)))
+            outlines.append(outline(document, name, own, partial(_room_for_refs, budget)))
     lengths = [len(chunk.text) for chunk in chunks]
     bands = Counter(min(length // _LENGTH_STEP * _LENGTH_STEP, _LONGEST_BAND) for length in lengths)
     counts = {f"lengths/{band:04}": count for band, count in bands.items()}
     counts |= {"documents": len(documents), "chunks": len(chunks), "chars": sum(lengths)}
     counts["short"] = sum(length < _SHORT_CHARS for length in lengths)
     offers, wants = hash_keys(key for one in outlines for key in keys_of(one)), hash_keys(wanted_keys(outlines))
-    files = {unstamped: pack(encode_rows(chunks)), _outlines_path(Path(unstamped)).as_posix(): msgpack.encode(outlines)}
-    return Made(files, _Cut(offers.tobytes(), wants.tobytes(), counts))
+    cut = _Cut(offers.tobytes(), wants.tobytes(), counts)
+    return Made({}, cut, drafts=[pack(encode_rows(chunks)), msgpack.encode(outlines)])
 
 
 def _room_for_refs(budget: Budget, chunk: Record) -> int:

@@ -29,7 +29,9 @@ class Made(msgspec.Struct, Generic[Value]):
 
     files: dict[str, bytes]
     value: Value
+    drafts: list[bytes] = []  # files that only later steps of the same stage read
     stored: dict[str, str] = {}  # large files leave `files` for the cache, and stand here as digests
+    stored_drafts: list[str] = []  # and so do all drafts
 
 
 def fresh_folder(path: Path | str) -> Path:
@@ -57,6 +59,10 @@ def _copy_name(digest: str) -> str:
     return f".{digest}.copy"
 
 
+def draft_name(digest: str) -> str:
+    return f".{digest}.draft"
+
+
 def _spare(cache_folder: Path, path: str) -> Path:
     return cache_folder / f".{digest_bytes(os.fsencode(path))}.spare"
 
@@ -71,7 +77,10 @@ def store_files(made: Made[Value], cache_folder: Path) -> Made[Value]:
             write_by_rename(_spare(cache_folder, path), content)
         elif content:
             small[path] = content
-    return Made(small, made.value, stored)
+    drafts = list(map(digest_bytes, made.drafts))
+    for digest, content in zip(drafts, made.drafts, strict=True):
+        write_by_rename(cache_folder / draft_name(digest), content)
+    return Made(small, made.value, stored=stored, stored_drafts=drafts)
 
 
 class Placer:
@@ -83,12 +92,18 @@ class Placer:
 
     def place(self, made: Made[Value]) -> bool:
         """False if the cache has lost a file, so that the job must run again."""
+        if not all(map(self._has_draft, made.stored_drafts)):
+            return False
         if not all(self._place_large(path, digest) for path, digest in made.stored.items()):
             return False
         self._large += made.stored
         for path, content in made.files.items():
             Path(path).write_bytes(content)
         return True
+
+    def _has_draft(self, digest: str) -> bool:
+        path = self._cache.entry(draft_name(digest))
+        return path.is_file() and digest_file(path) == digest
 
     def _place_large(self, path: str, digest: str) -> bool:
         copy, target = self._cache.entry(_copy_name(digest)), Path(path)

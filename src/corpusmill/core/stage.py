@@ -15,7 +15,7 @@ from corpusmill.core.errors import one_line_errors
 from corpusmill.core.executor import Executor, Job
 from corpusmill.core.fingerprint import require_fresh_fingerprints
 from corpusmill.core.metrics import nest, share, summarise, write_metrics
-from corpusmill.core.outputs import Made, fill_empty_outputs, forget_outputs, fresh_folder, keep_spares
+from corpusmill.core.outputs import Made, draft_name, fill_empty_outputs, forget_outputs, fresh_folder, keep_spares
 from corpusmill.core.params import Params, load_params
 from corpusmill.core.progress import say
 from corpusmill.core.project import LEDGER, METRICS, cache_root, stop_calls_home
@@ -155,6 +155,11 @@ class Stage(Generic[StageParams]):
         Pass a job its files' paths as strings, in folders that exist. No two jobs may make the same file.
         """
         return (made.value for made in self.executor.run(function, jobs))
+
+    def draft(self, function: Callable[..., Made[Result]], jobs: Iterable[Job]) -> Iterator[tuple[list[Path], Result]]:
+        """As `write`, with where each job's `drafts` lie in the cache, to be read there until the stage ends."""
+        for made in self.executor.run(function, jobs):
+            yield [self.executor.cache.entry(draft_name(digest)) for digest in made.stored_drafts], made.value
 
     def measure(
         self, function: Callable[..., Result], source: Path | str, *arguments: Any

@@ -22,11 +22,9 @@ from corpusmill.dataset.pages import rejected_documents
 from corpusmill.dataset.params import Coverage, DatasetParams, Mix, Split
 from corpusmill.dataset.rows import INFO_FILE, form_of
 from corpusmill.dataset.split import held_out, training_twins
-from corpusmill.dataset.spool import Spool
+from corpusmill.dataset.spool import Shard, Spool
 from corpusmill.dataset.tally import measure_coverage, measure_files
 
-# They stay, so that the next run only has to copy them out. Relative, since the path is part of a job's key.
-_LINES = Path(".corpusmill/cache/lines")
 _NAMED = 10
 
 
@@ -60,21 +58,21 @@ def build_dataset(stage: Stage[DatasetParams], samples: str, pages: str, scored:
     stage.summary = _summary(stage)
 
 
-def _encode(
-    stage: Stage[DatasetParams], samples: str, pages: str, scored: str, sources: Sources
-) -> Iterator[tuple[Path, Encoded]]:
+def _encode(stage: Stage[DatasetParams], samples: str, pages: str, scored: str, sources: Sources) -> Iterator[Shard]:
     # Without the params that only the index answers to, so that a new mix encodes nothing again.
     split = Split(seed=stage.params.split.seed)
     params = replace(stage.params, parquet=False, wiki=True, split=split, mix=Mix(), coverage=Coverage())
     shared = params, sources, load_params("markers", Markers)
-    folder, shards = fresh_folder(_LINES / "samples"), list_shards(samples)
-    encoded = stage.write(encode_samples, [(shard, (folder / shard.name).as_posix(), *shared) for shard in shards])
-    yield from zip((folder / shard.name for shard in shards), encoded, strict=True)
-    folder, shards = fresh_folder(_LINES / "pages"), list_shards(pages) if stage.params.wiki else []
-    chunking = load_params("chunk", ChunkParams)
+    shards = list_shards(samples)
+    yield from _named(shards, stage.draft(encode_samples, [(shard, *shared) for shard in shards]))
+    shards, chunking = list_shards(pages) if stage.params.wiki else [], load_params("chunk", ChunkParams)
     slices = zip(shards, rejected_documents(stage.executor, shards, scored), strict=True)
-    jobs = [(shard, (folder / shard.name).as_posix(), *shared, chunking, rejected) for shard, rejected in slices]
-    yield from zip((folder / shard.name for shard in shards), stage.write(encode_pages, jobs), strict=True)
+    jobs = [(shard, *shared, chunking, rejected) for shard, rejected in slices]
+    yield from _named(shards, stage.draft(encode_pages, jobs))
+
+
+def _named(shards: list[Path], results: Iterator[tuple[list[Path], Encoded]]) -> Iterator[Shard]:
+    return (Shard(shard.name, lines, encoded) for shard, ((lines,), encoded) in zip(shards, results, strict=True))
 
 
 def _require_groups(spool: Spool, mix: Mix) -> None:

@@ -104,7 +104,7 @@ class _Sample(Struct, gc=False):
     messages: list[Message] = field(default_factory=list)
 
 
-def encode_samples(shard: Path, lines: str, params: DatasetParams, sources: Sources, markers: Markers) -> Made[Encoded]:
+def encode_samples(shard: Path, params: DatasetParams, sources: Sources, markers: Markers) -> Made[Encoded]:
     encoder = _Encoder(params, sources, markers)
     for sample in read_rows(shard, _Sample):
         metadata = encoder.describe(sample.id, sample.kind, sample.metadata)
@@ -113,12 +113,11 @@ def encode_samples(shard: Path, lines: str, params: DatasetParams, sources: Sour
                 encoder.add_text(sample.id, sample.text, metadata)
             else:
                 encoder.add_conversation(sample, metadata)
-    return encoder.finish(lines)
+    return encoder.finish()
 
 
 def encode_pages(
     shard: Path,
-    lines: str,
     params: DatasetParams,
     sources: Sources,
     markers: Markers,
@@ -139,7 +138,7 @@ def encode_pages(
             parts = cut_document(document, chunking.for_source(document.source), markers) if document.text else []
             for part in parts or [document]:
                 encoder.add_text(part.id, part.text, metadata)
-    return encoder.finish(lines)
+    return encoder.finish()
 
 
 class _Encoder:
@@ -200,7 +199,7 @@ class _Encoder:
         self._counts[f"reasons/{reason}"] += 1
         self._drops.append(ledger_row(metadata, reason, **detail))
 
-    def finish(self, path: str) -> Made[Encoded]:
+    def finish(self) -> Made[Encoded]:
         about = [row.metadata for row in self._rows]
         kinds = list(map(_KIND_OF_ROW, about))
         labels = {kind: _label(*kind) for kind in dict.fromkeys(kinds)}
@@ -219,7 +218,8 @@ class _Encoder:
         index["label"] = [numbers[labels[kind]] for kind in kinds]
         index["trust"] = [one.trust_score for one in about]
         index["domain_weight"] = [one.domain_weight for one in about]
-        return Made({path: lines}, Encoded(index.tobytes(), list(numbers), encode_rows(self._drops), self._counts))
+        encoded = Encoded(index.tobytes(), list(numbers), encode_rows(self._drops), self._counts)
+        return Made({}, encoded, drafts=[lines])
 
     def _safe(self, text: str) -> str:
         text, escaped = escape_end_tokens(without_controls(text), self._end_token)

@@ -13,10 +13,10 @@ from corpusmill.core.metrics import nest
 from corpusmill.core.project import LEDGER
 from corpusmill.core.shards import encode_rows
 from corpusmill.core.text import matches_source
-from corpusmill.dataset.encode import Encoded, ledger_row
+from corpusmill.dataset.encode import ledger_row
 from corpusmill.dataset.mix import Numbers
 from corpusmill.dataset.rows import Labelled
-from corpusmill.dataset.spool import Spool
+from corpusmill.dataset.spool import Shard, Spool
 
 _read_labelled = json.Decoder(Labelled).decode
 
@@ -25,24 +25,24 @@ class Ledger:
     def __init__(self, stage: str, counts: Counter[str]) -> None:
         self._folder, self._counts = fresh_folder(LEDGER / stage), counts
 
-    def noting(self, shards: Iterable[tuple[Path, Encoded]]) -> Iterator[tuple[Path, Encoded]]:
+    def noting(self, shards: Iterable[Shard]) -> Iterator[Shard]:
         """Pass `shards` on, and note what each one left out."""
-        for path, encoded in shards:
-            self._append(path.name, encoded.drops)
-            self._counts.update(encoded.counts)
-            yield path, encoded
+        for shard in shards:
+            self._append(shard.name, shard.encoded.drops)
+            self._counts.update(shard.encoded.counts)
+            yield shard
 
     def close(self, executor: Executor, spool: Spool, kept: Numbers, twins: dict[int, int], method: str) -> None:
         """Note the rows that are in no file, and count up."""
         lines = chain.from_iterable(spool.blocks(np.array(list(twins.values()), np.int64)))
         names = {row: _read_labelled(line).metadata.sample for row, line in zip(twins, lines, strict=True)}
         left_out = np.delete(np.arange(len(spool.index)), kept)
-        jobs = []
-        for shard, own in spool.by_shard(left_out):
+        shards, jobs = list(spool.by_shard(left_out)), []
+        for shard, own in shards:
             places, own_twins = left_out[own] - spool.firsts[shard], map(names.get, left_out[own].tolist())
             jobs.append((spool.paths[shard], places.tolist(), list(own_twins), method))
-        for (path, *_), drops in zip(jobs, executor.run(_explain, jobs), strict=True):
-            self._append(path.name, drops)
+        for (shard, _), drops in zip(shards, executor.run(_explain, jobs), strict=True):
+            self._append(spool.names[shard], drops)
         self._counts.update(
             +Counter({"reasons/in_training": len(twins), "reasons/not_in_mix": len(left_out) - len(twins)})
         )

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, repeat
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,16 +14,23 @@ from corpusmill.dataset.encode import INDEX, Encoded, Label
 _BLOCK_BYTES = 64_000_000  # read at once, so that a file is opened for many of its lines
 
 
+class Shard(NamedTuple):
+    name: str
+    lines: Path
+    encoded: Encoded
+
+
 class Spool:
-    def __init__(self, shards: Iterable[tuple[Path, Encoded]]) -> None:
-        """`shards` are the files of lines, each with what its job said of it."""
+    def __init__(self, shards: Iterable[Shard]) -> None:
         numbers: dict[Label, int] = {}
+        self.names: list[str] = []
         self.paths: list[Path] = []
         indexes, labels = bytearray(), [np.empty(0, np.uint32)]
-        for path, encoded in shards:
+        for name, path, encoded in shards:
             renumbered = np.array([numbers.setdefault(label, len(numbers)) for label in encoded.labels], np.uint32)
             labels.append(renumbered[np.frombuffer(encoded.index, INDEX)["label"]])
             indexes += encoded.index
+            self.names.append(name)
             self.paths.append(path)
         self.labels, self.index = list(numbers), np.frombuffer(indexes, INDEX)
         self.index["label"] = np.concatenate(labels)

@@ -16,8 +16,6 @@ from corpusmill.generate.samples.params import SamplesParams
 from corpusmill.generate.samples.sieve import Offer, Screen, ShardPaths, Sieve
 from corpusmill.generate.samples.twins import Asked, find_twins, index_questions
 
-# It stays, so that the next run need not write it again. Relative, since the path is part of a job's key.
-_UNSIFTED = Path(".corpusmill/cache/unsifted")
 _KINDS = ("text", "qa", "continuation", "dialogue")
 
 
@@ -30,7 +28,6 @@ def build_samples(stage: Stage[SamplesParams], source: str, target: str) -> None
     paths = {
         shard.name: ShardPaths(*(f"{f.as_posix()}/{shard.name}" for f in folders)) for shard in list_shards(source)
     }
-    fresh_folder(_UNSIFTED)  # with a model too, or a deleted document's text would stay there
     counts.update(dict.fromkeys(("in", "kept", "dropped", "samples", *(f"kinds/{kind}" for kind in _KINDS)), 0))
     with open_writer(llm, stage, source) as writer:
         if writer:
@@ -49,21 +46,19 @@ def _quote_samples(
     stage: Stage[SamplesParams], source: str, paths: dict[str, ShardPaths], markers: Markers, verdicts: Verdicts
 ) -> Iterator[dict[str, int]]:
     """With no model, all is done in jobs: screen each shard, find the twins among all, and sift each shard."""
-    params = stage.params
-    jobs = [(Path(source, name), (_UNSIFTED / name).as_posix(), params, markers, verdicts.file) for name in paths]
-    twins = find_twins(stage.executor, list(stage.write(_screen_shard, jobs)), params.question_similarity)
-    return stage.write(_sift_shard, zip((_UNSIFTED / name for name in paths), paths.values(), twins, strict=True))
+    jobs = [(Path(source, name), stage.params, markers, verdicts.file) for name in paths]
+    screened = list(stage.draft(_screen_shard, jobs))
+    twins = find_twins(stage.executor, [asked for _, asked in screened], stage.params.question_similarity)
+    return stage.write(_sift_shard, zip((drafts[0] for drafts, _ in screened), paths.values(), twins, strict=True))
 
 
-def _screen_shard(
-    shard: Path, unsifted: str, params: SamplesParams, markers: Markers, verdicts: Path | None
-) -> Made[Asked]:
+def _screen_shard(shard: Path, params: SamplesParams, markers: Markers, verdicts: Path | None) -> Made[Asked]:
     from corpusmill.generate.samples.extract import extract_samples  # its regexes take long to compile
 
     screen = Screen(params, markers, Verdicts.from_file(verdicts))
     offers = [screen.offer(one.chunk, one.samples) for one in extract_samples(read_rows(shard, Record), params)]
     questions = ((one.id, one.question) for offer in offers for one in offer.candidates if one.question is not None)
-    return Made({unsifted: pack(msgpack.encode(offers))}, index_questions(questions, params.question_similarity))
+    return Made({}, index_questions(questions, params.question_similarity), drafts=[pack(msgpack.encode(offers))])
 
 
 def _sift_shard(unsifted: Path, paths: ShardPaths, twins: dict[str, str]) -> Made[dict[str, int]]:
