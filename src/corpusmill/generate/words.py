@@ -1,4 +1,4 @@
-"""The words that carry a text's meaning, and the placeholders that stand where meaning is missing."""
+"""The words that carry a text's meaning."""
 
 import re
 from pathlib import Path
@@ -8,11 +8,6 @@ from corpusmill.core.text import HAN, split_words
 
 _FUNCTION_WORDS = frozenset(Path(__file__).with_name("function_words.txt").read_text("utf-8").split())
 _SUFFIX = re.compile(r"(?<=[a-z]{3})(?:ies|ied|ing|ed|es|ly|(?<!s)s|e|y)$")
-_PLACEHOLDER = re.compile(
-    r"_MASKED\]|有待补充|待补充|待填写|此处(?:省略|略去|填写|插入)|[（(【\[](?:略|待定|占位符?)[）)】\]]"
-    r"|TODO\b|TBD\b|FIXME\b|[Tt]o be (?:added|filled in)|[Ll]orem ipsum|\[(?:[Ii]nsert|[Yy]our|[Pp]laceholder)\b"
-    r"|XXX|×××|\{\{\{ ?\.|(?<=[是为型牌号])#[A-Z]{2}(?![A-Za-z\d])"
-)
 # What is measured, and its unit, describe the topic and are not it: 评分是4分, 3小时.
 _MEASURED = re.compile(rf"[{HAN}]{{2}}[是在为]?(?=\d[\d.]* ?[-分元])|(?<=\d) ?(?:个?小时|分钟|公里)|免费")
 _TOPIC_TAGS = frozenset(("n", "nz", "vn", "eng"))
@@ -28,10 +23,6 @@ def content_words(text: str) -> list[str]:
 
 def is_function_word(word: str) -> bool:
     return word in _FUNCTION_WORDS
-
-
-def has_placeholder(text: str) -> bool:
-    return _PLACEHOLDER.search(text) is not None
 
 
 def keywords(question: str) -> list[str]:
