@@ -1,11 +1,12 @@
 """Hashes: ids of records, seeded choices and digests of files."""
 
-from hashlib import blake2b, file_digest
+from hashlib import blake2b
 from pathlib import Path
 
 import xxhash
 
 ID_DIGITS = 20
+_BLOCK_BYTES = 120_000
 
 
 def make_id(*parts: object) -> str:
@@ -24,5 +25,8 @@ def digest_bytes(data: bytes) -> str:
 
 
 def digest_file(path: Path) -> str:
-    with path.open("rb") as file:
-        return file_digest(file, xxhash.xxh3_128).hexdigest()
+    digest = xxhash.xxh3_128()
+    with open(path, "rb", buffering=0) as file:
+        while block := file.read(_BLOCK_BYTES):  # hashlib.file_digest clears a large buffer for each small file
+            digest.update(block)
+    return digest.hexdigest()

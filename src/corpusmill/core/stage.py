@@ -1,6 +1,7 @@
 """The frame around every stage script: params in; shards, ledger, metrics and a summary line out."""
 
 import gc
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -18,7 +19,7 @@ from corpusmill.core.metrics import nest, share, summarise, write_metrics
 from corpusmill.core.outputs import Made, draft_name, fill_empty_outputs, forget_outputs, fresh_folder, keep_spares
 from corpusmill.core.params import Params, load_params
 from corpusmill.core.progress import say
-from corpusmill.core.project import LEDGER, METRICS, cache_root, stop_calls_home
+from corpusmill.core.project import DATA_STAGES, LEDGER, METRICS, cache_root, stop_calls_home
 from corpusmill.core.records import Output, Record
 from corpusmill.core.shards import encode_rows, list_shards, read_rows
 
@@ -87,6 +88,8 @@ class Stage(Generic[StageParams]):
     def _running(self) -> Iterator[None]:
         with one_line_errors(self.name), self._only_writer(), _seldom_collecting():
             stop_calls_home()
+            if self.name in DATA_STAGES:
+                os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers are what shares out the cores
             require_fresh_fingerprints()
             self.params = load_params(self._section, self._params_type)
             limit = cache_limit()
