@@ -33,9 +33,10 @@ from corpusmill.generate.check.suspects import Suspects, gather
 
 TUNING = Path(__file__).with_name("tuning")
 WORDS, POLARITY, FIGURES = range(3)
-NETWORKS, WIDTH, STEPS, BATCHES = 6, 16, 325, 13
+NETWORKS, WIDTH, STEPS, BATCHES = 6, 16, 520, 13
 DECAY = (4e-3, 4e-3, 3e-3)
-THRESHOLDS = (1.4, 2.3, 1.2)  # chosen by --folds
+THRESHOLDS = (1.1, 2.3, 1.0)  # chosen by --folds
+NOISE = 0.25  # on each feature, so that no judge leans on one alone
 PARTS = 10
 KIND_WEIGHTS = {"term": 0.4}  # far more of these were written than of the other kinds
 
@@ -174,6 +175,7 @@ def batch(found, judge, mean, spread):
 
 def cost(layers, biases, inputs, clause_of, text_of, invented, weights):
     """As Judge.scores, with each of the networks judged alone."""
+    inputs = inputs + NOISE * torch.randn_like(inputs)
     alone = (inputs @ layers[0].transpose(0, 1).flatten(1) + biases[0].flatten()).relu()
     together = torch.zeros(clause_of.max() + 1, NETWORKS * WIDTH).index_add(0, clause_of, alone).log1p()
     own, shared = (torch.block_diag(*half) for half in layers[1].split(WIDTH, 1))

@@ -49,6 +49,7 @@ def reasons(problems):
         ("班车晚6:15发车。", "班车六点一刻发车。"),
         ("4月8日布展，4月9日开展。", "4月8号布展，9号开展。"),
         ("浸泡20至30分钟，再晾15分钟。", "泡二三十分钟，再晾一刻钟。"),
+        ("The refund is the price minus 60.", "You get the price back, less 60."),
         ("周六、周日票价减少50%。", "周末票价减半。"),
         ("The desk opens at 6:30 on Friday.", "desk opens at half past six on Fri"),
         ("宠物不能进入餐厅。", "用户：宠物能进餐厅吗？\n客服：不能。"),
@@ -92,6 +93,7 @@ def test_another_way_to_write_a_fact_passes(text, source):
         ("还书箱由小李负责。", "还书箱由小王负责。", "invented_name"),
         ("车辆停在B区。", "车停A区。", "invented_name"),
         ("入住时需出示护照。", "入住时请出示身份证。", "unsupported"),
+        ("仪式改到观海厅。", "下雨就挪到听澜厅，仪式照常。", "invented_name"),
         ("借期为三天。", "。", "unsupported"),
     ],
 )

@@ -28,47 +28,45 @@ def _either(found: re.Match[str]) -> list[Reading]:
     return [reading for one in firsts if one for reading in ((one.measure, one.value), ("", one.number))]
 
 
-_IDIOMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], list[Reading]]]] = [
-    (re.compile(pattern), read)
-    for pattern, read in {
-        r"一半|[减对过]半|半[价额数]|五折|\bhal(?:f|ved)\b": lambda _: [("percent", 50)],
-        r"翻倍|翻一?番|加倍|\bdoubled?\b": lambda _: [("times", 2), ("", 2)],
-        r"\b(?:a couple of|a pair of)\b(?: (\w+))?": lambda found: [
-            (one.measure, one.value) for one in find_quantities(f"2 {found[1]}")
-        ],
-        r"(?<![\d/])(\d\d?)/(\d\d?)(?![\d/])": lambda found: [
-            reading
-            for month, day in (found.groups(), found.groups()[::-1])
-            for reading in (("date", 100 * int(month) + int(day)), ("date month", int(month)))
-        ],
-        r"\bonce\b": lambda _: [("", 1)],
-        r"半个?月": lambda _: [("time", 15 * _DAY)],
-        r"个把月": lambda _: [("month", 1)],
-        r"全天|round the clock|24/7": lambda _: [("time", _DAY)],
-        r"quarter of an hour": lambda _: [("time", 900)],
-        rf"(\d+|{_DIGIT})个(?:百分)?点": lambda found: [("percent", value_of(found[1]))],
-        rf"({_DIGIT})({_DIGIT})折": lambda found: [("", value_of(f"{found[1]}点{found[2]}"))],
-        r"上([百千万])|(?<![\d一二两三四五六七八九])([百千万])[来把余多]": lambda found: [
-            ("", value_of("一" + (found[1] or found[2])))
-        ],
-        rf"({_DIGIT}?十|)({_DIGIT}{{2}})(?=(\w{{0,5}}))": _either,
-        r"(?<![a-z\d.])(\d{1,3}(?:\.\d)?)([kw])\b": lambda found: [
-            ("", Fraction(found[1]) * (1000 if found[2] == "k" else 10_000))
-        ],
-        rf"\b(?:(half past|quarter past|quarter to)|at|by|before|after|until|till|from|to|around) ({_HOUR}|1?\d)\b"
-        r"( thirty| fifteen| forty-five)?": _spoken_time,
-        rf"\b({'|'.join(_ORDINALS)})\b": lambda found: [("", _ORDINALS.index(found[1]) + 1)],
-        rf"\b({'|'.join(_DAYS)})(?:s|rs?)?\b": lambda found: [("date weekday", _DAYS.index(found[1]) + 1)],
-        r"(?:周|星期|礼拜)([一二三四五六日天][一二三四五六日天、到至和]{1,12})": lambda found: [
-            ("date weekday", min(7, "一二三四五六日天".index(day) + 1)) for day in re.sub("[、到至和]", "", found[1])
-        ],
-        r"周末|双休|\bweekends?\b": lambda _: [("date weekday", 6), ("date weekday", 7)],
-        r"工作日|\bweekdays?\b": lambda _: [("date weekday", 1), ("date weekday", 5)],
-        rf"([一二三]?十?{_DIGIT}?)(?<=[一二三四五六七八九十])号": lambda found: [
-            ("time", value_of(found[1] or "零") * _DAY)
-        ],
-    }.items()
-]
+_READERS: dict[str, Callable[[re.Match[str]], list[Reading]]] = {
+    r"一半|[减对过]半|半[价额数]|五折|\bhal(?:f|ved)\b": lambda _: [("percent", 50)],
+    r"翻倍|翻一?番|加倍|\bdoubled?\b": lambda _: [("times", 2), ("", 2)],
+    r"\b(?:a couple of|a pair of)\b(?: (\w+))?": lambda found: [
+        (one.measure, one.value) for one in find_quantities(f"2 {found[1]}")
+    ],
+    r"(?<![\d/])(\d\d?)/(\d\d?)(?![\d/])": lambda found: [
+        reading
+        for month, day in (found.groups(), found.groups()[::-1])
+        for reading in (("date", 100 * int(month) + int(day)), ("date month", int(month)))
+    ],
+    r"\bonce\b": lambda _: [("", 1)],
+    r"半个?月": lambda _: [("time", 15 * _DAY)],
+    r"个把月": lambda _: [("month", 1)],
+    r"全天|round the clock|24/7": lambda _: [("time", _DAY)],
+    r"quarter of an hour": lambda _: [("time", 900)],
+    rf"(\d+|{_DIGIT})个(?:百分)?点": lambda found: [("percent", value_of(found[1]))],
+    rf"({_DIGIT})({_DIGIT})折": lambda found: [("", value_of(f"{found[1]}点{found[2]}"))],
+    r"上([百千万])|(?<![\d一二两三四五六七八九])([百千万])[来把余多]": lambda found: [
+        ("", value_of("一" + (found[1] or found[2])))
+    ],
+    rf"({_DIGIT}?十|)({_DIGIT}{{2}})(?=(\w{{0,5}}))": _either,
+    r"(?<![a-z\d.])(\d{1,3}(?:\.\d)?)([kw])\b": lambda found: [
+        ("", Fraction(found[1]) * (1000 if found[2] == "k" else 10_000))
+    ],
+    rf"\b(?:(half past|quarter past|quarter to)|at|by|before|after|until|till|from|to|around) ({_HOUR}|1?\d)\b"
+    r"( thirty| fifteen| forty-five)?": _spoken_time,
+    rf"\b({'|'.join(_ORDINALS)})\b": lambda found: [("", _ORDINALS.index(found[1]) + 1)],
+    rf"\b({'|'.join(_DAYS)})(?:s|rs?)?\b": lambda found: [("date weekday", _DAYS.index(found[1]) + 1)],
+    r"(?:周|星期|礼拜)([一二三四五六日天][一二三四五六日天、到至和]{1,12})": lambda found: [
+        ("date weekday", min(7, "一二三四五六日天".index(day) + 1)) for day in re.sub("[、到至和]", "", found[1])
+    ],
+    r"周末|双休|\bweekends?\b": lambda _: [("date weekday", 6), ("date weekday", 7)],
+    r"工作日|\bweekdays?\b": lambda _: [("date weekday", 1), ("date weekday", 5)],
+    rf"([一二三]?十?{_DIGIT}?)(?<=[一二三四五六七八九十])号": lambda found: [
+        ("time", value_of(found[1] or "零") * _DAY)
+    ],
+}
+_IDIOMS = [(re.compile(pattern), read) for pattern, read in _READERS.items()]
 
 
 def implied_figures(text: str) -> Iterator[Reading]:

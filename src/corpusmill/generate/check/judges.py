@@ -34,9 +34,9 @@ class Judge(NamedTuple):
     def scores(self, suspects: Suspects) -> Floats:
         """Each suspect is seen alone, then beside the others of its clause. Above zero, it is a fault."""
         alone = (suspects.features @ self.first + self.first_bias).clip(0)
-        together = np.zeros((len(alone), suspects.clauses.max() + 1, alone.shape[2]), np.float32)
-        np.add.at(together, (slice(None), suspects.clauses), alone)
-        both = np.concatenate([alone, np.log1p(together[:, suspects.clauses])], axis=2)
+        together = np.zeros((suspects.clauses.max() + 1, len(alone), alone.shape[2]), np.float32)
+        np.add.at(together, suspects.clauses, alone.swapaxes(0, 1))
+        both = np.concatenate([alone, np.log1p(together[suspects.clauses].swapaxes(0, 1))], axis=2)
         scores: Floats = ((both @ self.second + self.second_bias).clip(0) @ self.last + self.last_bias).mean(0)[:, 0]
         return scores
 
@@ -55,7 +55,7 @@ def find_suspects(aligned: Alignment, habits: Habits) -> list[Suspects]:
 
 def doubt(clauses: int) -> float:
     """A long text has more clauses to refuse by mistake, so each needs stronger evidence."""
-    return 0.7 * math.log(max(1, clauses / _USUAL_CLAUSES))
+    return 0.6 * math.log(max(1, clauses / _USUAL_CLAUSES))
 
 
 def faults(aligned: Alignment) -> Iterator[tuple[str, Clause]]:

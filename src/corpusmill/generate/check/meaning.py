@@ -49,6 +49,6 @@ def vectors(words: Sequence[str]) -> Floats:
     """Of length one, so that a product is 1 for the same word and about 0 by chance. Zero for an unlisted word."""
     rows, signs = _table()
     found = np.array([rows.get(word, -1) for word in words], np.intp)
-    unit: Floats = (np.unpackbits(signs[found], axis=1) * np.float32(2) - 1) / np.float32(math.sqrt(BITS))
+    unit: Floats = np.where(np.unpackbits(signs[found], axis=1), BITS**-0.5, -(BITS**-0.5)).astype(np.float32)
     unit[found < 0] = 0
     return unit

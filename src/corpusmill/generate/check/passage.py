@@ -46,14 +46,17 @@ class Passage:
     def places(self, clause: Clause | None) -> range:
         return self.span(self._numbers[id(clause)]) if id(clause) in self._numbers else range(0)
 
+    def clause_at(self, place: int) -> Clause:
+        return self.clauses[int(self.clause_of[place])]
+
     def text_before(self, place: int, size: int = 6) -> str:
         start = self.tokens[place].start
-        return self.clauses[self.clause_of[place]].text[max(0, start - size) : start].lower()
+        return self.clause_at(place).text[max(0, start - size) : start].lower()
 
     def text_after(self, place: int, size: int = 6) -> str:
         token = self.tokens[place]
         end = token.start + len(token.whole if token.word.isascii() else token.word)
-        return self.clauses[self.clause_of[place]].text[end : end + size].lower()
+        return self.clause_at(place).text[end : end + size].lower()
 
     def total(self, values: Floats, axis: int = 0) -> Floats:
         """By clause."""

@@ -60,7 +60,8 @@ UNIT_WORDS = frozenset(_UNITS)
 _UNIT = "|".join(re.escape(unit).replace(r"\-", "[ -]") for unit in sorted(_UNITS, key=len, reverse=True))
 _ONE = r"每|\b(?:an?|last|past|next|per|each|every)\b"  # before a unit, these count one of it
 _QUANTITY = re.compile(
-    rf"(?P<before>[百千万]分之|[¥￥$€£]|零下|负(?!.[楼层])|minus |(?<![a-z\d%)\]])[-−](?=\d))?"
+    rf"(?P<before>[百千万]分之|[¥￥$€£]|零下|负(?!.[楼层])|minus (?=[\w.]+ ?(?:degree|°|℃|c\b))"
+    r"|(?<![a-z\d%)\]])[-−](?=\d))?"
     rf"(?P<numeral>{NUMERAL}|[半双]|\btwice\b|half\b(?: an?\b)?|{_ONE})"
     rf"(?:(?P<half>个半| and a half )|多?个?多?[ -]?)(?:(?P<unit>{_UNIT})(?:(?<=[a-z]{{2}})s)?(?![a-z])"
     r"(?:(?P<and_half>半(?![价额])| and a half)"
