@@ -218,7 +218,7 @@ def _share_features(aligned: Alignment) -> Iterator[Floats]:
         starts = np.searchsorted(group_of, np.arange(group_of[-1] + 1))
         own, claims = (np.maximum.reduceat(links, starts) for links in (by_clause, by_clause * said))
         second, best = np.sort(np.vstack([claims, np.zeros(len(stated))]), axis=0)[-2:]
-        others: Floats = np.where(claims == best, second, best)
+        others = np.asarray(np.where(claims == best, second, best))
         gain, sizes = (own - others).clip(0) * stated, np.add.reduceat(size, starts)
         yield np.log1p(gain.sum(1))[group_of]
         yield (gain.sum(1) / (1 + sizes))[group_of]
