@@ -37,7 +37,8 @@ def main(folder: Path) -> None:
         print(f"cold: {cold.cpu:.1f} CPU-s for {megabytes(files):.0f} MB; largest process {cold.peak_mb:.0f} MB")
         print(f"nothing to do: {cost(REPRO, project).cpu:.1f} CPU-s")
         before = shards(project)
-        cache = megabytes(files_in(project / ".corpusmill/cache"))
+        unshared = [path for path in files_in(project / ".corpusmill/cache") if path.stat().st_nlink == 1]
+        cache = megabytes(unshared)
         print(f"sharded outputs: {sum(before.values()) / 1e6:.0f} MB; side cache: {cache:.0f} MB")
 
         document = project / "data/raw/会议室使用须知.md"

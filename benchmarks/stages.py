@@ -5,10 +5,13 @@ python benchmarks/stages.py FOLDER
 
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from projects import cost, files_in, megabytes, new_project, run_stage, run_stages
 from ruamel.yaml import YAML
+
+BUSY_WORK = "for number in range(30_000_000): str(number)"
 
 
 def tokenize_rate(project: Path) -> float:
@@ -24,6 +27,14 @@ def tokenize_rate(project: Path) -> float:
     return megabytes(files_in(project / "data/dataset", "pt_*.jsonl")) / run_stage(project, "tokenize").cpu
 
 
+def speed_up_of_the_machine(project: Path) -> float:
+    """What two plain loops gain side by side. Two virtual cores are often halves of a real one."""
+    words = [sys.executable, "-c", BUSY_WORK]
+    with ThreadPoolExecutor(2) as pool:
+        together = max(each.wall for each in pool.map(cost, [words] * 2, [project] * 2))
+    return 2 * cost(words, project).wall / together
+
+
 def main(folder: Path) -> None:
     files = files_in(folder)
     with new_project(folder, files) as project:
@@ -32,6 +43,7 @@ def main(folder: Path) -> None:
         two = run_stages(project, CORPUSMILL_WORKERS="2")
         cached = run_stages(project, CORPUSMILL_WORKERS="1")
         help_seconds = cost(["corpusmill", "--help"], project).wall
+        ceiling = speed_up_of_the_machine(project)
         tokenized = tokenize_rate(project)
     print(f"{'stage':10}{'CPU-s':>8}{'peak MB':>9}{'2 workers':>11}{'cached s':>10}")
     for stage, alone in one.items():
@@ -40,6 +52,7 @@ def main(folder: Path) -> None:
     size, cpu = megabytes(files), sum(each.cpu for each in one.values())
     speed_up = sum(each.wall for each in one.values()) / sum(each.wall for each in two.values())
     print(f"{size:.1f} MB: {size / cpu:.2f} MB per CPU-second; two workers give {speed_up:.2f} times one")
+    print(f"two plain loops on this machine give {ceiling:.2f} times one")
     print(f"tokenize: {tokenized:.1f} MB per CPU-second")
     print(f"corpusmill --help: {help_seconds:.2f} s")
 
