@@ -19,9 +19,14 @@ def cold(project, monkeypatch):
     return project
 
 
+def as_in_a_terminal():
+    os.setsid()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell's background jobs inherit an ignored Ctrl-C
+
+
 def start(project, stage, *prefix):
     words = [*prefix, sys.executable, "-P", f"stages/{stage}.py"]
-    return subprocess.Popen(words, cwd=project.path, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    return subprocess.Popen(words, cwd=project.path, stderr=subprocess.PIPE, text=True, preexec_fn=as_in_a_terminal)
 
 
 def entries(project, stage="*"):
