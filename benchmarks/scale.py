@@ -2,7 +2,7 @@
 
     python benchmarks/scale.py FOLDER [SHAPE ...]
 
-FOLDER holds JSONL files whose rows have a `text`. A build takes about 17 times their size on disk.
+FOLDER holds JSONL files whose rows have a `text`. A build takes about 20 times their size on disk.
 """
 
 import json
