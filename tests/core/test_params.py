@@ -2,6 +2,7 @@ import pytest
 
 from corpusmill.chunk import ChunkParams
 from corpusmill.core import Markers, UsageError, load_params
+from corpusmill.core.params import _parse, _parse_once, read_params_file
 from corpusmill.core.sources import Sources
 from corpusmill.dataset import DatasetParams
 
@@ -53,3 +54,17 @@ def test_the_first_source_rule_counts(workspace):
     sources = load_params("sources", Sources)
     assert sources.describe("a/b/c.md") == (0.6, "law", "law")
     assert sources.describe("a/c.md") == (0.9, "a", "a")
+
+
+@pytest.mark.parametrize(
+    "value", ["[1, 1.0, true, no, 2e-5, ~, 中]", "2024-01-02", "{1: a}", ".inf", "9" * 30, "!!set {a}"]
+)
+def test_params_read_the_same_from_the_cache(workspace, value):
+    (entry := workspace / ".corpusmill/cache/params").parent.mkdir(parents=True)
+    for text in (f"a: {value}", f"b: {value}"):
+        (workspace / "params.yaml").write_text(text, "utf-8")
+        for is_damaged in (False, False, True):
+            if is_damaged:
+                entry.write_bytes(b"rot")
+            _parse_once.cache_clear()
+            assert repr(read_params_file()) == repr(_parse(text))

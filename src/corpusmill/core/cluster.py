@@ -1,7 +1,6 @@
 """Running jobs on a Ray cluster whose nodes all see the project at the same path."""
 
 import faulthandler
-import logging
 import os
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -24,6 +23,8 @@ def run_on_ray(batch: Batch, is_retry: bool) -> dict[Path, Failure]:
 
 def _connect() -> Any:
     """Join a cluster that is running. None is ever started from here."""
+    import logging
+
     try:
         import ray
     except ImportError:

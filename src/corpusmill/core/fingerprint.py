@@ -1,17 +1,19 @@
 """Code as a dependency: a digest of each package's files and of the libraries that shape its output."""
 
+import os
 import re
 import sys
+from collections.abc import Iterable
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 
 from corpusmill.core.errors import CorpusmillError
 from corpusmill.core.ids import digest_bytes
+from corpusmill.core.installed import installed_version
 from corpusmill.core.project import FINGERPRINTS
 
 SOURCE = Path(__file__).resolve().parent.parent
-_IMPORT = re.compile(rb"^\s*(?:from|import) corpusmill\.(\w+)", re.MULTILINE)
+_PACKAGE = re.compile(rb" corpusmill\.(\w+)")  # an opening literal lets the search skip ahead
 
 
 def package_names() -> list[str]:
@@ -20,16 +22,13 @@ def package_names() -> list[str]:
 
 @cache
 def _files(package: str) -> dict[str, bytes]:
-    folder = SOURCE / package
-    paths = (path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
-    return dict(sorted((path.relative_to(folder).as_posix(), path.read_bytes()) for path in paths))
-
-
-def _version(library: str) -> str:
-    try:
-        return metadata.version(library)
-    except metadata.PackageNotFoundError:
-        return "absent"
+    root, files = os.path.join(SOURCE, package, ""), {}
+    for folder, below, names in os.walk(root):
+        below[:] = set(below) - {"__pycache__"}
+        for path in filter(os.path.isfile, (os.path.join(folder, name) for name in names)):
+            with open(path, "rb", buffering=0) as file:
+                files[path.removeprefix(root).replace(os.sep, "/")] = file.read()
+    return dict(sorted(files.items()))
 
 
 @cache
@@ -38,18 +37,31 @@ def fingerprint(package: str) -> str:
     files = _files(package)
     code = digest_bytes(b"\0".join(name.encode() + b"\0" + content for name, content in files.items()))
     libraries = files.get("libraries.txt", b"").decode().split()
-    return "".join([f"code {code}\n", *(f"{library} {_version(library)}\n" for library in libraries)])
+    return "".join([f"code {code}\n", *(f"{library} {installed_version(library)}\n" for library in libraries)])
 
 
 def packages_used_by(*sources: bytes) -> list[str]:
     """The packages that Python source imports, directly or through one another."""
     found: set[str] = set()
-    pending = list(sources)
+    pending = _imported_by(sources)
     while pending:
-        for package in {name.decode() for name in _IMPORT.findall(pending.pop())} - found:
-            found.add(package)
-            pending += (content for name, content in _files(package).items() if name.endswith(".py"))
+        found.add(package := pending.pop())
+        pending |= _imports_of(package) - found
     return sorted(found)
+
+
+def _imported_by(sources: Iterable[bytes]) -> set[str]:
+    return {
+        found[1].decode()
+        for source in sources
+        for found in _PACKAGE.finditer(source)
+        if source[source.rfind(b"\n", 0, found.start()) + 1 : found.start()].strip() in (b"from", b"import")
+    }
+
+
+@cache
+def _imports_of(package: str) -> set[str]:
+    return _imported_by(content for name, content in _files(package).items() if name.endswith(".py"))
 
 
 @cache

@@ -1,17 +1,17 @@
 """Typed params, read from params.yaml with errors that name the param."""
 
-import difflib
 import re
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
 
 import msgspec
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
 
+from corpusmill.core.cache import load_entry, pack, write_by_rename
 from corpusmill.core.errors import UsageError
-from corpusmill.core.project import PARAMS_FILE
+from corpusmill.core.ids import digest_bytes
+from corpusmill.core.project import PARAMS_FILE, cache_root
 from corpusmill.core.text import matches_source
 
 Count = Annotated[int, msgspec.Meta(ge=0)]
@@ -55,17 +55,37 @@ def _merge(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-@cache
 def _parse(text: str) -> Any:
-    return YAML(typ="safe").load(text)  # YAML 1.2, as DVC reads it: 2e-5 is a number and `no` a string
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
+
+    try:
+        return YAML(typ="safe").load(text)  # YAML 1.2, as DVC reads it: 2e-5 is a number and `no` a string
+    except YAMLError as error:
+        raise UsageError(str(error)) from None
+
+
+@cache
+def _parse_once(text: str) -> Any:
+    """Parsing takes a third of an idle stage's time, so a project's cache holds the last result for the next stage."""
+    entry, key = cache_root() / "params", digest_bytes(text.encode()).encode()
+    with suppress(OSError):
+        if (stored := load_entry(entry)) and stored.startswith(key):
+            return msgspec.json.decode(stored.removeprefix(key))
+    sections = _parse(text)
+    with suppress(OSError, TypeError, ValueError, RecursionError):
+        encoded = msgspec.json.encode(sections)
+        if entry.parent.is_dir() and msgspec.json.decode(encoded) == sections:  # JSON has no dates, for one
+            write_by_rename(entry, pack(key + encoded))
+    return sections
 
 
 def read_params_file(path: Path = PARAMS_FILE) -> dict[str, Any]:
     try:
-        sections = _parse(path.read_text("utf-8-sig"))
+        sections = _parse_once(path.read_text("utf-8-sig"))
     except FileNotFoundError:
         raise UsageError(f"{path} is missing: run this in a project made by `corpusmill init`") from None
-    except (YAMLError, UnicodeDecodeError) as error:
+    except (UsageError, UnicodeDecodeError) as error:
         raise UsageError(f"{path} is not valid YAML in UTF-8: {' '.join(str(error).split())}") from None
     if not isinstance(sections, dict):
         raise UsageError(f"{path} must hold sections such as `clean:`")
@@ -89,6 +109,8 @@ def convert_params(name: str, values: object, model: type[Model]) -> Model:
 
 
 def _explain(message: str, name: str, values: Any, model: type) -> str:
+    import difflib
+
     parsed = _ERROR.fullmatch(message)
     assert parsed is not None
     problem, path = parsed["problem"], parsed["path"] or ""

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future, as_completed
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -62,6 +61,8 @@ def run_locally(batch: Batch, is_retry: bool) -> dict[Path, Failure]:
 
 
 def _run_in_pool(batch: Batch, workers: int) -> dict[Path, Failure]:
+    from concurrent.futures import Future, as_completed
+
     from pebble import CONSTS, ProcessExpired, ProcessPool
 
     CONSTS.sleep_unit = 0.02  # the default of 0.1 s is paid several times by each pool that closes
