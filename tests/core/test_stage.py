@@ -1,9 +1,12 @@
+import os
 import random
+import shutil
 from pathlib import Path
 
 import pytest
 from support.documents import document, ledger, metrics, write_shards
 from support.jobs import drop_short
+from support.projects import Project
 
 from corpusmill.core import Made, Params, Record, Stage, list_shards, read_folder
 from corpusmill.core.outputs import LARGE_BYTES
@@ -81,8 +84,63 @@ def test_an_output_edited_in_place_is_not_reused(large_shard):
 @pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"rot")])
 def test_an_output_whose_cached_copy_is_lost_is_made_again(large_shard, workspace, damage):
     right = large_shard.read_bytes()
+    large_shard.unlink()
     damage(next(workspace.rglob("*.copy")))
     assert trim().read_bytes() == right
+
+
+def results():
+    """A job that runs again writes its result to a new file."""
+    return {path: path.stat().st_mtime_ns for path in Path(".corpusmill/cache/jobs/trim").glob("[!.]*")}
+
+
+def test_a_linked_output_takes_no_room_in_the_cache(large_shard, workspace):
+    run_another_stage()
+    assert not list(workspace.rglob("*.copy"))
+    assert next(workspace.rglob("*.spare")).samefile(large_shard)
+    assert int(next(workspace.rglob("trim/.size")).read_bytes()) < 1000
+
+
+@pytest.mark.parametrize("is_linked", [False, True])
+@pytest.mark.parametrize("fate", ["kept", "deleted", "replaced"])
+def test_no_job_runs_again_whatever_became_of_its_output(large_shard, is_linked, fate):
+    right, before = large_shard.read_bytes(), results()
+    if is_linked:
+        run_another_stage()
+    for is_followed in (True, False):
+        if fate != "kept":
+            large_shard.unlink()
+        if fate == "replaced":
+            large_shard.write_bytes(right[::-1])
+            os.utime(large_shard, ns=(1, 1))
+        if is_followed:
+            run_another_stage()
+        assert (trim().read_bytes(), results()) == (right, before)
+        if is_linked:
+            run_another_stage()
+
+
+def test_the_copy_stays_where_there_are_no_links(large_shard, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(os, "link", refuse)
+    right, before = large_shard.read_bytes(), results()
+    for _ in range(2):
+        run_another_stage()
+        large_shard.unlink()
+        assert (trim().read_bytes(), results()) == (right, before)
+
+
+def test_an_output_with_no_link_and_no_copy_comes_from_dvcs_cache(large_shard, workspace):
+    project = Project(workspace)
+    project.run("dvc", "init", "--no-scm")
+    project.write("dvc.yaml", "stages: {trim: {cmd: trim, outs: [out]}}")
+    project.run("dvc", "commit", "--force")
+    right, before = large_shard.read_bytes(), results()
+    large_shard.unlink()
+    next(workspace.rglob("*.copy")).unlink()
+    assert (trim().read_bytes(), results()) == (right, before)
 
 
 def draft_letters(letter: str) -> Made[int]:
@@ -104,10 +162,10 @@ def test_a_draft_is_read_in_the_cache_made_again_if_lost_and_deleted_once_unused
     assert drafts("b").keys() == set(workspace.rglob("*.draft"))
 
 
-def test_the_spare_of_a_deleted_output_goes_too(large_shard, workspace):
+def test_the_spare_of_an_output_that_is_no_longer_made_goes(large_shard, workspace):
     run_another_stage()
-    large_shard.unlink()
-    run_another_stage()
+    with Stage("trim", Params) as stage:
+        stage.map(drop_short, "in", "out", arguments=(10 * LARGE_BYTES,))
     assert not list(workspace.rglob("*.spare"))
 
 
@@ -115,14 +173,15 @@ def test_all_stages_share_the_cache_limit(workspace, monkeypatch, capsys):
     noise = random.Random(0)
     write_shards("in", [document(str(number), noise.randbytes(50_000).hex()) for number in range(40)])
     sizes = []
-    for limit in ("1", "0.006"):
+    for limit in ("1", "0.002"):
         monkeypatch.setenv("CORPUSMILL_CACHE_GB", limit)
+        shutil.rmtree(workspace / ".corpusmill", ignore_errors=True)
         for name in ("first", "second"):
             with Stage(name, Params) as stage:
                 stage.map(drop_short, "in", name, arguments=(6,))
         sizes.append(sum(path.stat().st_size for path in workspace.rglob("*.copy")))
         assert list(read_folder("second", Record)) == list(read_folder("in", Record))
-    assert sizes[0] > 6e6 >= sizes[1] > 0
+    assert sizes[0] > 2e6 >= sizes[1] > 0
     assert "the cache is full" in capsys.readouterr().err
 
 

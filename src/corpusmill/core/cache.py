@@ -2,7 +2,6 @@
 
 import math
 import os
-import uuid
 from pathlib import Path
 
 import zstandard
@@ -24,7 +23,7 @@ def cache_limit() -> float:
 def write_by_rename(path: Path, data: bytes) -> None:
     """Write so that a reader, or a run after a crash, sees the whole file or none of it."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    partial = path.with_name(f".{os.urandom(16).hex()}.partial")
     try:
         partial.write_bytes(data)
         os.replace(partial, path)
@@ -77,6 +76,12 @@ class Cache:
         if size:
             write_by_rename(self.folder / _SIZE, b"%d" % size)
         return size < wanted
+
+
+def note_freed(folder: Path, size: int) -> None:
+    """For entries that are deleted between two of their stage's runs."""
+    if size:
+        write_by_rename(folder / _SIZE, b"%d" % max(_noted_size(folder / _SIZE) - size, 0))
 
 
 def _noted_size(note: Path) -> int:

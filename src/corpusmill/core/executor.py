@@ -42,7 +42,7 @@ class Executor:
 
     def __init__(self, cache_folder: Path, label: str) -> None:
         self.cache = Cache(cache_folder)
-        self.placer = Placer(self.cache)
+        self._placer = Placer(self.cache, label)
         self._label = label
 
     def run(self, function: Callable[..., Result], jobs: Iterable[Job]) -> Iterator[Result]:
@@ -65,6 +65,12 @@ class Executor:
         """
         return self._results(function, jobs, seconds, reusable)
 
+    def finish(self, limit: float) -> bool:
+        """After a complete run, keep only what it used. True if some of that went too, to fit in `limit` bytes."""
+        is_full = self.cache.prune(limit)
+        self._placer.ask_for_spares()  # second, or its note would be pruned
+        return is_full
+
     def _results(
         self,
         function: Callable[..., Result],
@@ -86,7 +92,7 @@ class Executor:
             while entry not in failures:
                 if (stored := load_entry(entry)) is not None:
                     result = decode(stored)
-                    if not isinstance(result, Made) or self.placer.place(result):
+                    if not isinstance(result, Made) or self._placer.place(result):
                         yield cast(Result, result)
                         break
                 failures |= self._execute(function, {entry: job}, seconds)  # a damaged entry

@@ -2,18 +2,21 @@
 
 DVC deletes a stage's outputs before it runs the stage, and hashes every file whose inode is new. So other stages keep a
 hard link to each large output, a spare, which costs no disk. Its own stage moves that back: DVC finds the inode that it
-knows. A spare is never trusted, and the cache holds a compressed copy for when it is wrong or gone.
+knows. A new output has a copy in the cache until it is linked. Nothing here is trusted: a file with the wrong digest
+gives way to the copy, then to the one in DVC's cache, and failing both its job runs again.
 """
 
 import os
 import shutil
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
 
-from corpusmill.core.cache import Cache, load_entry, pack, write_by_rename
+from corpusmill.core.cache import Cache, note_freed, write_by_rename
+from corpusmill.core.committed import committed_files
 from corpusmill.core.ids import digest_bytes, digest_file
 
 Value = TypeVar("Value")
@@ -63,8 +66,8 @@ def draft_name(digest: str) -> str:
     return f".{digest}.draft"
 
 
-def _spare(cache_folder: Path, path: str) -> Path:
-    return cache_folder / f".{digest_bytes(os.fsencode(path))}.spare"
+def _spare(cache_folder: Path, path: str) -> str:
+    return f"{cache_folder}/.{digest_bytes(os.fsencode(path))}.spare"  # each stage names thousands, and a Path is slow
 
 
 def store_files(made: Made[Value], cache_folder: Path) -> Made[Value]:
@@ -73,8 +76,8 @@ def store_files(made: Made[Value], cache_folder: Path) -> Made[Value]:
     for path, content in made.files.items():
         if len(content) >= LARGE_BYTES:
             stored[path] = digest_bytes(content)
-            write_by_rename(cache_folder / _copy_name(stored[path]), pack(content))
-            write_by_rename(_spare(cache_folder, path), content)
+            write_by_rename(cache_folder / _copy_name(stored[path]), content)
+            write_by_rename(Path(_spare(cache_folder, path)), content)
         elif content:
             small[path] = content
     drafts = list(map(digest_bytes, made.drafts))
@@ -83,12 +86,20 @@ def store_files(made: Made[Value], cache_folder: Path) -> Made[Value]:
     return Made(small, made.value, stored=stored, stored_drafts=drafts)
 
 
+class _Placed(NamedTuple):
+    """A large output as its stage left it."""
+
+    digest: str
+    size: int
+    mtime_ns: int
+
+
 class Placer:
     """Puts the files of one stage's jobs where they belong."""
 
-    def __init__(self, cache: Cache) -> None:
-        self._cache = cache
-        self._large: list[str] = []
+    def __init__(self, cache: Cache, stage: str) -> None:
+        self._cache, self._stage = cache, stage
+        self._large: dict[str, _Placed] = {}
 
     def place(self, made: Made[Value]) -> bool:
         """False if the cache has lost a file, so that the job must run again."""
@@ -96,7 +107,9 @@ class Placer:
             return False
         if not all(self._place_large(path, digest) for path, digest in made.stored.items()):
             return False
-        self._large += made.stored
+        for path, digest in made.stored.items():
+            status = os.stat(path)
+            self._large[path] = _Placed(digest, status.st_size, status.st_mtime_ns)
         for path, content in made.files.items():
             Path(path).write_bytes(content)
         return True
@@ -112,29 +125,53 @@ class Placer:
             if digest_file(target) == digest:
                 return True
         target.unlink(missing_ok=True)  # it may be linked elsewhere
-        if (content := load_entry(copy)) is None:
-            return False
-        target.write_bytes(content)
-        return True
+        return _restore(copy, target, digest) or (
+            path in self._committed and _restore(self._committed[path], target, digest)
+        )
+
+    @cached_property
+    def _committed(self) -> dict[str, Path]:
+        return committed_files(self._stage)
 
     def ask_for_spares(self) -> None:
         if self._large:
             write_by_rename(self._cache.folder / _INDEX, msgspec.json.encode(self._large))
 
 
+def _restore(source: Path, target: Path, digest: str) -> bool:
+    try:
+        content = source.read_bytes()
+    except OSError:
+        return False
+    if is_right := digest_bytes(content) == digest:
+        target.write_bytes(content)
+    return is_right
+
+
 def keep_spares(own_cache: Path) -> None:
-    """Link the other stages' outputs. A stage can't link its own: DVC would replace each with a copy."""
+    """Link every stage's outputs, as a stage starts. One can't link its own as it ends: DVC would copy each."""
     for index in own_cache.parent.glob(f"*/{_INDEX}"):
-        if index.parent != own_cache:
-            with suppress(OSError, ValueError):
-                for path in msgspec.json.decode(index.read_bytes(), type=list[str]):
-                    _link(path, _spare(index.parent, path))
+        folder, freed = index.parent, 0
+        with suppress(OSError, ValueError):  # some file systems have no links
+            for path, placed in msgspec.json.decode(index.read_bytes(), type=dict[str, _Placed]).items():
+                with suppress(FileNotFoundError):
+                    if _link(path, placed, _spare(folder, path)) and folder != own_cache:
+                        (folder / _copy_name(placed.digest)).unlink()
+                        freed += placed.size
+        note_freed(folder, freed)
 
 
-def _link(path: str, spare: Path) -> None:
+def _link(path: str, placed: _Placed, spare: str) -> bool:
+    """True if a new link was made. The spare of an output that has changed stays, since the cached job made that."""
+    status = os.stat(path)
     with suppress(FileNotFoundError):
-        if os.path.samefile(path, spare):
-            return
-    spare.unlink(missing_ok=True)
+        if os.path.samestat(status, os.stat(spare)):
+            return False
+    if status.st_size != placed.size:
+        return False
+    if status.st_mtime_ns != placed.mtime_ns and digest_file(Path(path)) != placed.digest:
+        return False
     with suppress(FileNotFoundError):
-        os.link(path, spare)
+        os.unlink(spare)
+    os.link(path, spare)
+    return True

@@ -1,5 +1,6 @@
 """The frame around every stage script: params in; shards, ledger, metrics and a summary line out."""
 
+import atexit
 import gc
 import os
 from collections import Counter
@@ -29,6 +30,7 @@ Result = TypeVar("Result")
 __all__ = ["Stage", "fresh_folder"]
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_REUSED_BYTES = 16_000_000
 
 
 def _map_shard(
@@ -55,6 +57,12 @@ def _seldom_collecting() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*before)
+
+
+def _tune_process() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers are what shares out the cores
+    atexit.register(gc.freeze)  # or Python would search all that was loaded for cycles, only to exit
+    bytes(_REUSED_BYTES)  # glibc reuses blocks up to the largest yet freed, and asks the system anew for larger ones
 
 
 class Stage(Generic[StageParams]):
@@ -89,7 +97,7 @@ class Stage(Generic[StageParams]):
         with one_line_errors(self.name), self._only_writer(), _seldom_collecting():
             stop_calls_home()
             if self.name in DATA_STAGES:
-                os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers are what shares out the cores
+                _tune_process()
             require_fresh_fingerprints()
             self.params = load_params(self._section, self._params_type)
             limit = cache_limit()
@@ -98,9 +106,8 @@ class Stage(Generic[StageParams]):
             yield
             fill_empty_outputs()
             write_metrics(METRICS / f"{self.name}.json", self.all_metrics())
-            if self.executor.cache.prune(limit):
+            if self.executor.finish(limit):
                 say(f"{self.name}: the cache is full, so a rebuild will redo some work: raise CORPUSMILL_CACHE_GB")
-            self.executor.placer.ask_for_spares()
             say(f"{self.name}: {self.summary or summarise(self.counts)}")
 
     @contextmanager
