@@ -38,4 +38,4 @@ def test_repeats_agree_with_a_plain_count(length):
     expected = [[sum(max(uses - free, 0) for uses in each.values()) for each in runs] for free in (1, 2)]
     assert [counts.tolist() for counts in phrase_repeats(prose, length)] == expected
     if length == 1:
-        assert [counts.tolist() for counts in repeat_counts(prose, prose["word"])] == expected
+        assert [counts.tolist() for counts in repeat_counts(prose, "word")] == expected

@@ -5,10 +5,11 @@ from functools import cache
 
 import numpy as np
 
-from corpusmill.quality.tokens import Array, Batch, ratio
+from corpusmill.quality.stretches import Array
+from corpusmill.quality.tokens import Batch, ratio
 
 _PLANE = 0x10000
-_PLAIN, _RARE_HAN, _ACCENTED, _BROKEN, _LATIN, _ALIEN = range(6)
+_PLAIN, _LATIN, _RARE_HAN, _ACCENTED, _BROKEN, _ALIEN = range(6)
 _CONTINUATIONS = bytes(range(0x80, 0xC0)).decode("cp1252", "ignore")  # UTF-8's later bytes, read as Western text
 _MISREAD_MARK = ord("Ђ")  # the middle byte of a dash or a quotation mark, read as Cyrillic
 # What is left in English of a curly quote or a dash, once the control characters of its three bytes are removed.
@@ -37,22 +38,20 @@ def _kinds() -> Array:
 
 def garbled_shares(batch: Batch) -> tuple[Array, Array]:
     """For each passage, the shares of characters that are debris, and that are rare Han characters."""
-    lengths = np.array(list(map(len, batch.texts))) + 1
-    codes = np.frombuffer("\n".join([*batch.texts, ""]).encode("utf-32-le", "replace"), np.uint32)
+    codes, lengths = batch.codes, batch.characters.lengths
     kinds = _kinds().take(codes, mode="clip")
+    odd = np.flatnonzero((kinds > _RARE_HAN) | (codes == ord("?")))  # so few that the rest looks at these alone
+    code, code_before, code_second_before, code_after = (codes.take(odd + step, mode="wrap") for step in (0, -1, -2, 1))
+    kind, before, after = (kinds.take(odd + step, mode="wrap") for step in (0, -1, 1))
     # One accent is spelling, and two quotation marks are punctuation. A letter with a second oddity after it is not.
-    doubled = (kinds == _ACCENTED) & (codes >= 0xC0) & (codes < 0x250) & np.roll(kinds == _ACCENTED, -1)
-    small = (codes >= 0xDF) & (codes < 0x250)
-    doubled &= ~(small & np.roll(small, -1))  # as in "ação" and "créé"
-    unknown = codes == ord("?")
-    lost = unknown & np.roll(unknown, 1) & np.roll(unknown, 2)
-    spliced = (kinds == _ALIEN) & (np.roll(kinds == _LATIN, 1) | np.roll(kinds == _LATIN, -1))
-    spliced |= (codes == _MISREAD_MARK) & np.roll(kinds == _ALIEN, 1)
-    debris = (kinds == _BROKEN) | spliced | doubled | np.roll(doubled, 1) | lost
-    ends = np.cumsum(lengths)
-    debris_count, rare_count = (
-        np.diff(np.searchsorted(np.flatnonzero(flags), ends), prepend=0) for flags in (debris, kinds == _RARE_HAN)
-    )
+    doubled = (kind == _ACCENTED) & (code >= 0xC0) & (code < 0x250) & (after == _ACCENTED)
+    doubled &= ~((code >= 0xDF) & (code_after >= 0xDF) & (code_after < 0x250))  # as in "ação" and "créé"
+    lost = (code == ord("?")) & (code_before == code) & (code_second_before == code)
+    spliced = (kind == _ALIEN) & ((before == _LATIN) | (after == _LATIN))
+    spliced |= (code == _MISREAD_MARK) & (before == _ALIEN)
+    debris = odd.compress((kind == _BROKEN) | spliced | doubled | np.roll(doubled, 1) | lost)
+    debris_count = np.diff(np.searchsorted(debris, batch.characters.bounds))
+    rare_count = batch.characters.total(kinds == _RARE_HAN)
     # English has few characters that can be garbled, so each trace counts for more.
     stumps = [
         len(_STUMP.findall(p.prose)) if p.language == "en" and not p.prose.isascii() else 0 for p in batch.passages

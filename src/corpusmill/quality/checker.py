@@ -10,7 +10,8 @@ from corpusmill.core import CorpusmillError
 from corpusmill.quality.lexicon import CLASSES
 from corpusmill.quality.order import Sentences
 from corpusmill.quality.signals import Signals, measure_signals, order_signals
-from corpusmill.quality.tokens import Array, Batch
+from corpusmill.quality.stretches import Array
+from corpusmill.quality.tokens import Batch
 from corpusmill.quality.wording import Wording, wording_signals
 
 LANGUAGES = ("zh", "en")
@@ -60,7 +61,7 @@ class Checker(msgspec.Struct, dict=True):
 
     @cached_property
     def _affinity_array(self) -> Array:
-        return np.array(self.affinities)
+        return np.array(self.affinities, np.int16)
 
     def signals(self, batch: Batch) -> Signals:
         order = order_signals(batch, Sentences(batch), self._affinity_array)

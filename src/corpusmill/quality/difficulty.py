@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from corpusmill.quality.tokens import Array, Batch, Stretches, Tokens, ratio
+from corpusmill.quality.stretches import Array, Stretches
+from corpusmill.quality.tokens import Batch, Tokens, ratio
 
 _HIGHEST = 20.0
 
@@ -10,7 +11,7 @@ _HIGHEST = 20.0
 def _sentences(tokens: Tokens) -> Array:
     """A stop or a line's end closes a sentence, if a word has come since the last one."""
     closes = tokens.is_class("stop", "line")
-    return tokens.total(closes & (stretches := Stretches(closes)).spread(stretches.total(tokens["word"]) > 0))
+    return tokens.total(closes & (stretches := Stretches.closed_by(closes)).spread(stretches.total(tokens["word"]) > 0))
 
 
 def _grade(tokens: Tokens, chinese: Array) -> Array:

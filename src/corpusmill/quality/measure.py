@@ -1,8 +1,9 @@
 """What is measured of each chunk. No threshold is known here, so changing one measures nothing again."""
 
 import re
-from functools import cache
+from functools import cache, reduce
 from itertools import chain
+from operator import or_
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,8 @@ _STRAY_MARKER_NOISE = 0.25  # one may be a mention; two drop the chunk
 # Causes before their effects: mojibake and loops have no grammar either, so several judges may be sure at once.
 _NAMING_ORDER = ("garbled", "looped", "stuffed", "menu", "empty", "shuffled", "unbalanced", BAD)
 _SURE = 0.9
-_PADDING = re.compile(r"[-=+_─━═]{8,}|(?<=\S) {8,}")  # a terminal table's rules and blanks, but no indentation
+_RULES = "-=+_─━═"
+_PADDING = re.compile(rf"[{_RULES}]{{8,}}|(?<=\S) {{8,}}")  # a terminal table's rules and blanks, but no indentation
 _MAX_PADDING_SHARE = 0.9
 
 
@@ -37,7 +39,7 @@ def measure_chunks(chunks: list[Record], checker_file: Path, markers: Markers) -
     defects = checker.defects(checker.signals(batch), batch.languages)
     defects["unbalanced"] = np.minimum(_STRAY_MARKER_NOISE * np.array(stray_markers(chunks, markers)), 1)
     defects["empty"][batch.words == 0] = 1
-    defects["empty"][list(map(_is_padding, batch.texts))] = 1
+    defects["empty"][_mere_padding(batch)] = 1
     columns = (
         overall(defects).round(3),
         (1 - defects["shuffled"]).round(3),
@@ -51,11 +53,12 @@ def measure_chunks(chunks: list[Record], checker_file: Path, markers: Markers) -
     return [Measures(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
 
 
-def _is_padding(text: str) -> bool:
-    opening = text[: len(text) // 5 + 1]  # where most texts already hold more than a tenth that is no padding
-    if len(opening) - sum(map(opening.count, "-=+_─━═ ")) > len(text) // 10 + 1:
-        return False
-    return sum(map(len, _PADDING.findall(text))) > _MAX_PADDING_SHARE * len(text)
+def _mere_padding(batch: Batch) -> list[int]:
+    """The passages that are nearly all padding. Counting its characters rules out most without a search."""
+    most = batch.characters.total(reduce(or_, (batch.codes == ord(character) for character in f"{_RULES} ")))
+    limits = _MAX_PADDING_SHARE * (batch.characters.lengths - 1)
+    suspects = np.flatnonzero(most > limits).tolist()
+    return [place for place in suspects if sum(map(len, _PADDING.findall(batch.texts[place]))) > limits[place]]
 
 
 def _linked_share(chunk: Record) -> float:

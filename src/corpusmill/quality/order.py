@@ -1,18 +1,19 @@
 """Word order: which classes of word follow which, learnt from good text."""
 
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from corpusmill.quality.lexicon import CLASS_INDEX, CLASSES, GROUP_OF_CLASS, GROUPS
 from corpusmill.quality.repeats import phrase_repeats, repeat_counts
-from corpusmill.quality.tokens import Array, Batch, ratio
+from corpusmill.quality.stretches import Array, Stretches
+from corpusmill.quality.tokens import Batch, ratio
 
 SCALE = 100  # affinities are whole hundredths of a nat, so sums are the same on every processor
 SENTENCE_WORDS = 5
 _PRIOR_PAIRS = 2.0
 _PRIOR_REPEATS = 10
-_GROUP = np.array(GROUP_OF_CLASS)
+_GROUP_PAIR = np.add.outer(np.array(GROUP_OF_CLASS) * len(GROUPS), GROUP_OF_CLASS)
 
 
 class Sentences:
@@ -27,36 +28,46 @@ class Sentences:
         counted &= ~(foreign & np.roll(foreign, 1))
         classes = np.where(named, CLASS_INDEX["code"], prose["word_class"])
         counted &= word | prose.is_class("comma") | (classes != np.roll(classes, 1))  # "......" and "?!" are one mark
-        self.classes = classes.compress(counted).astype(np.intp)
+        classes = classes.compress(counted).astype(np.intp)
         self.table = batch.chinese.astype(np.intp)  # the two languages share marks and numbers, but no grammar
-        self.owner = prose.owner.compress(counted)
-        self.size = prose.size
+        self.passages = Stretches(np.append(0, np.cumsum(prose.total(counted))))
         self.words = prose.total(counted & word & ~foreign)
         # Text that is heavy with nouns shows little grammar, but its words come back with the same neighbours.
-        pairs_again, words_again = phrase_repeats(prose, 2)[0], repeat_counts(prose, word)[0]
+        pairs_again, words_again = phrase_repeats(prose, 2)[0], repeat_counts(prose, "word")[0]
         self.cohesion = pairs_again / (words_again + _PRIOR_REPEATS)
-        size = len(CLASSES)
-        counts = np.bincount(self.owner * size + self.classes, minlength=self.size * size)
-        used = np.flatnonzero(counts > 0)
-        kinds, times = used % size, counts.take(used)
-        ends = np.searchsorted(used, np.arange(self.size + 1) * size).tolist()
-        self.bags = [(kinds[start:end], times[start:end]) for start, end in pairwise(ends)]
+        size, owner = len(CLASSES), self.passages.spread(np.arange(prose.size))
+        # Each token with the next, as a place in the table of affinities. A passage's last token has no next.
+        self.pairs = (self.passages.spread(self.table * size) + classes) * size + np.roll(classes, -1)
+        self.has_next = np.append(owner[1:] == owner[:-1], False)[: len(owner)]
+        counts = np.bincount(owner * size + classes, minlength=prose.size * size).reshape(-1, size)
+        self.bags = [_Bags.of(counts, np.flatnonzero(self.table == table)) for table in (0, 1)]
+
+
+class _Bags(NamedTuple):
+    """How often each passage of one language has each of the classes that any of them has."""
+
+    passages: Array
+    classes: Array
+    counts: Array
+
+    @classmethod
+    def of(cls, counts: Array, passages: Array) -> "_Bags":
+        counts = counts.take(passages, 0)
+        classes = np.flatnonzero(counts.any(0))
+        return cls(passages, classes, counts.take(classes, 1).astype(float))
 
 
 def count_pairs(sentences: Sentences, chosen: Array) -> Array:
     """For each language, how often each class follows each in the passages that `chosen` marks."""
-    classes, owner, size = sentences.classes, sentences.owner, len(CLASSES)
-    within = (owner[1:] == owner[:-1]) & chosen[owner[1:]]
-    cells = (sentences.table[owner[1:]] * size + classes[:-1]) * size + classes[1:]
-    return np.bincount(cells[within], minlength=2 * size * size).reshape(2, size, size)
+    pairs, size = sentences.pairs.compress(sentences.has_next & sentences.passages.spread(chosen)), len(CLASSES)
+    return np.bincount(pairs, minlength=2 * size * size).reshape(2, size, size)
 
 
 def learn_affinities(pairs: Array) -> Array:
     """Pointwise mutual information of each pair of classes. A pair with few sightings leans on its groups'."""
-    group_pairs = np.zeros((len(GROUPS), len(GROUPS)), np.int64)
-    np.add.at(group_pairs, (_GROUP[:, None], _GROUP[None, :]), pairs)
-    prior = _lift(group_pairs, 1.0)[_GROUP[:, None], _GROUP[None, :]]
-    affinities: Array = np.rint(SCALE * np.log(_lift(pairs, prior))).astype(np.int64)
+    group_pairs = np.bincount(_GROUP_PAIR.ravel(), pairs.ravel()).astype(np.int64).reshape(len(GROUPS), -1)
+    prior = _lift(group_pairs, 1.0).take(_GROUP_PAIR)
+    affinities: Array = np.rint(SCALE * np.log(_lift(pairs, prior))).astype(np.int16)
     return affinities
 
 
@@ -71,17 +82,12 @@ def order_gain(sentences: Sentences, affinities: Array) -> Array:
 
     A passage is held against a shuffle of its own words, so an unfamiliar style costs it nothing.
     """
-    classes, owner, size = sentences.classes, sentences.owner, len(CLASSES)
-    rows = (sentences.table.take(owner) * size + classes) * size
-    within = owner[1:] == owner[:-1]
-    found = np.bincount(owner[1:], affinities.take(rows[:-1] + classes[1:]) * within, sentences.size)
-    lengths = np.bincount(owner, minlength=sentences.size)
-    # Bag by bag, in integers: as one product of matrices it wakes BLAS, whose idle threads cost more than the work.
-    tables = list(affinities.astype(np.int16))
-    all_pairs = [
-        tables[table].take(used, 0).take(used, 1).dot(times).dot(times)
-        for table, (used, times) in zip(sentences.table.tolist(), sentences.bags, strict=True)
-    ]
-    by_chance = np.array(all_pairs) - np.bincount(owner, affinities.take(rows + classes), sentences.size)
+    found = sentences.passages.total(affinities.take(sentences.pairs) * sentences.has_next)
+    lengths = sentences.passages.lengths
+    by_chance = np.zeros(len(lengths))
+    for table, (passages, classes, counts) in zip(affinities, sentences.bags, strict=True):
+        # Floats for the sake of BLAS. All are whole numbers, so the sums are exact in whatever order it takes them.
+        used = table.take(classes, 0).take(classes, 1).astype(float)
+        by_chance[passages] = np.einsum("ij,ij->i", counts @ used - used.diagonal(), counts)
     gain: Array = (ratio(found, lengths - 1) - ratio(by_chance, lengths * (lengths - 1))) / SCALE
     return gain

@@ -3,7 +3,8 @@
 import numpy as np
 
 from corpusmill.quality.repeats import phrase_repeats
-from corpusmill.quality.tokens import Array, Batch, ramp, ratio
+from corpusmill.quality.stretches import Array
+from corpusmill.quality.tokens import Batch, ramp, ratio
 
 
 def rating(batch: Batch, linked: Array) -> Array:

@@ -2,30 +2,34 @@
 
 import numpy as np
 
-from corpusmill.quality.tokens import MIX, Array, Passage, Tokens, first_places, ratio
+from corpusmill.quality.stretches import Array
+from corpusmill.quality.tokens import MIX, Passage, Tokens, first_places, ratio
 
 _HASH_BITS = np.uint64(40)  # the rest of a 64-bit key says whose it is
 _SHORTEST_LINE = 12  # braces and rules repeat in any code
 
 
-def repeat_counts(tokens: Tokens, chosen: Array) -> tuple[Array, Array]:
-    """How many of each passage's chosen tokens were seen before in it, and seen twice before."""
-    return _repeats(tokens, tokens.uses(chosen), tokens.owner)
+def repeat_counts(tokens: Tokens, flag: str) -> tuple[Array, Array]:
+    """How many of each passage's tokens with a flag were seen before in it, and seen twice before."""
+    again = tokens.total(flag) - tokens.total(tokens.uses(flag) > 0)
+    return again, again - tokens.total(tokens.uses(flag) > 1)
 
 
 def phrase_repeats(tokens: Tokens, length: int) -> tuple[Array, Array]:
     """The same for its runs of `length` words."""
-    places, reused = tokens.words
+    keys, owners, reused = tokens.words
     # A run can have been seen before only if each of its words is used more than once.
-    size = max(len(places) - length + 1, 0)
-    starts = np.flatnonzero(np.logical_and.reduce([reused[offset : offset + size] for offset in range(length)]))
-    hashes = np.zeros(len(starts), np.uint64)
+    size = max(len(keys) - length + 1, 0)
+    possible = owners[:size] == owners[length - 1 :]
     for offset in range(length):
-        hashes = (hashes + tokens["key"].take(places.take(starts + offset))) * MIX
-    owner, last_owner = (tokens.owner.take(places.take(starts + offset)) for offset in (0, length - 1))
+        possible &= reused[offset : offset + size]
+    starts = np.flatnonzero(possible)
+    hashes, owner = np.zeros(len(starts), np.uint64), owners.take(starts)
+    for offset in range(length):
+        hashes += keys[offset:].take(starts)
+        hashes *= MIX
     runs = (owner.astype(np.uint64) << _HASH_BITS) | (hashes >> (np.uint64(64) - _HASH_BITS))
-    within = owner == last_owner
-    return _repeats(tokens, np.bincount(first_places(runs[within])), owner[within])
+    return _repeats(tokens, np.bincount(first_places(runs)), owner)
 
 
 def _repeats(tokens: Tokens, uses: Array, owner: Array) -> tuple[Array, Array]:
@@ -35,9 +39,9 @@ def _repeats(tokens: Tokens, uses: Array, owner: Array) -> tuple[Array, Array]:
     return again, often
 
 
-def commonest_counts(tokens: Tokens, chosen: Array) -> Array:
-    """How often each passage uses the chosen token that it uses most."""
-    return tokens.reduce(np.maximum, tokens.uses(chosen))
+def commonest_counts(tokens: Tokens, flag: str) -> Array:
+    """How often each passage uses the token with a flag that it uses most."""
+    return tokens.largest(tokens.uses(flag))
 
 
 def repeated_line_share(passages: list[Passage]) -> Array:

@@ -8,7 +8,8 @@ from corpusmill.core.text import ARTICLE_START
 from corpusmill.quality.characters import garbled_shares
 from corpusmill.quality.order import SENTENCE_WORDS, Sentences, order_gain
 from corpusmill.quality.repeats import commonest_counts, phrase_repeats, repeat_counts, repeated_line_share
-from corpusmill.quality.tokens import Array, Batch, Stretches, Tokens, ramp, ratio
+from corpusmill.quality.stretches import Array, Stretches
+from corpusmill.quality.tokens import Batch, Tokens, ramp, ratio
 
 Signals = dict[str, Array]
 
@@ -54,22 +55,22 @@ def _garbling(batch: Batch) -> Signals:
 
 def _repetition(batch: Batch) -> Signals:
     prose = batch.prose
-    word, content = prose["word"], prose["content"]
     words, contents = prose.total("word"), prose.total("content")
     phrases, looped = phrase_repeats(prose, 8)
-    _, overused = repeat_counts(prose, content)
+    _, overused = repeat_counts(prose, "content")
     # The longer a text, the more often it comes back to its words.
     usual = 0.15 + 0.35 * ramp(contents, 20, 400)
     # A statute may not vary its terms, so repeating them is less of a sign there.
     free = np.array([1 if len(_PROVISION.findall(f"\n{passage.prose}")) < 2 else 0.6 for passage in batch.passages])
-    sales = prose["sales"]  # each counts at most twice: a text about prices says "price" often
-    stutter = word & (prose["key"] == np.roll(prose["key"], 1)) & ~prose["literal"]
+    # Each counts at most twice: a text about prices says "price" often.
+    sales = prose.total("sales") - repeat_counts(prose, "sales")[1]
+    stutter = prose["word"] & (prose["key"] == np.roll(prose["key"], 1)) & ~prose["literal"]
     return {
         "repeated_phrases": ramp(ratio(phrases, words), 0.3, 0.8),
         "looped_phrases": ramp(ratio(looped, words), 0.15, 0.6),
         "overused_words": free * ramp(ratio(overused, contents) - usual, 0, 0.5),
-        "pushed_word": free * ramp(ratio(commonest_counts(prose, content), words + 20), 0.07, 0.17),
-        "sales_words": ramp(ratio(prose.total(sales) - repeat_counts(prose, sales)[1], words + 20), 0.035, 0.13),
+        "pushed_word": free * ramp(ratio(commonest_counts(prose, "content"), words + 20), 0.07, 0.17),
+        "sales_words": ramp(ratio(sales, words + 20), 0.035, 0.13),
         "stutter": ramp(ratio(prose.total(stutter), words + 10), 0.03, 0.3),
         "repeated_lines": ramp(repeated_line_share(list(batch.passages)), 0.4, 0.9),
     }
@@ -81,10 +82,10 @@ def _grammar(batch: Batch) -> Signals:
     words = prose.total(plain)
     sure = ramp(words, 0, _SURE_WORDS)
     breaks = prose["function"] | prose.is_class("stop", "colon", "line", "number", "zh-d", "zh-q")
-    runs, unbroken = Stretches(breaks), plain & ~breaks
+    runs, unbroken = Stretches.closed_by(breaks), plain & ~breaks
     # Results, amounts and commands need no grammar.
     factless = ramp(
-        ratio(prose.total("literal") + prose.total(prose.is_class("symbol") & ~prose["bar"]) // 3, prose.total(word)),
+        ratio(prose.total("literal") + prose.total(prose.is_class("symbol") & ~prose["bar"]) // 3, prose.total("word")),
         0.25,
         0.1,
     )
@@ -100,7 +101,7 @@ def _grammar(batch: Batch) -> Signals:
 
 def _is_listed(prose: Tokens) -> Array:
     """Whether each token is a word of a bare phrase between two marks. Verse in single characters is not."""
-    word, phrases = prose["word"], Stretches(~prose["word"])
+    word, phrases = prose["word"], Stretches.closed_by(~prose["word"])
     words, glue = phrases.total(word), phrases.total(prose["function"] | prose["literal"])
     letters = phrases.total(prose["letters"])
     listed: Array = word & phrases.spread((words <= _KEYWORD_WORDS) & (glue == 0) & (2 * letters >= 3 * words))

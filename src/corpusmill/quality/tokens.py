@@ -3,18 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cached_property, reduce
+from operator import or_
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from corpusmill.core import Block
 from corpusmill.core.text import HAN, has_han
 from corpusmill.quality.lexicon import CLASS_INDEX
+from corpusmill.quality.stretches import Array, Stretches
 from corpusmill.quality.vocabulary import FLAGS, NUMBER, Vocabulary
-
-Array = NDArray[Any]
 
 MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -78,39 +77,34 @@ def _without_fields(prose: str) -> tuple[str, list[str]]:
 
 def first_places(keys: Array) -> Array:
     """For each 64-bit key, the place of the first that equals it. A hash table, as sorting costs five times more."""
-    firsts = np.empty(len(keys), np.intp)
-    places = np.arange(len(keys))
-    while len(keys):
-        bits = len(keys).bit_length() + 1
-        keys = keys * MIX  # one to one, and new slots in each round for the keys that lost theirs
-        slots = (keys >> np.uint64(64 - bits)).view(np.int64)
-        table = np.full(1 << bits, len(keys), np.int32)
-        np.minimum.at(table, slots, np.arange(len(keys), dtype=np.int32))
-        holders = table.take(slots).astype(np.intp)
-        firsts[places] = places.take(holders)
-        lost = np.flatnonzero(keys.take(holders) != keys)
-        keys, places = keys.take(lost), places.take(lost)
+    bits = len(keys).bit_length() + 1
+    keys = keys * MIX  # one to one, and new slots in each round for the keys that lost theirs
+    slots = (keys >> np.uint64(64 - bits)).view(np.int64)
+    table = np.full(1 << bits, len(keys), np.int32)
+    np.minimum.at(table, slots, np.arange(len(keys), dtype=np.int32))
+    firsts = table.take(slots).astype(np.intp)
+    if len(lost := np.flatnonzero(keys.take(firsts) != keys)):
+        firsts[lost] = lost.take(first_places(keys.take(lost)))
     return firsts
 
 
 class Tokens:
     """The tokens of several passages end to end. `tokens["key"]` is that field of `Token` for each of them."""
 
-    def __init__(self, passages: Sequence[bytes], rows: Array) -> None:
-        """Each passage is the numbers of its tokens, which are places in `rows`."""
+    def __init__(self, passages: Sequence[bytes], rows: Mapping[str, Array]) -> None:
+        """Each passage is the numbers of its tokens, which are places in each column of `rows`."""
         numbers = np.frombuffer(b"".join(passages), NUMBER).astype(np.intp)
-        ends = np.cumsum([0, *map(len, passages)]) // NUMBER.itemsize
+        bounds = np.cumsum([0, *map(len, passages)]) // NUMBER.itemsize
         # Keep only a space between two Chinese words, where it does a comma's work or a menu's.
-        han = (rows["flags"] & 1 << FLAGS.index("han") > 0).take(numbers)
-        kept = np.flatnonzero(
-            (rows["word_class"] != CLASS_INDEX["gap"]).take(numbers) | np.roll(han, 1) & np.roll(han, -1)
-        )
-        self._rows, self._numbers, self._ends = rows, numbers.take(kept), np.searchsorted(kept, ends)
-        self._filled = np.flatnonzero(np.diff(self._ends))
+        gaps = np.flatnonzero(rows["word_class"].take(numbers) == CLASS_INDEX["gap"])
+        before, after = (rows["flags"].take(numbers.take(gaps + side, mode="wrap")) for side in (-1, 1))
+        idle = gaps.compress(before & after & 1 << FLAGS.index("han") == 0)
+        self._rows, self._numbers = rows, np.delete(numbers, idle)
+        self._passages = Stretches(bounds - np.searchsorted(idle, bounds))
         self._columns: dict[str, Array] = {}
         self._totals: dict[str, Array] = {}
+        self._uses: dict[str, Array] = {}
         self.size = len(passages)
-        self.owner = self.spread(np.arange(self.size))
 
     def __getitem__(self, field: str) -> Array:
         if field not in self._columns:
@@ -122,12 +116,12 @@ class Tokens:
         return self._columns[field]
 
     def is_class(self, *names: str) -> Array:
-        found: Array = np.logical_or.reduce([self["word_class"] == CLASS_INDEX[name] for name in names])
+        found: Array = reduce(or_, (self["word_class"] == CLASS_INDEX[name] for name in names))
         return found
 
     def look_up(self, by_key: Mapping[int, int]) -> Array:
-        """Each token's value in a table of keys, or 0."""
-        used, values = self._used, np.zeros(len(self._rows), np.int64)
+        """Each token's value in a table of keys, or 0. The values must fit in a byte."""
+        used, values = self._used, np.zeros(len(self._rows["key"]), np.int8)
         keys = self._rows["key"].take(used)
         # The low bits rule out most keys before they are looked up one by one.
         listed = np.zeros(1 << 16, bool)
@@ -138,61 +132,66 @@ class Tokens:
 
     @cached_property
     def _used(self) -> Array:
-        return np.flatnonzero(np.bincount(self._numbers))
+        used = np.zeros(len(self._rows["key"]), bool)
+        used[self._numbers] = True
+        return np.flatnonzero(used)
+
+    @cached_property
+    def owner(self) -> Array:
+        """For each token, the number of its passage."""
+        return self.spread(np.arange(self.size))
 
     @cached_property
     def first_use(self) -> Array:
         """For each token, the place of the first in its passage that has the same key."""
-        return first_places(self.owner.astype(np.uint64) << np.uint64(32) | self["key"])
+        return first_places((self.owner << 32 | self["key"]).view(np.uint64))
 
-    def uses(self, chosen: Array) -> Array:
-        """At each key's first use in a passage, how many chosen tokens have it."""
-        return np.bincount(self.first_use.compress(chosen), minlength=len(chosen))
+    def uses(self, flag: str) -> Array:
+        """At each key's first use in a passage, how many tokens have both it and the flag."""
+        if flag not in self._uses:
+            self._uses[flag] = np.bincount(self.first_use.compress(self[flag]), minlength=len(self._numbers))
+        return self._uses[flag]
+
+    def firsts(self, chosen: Array) -> Array:
+        """Marks the first use in a passage of each key that a chosen token there has."""
+        marks = np.zeros(len(chosen), bool)
+        marks[self.first_use.compress(chosen)] = True
+        return marks
 
     @cached_property
-    def words(self) -> tuple[Array, Array]:
-        """The place of each word, and whether its passage uses it more than once."""
+    def words(self) -> "Words":
         places = np.flatnonzero(self["word"])
-        return places, (self.uses(self["word"]) > 1).take(self.first_use.take(places))
+        reused = (self.uses("word") > 1).take(self.first_use.take(places))
+        return Words(self["key"].take(places), self.owner.take(places), reused)
 
     def spread(self, values: Array) -> Array:
         """For each token, the value of its passage."""
-        return np.repeat(values, np.diff(self._ends))
+        return self._passages.spread(values)
 
     def total(self, values: Array | str) -> Array:
         """For each passage, the sum of a field or of one whole number for each token."""
         if not isinstance(values, str):
-            return self.reduce(np.add, values)
+            return self._passages.total(values)
         if values not in self._totals:
-            self._totals[values] = self.reduce(np.add, self[values])
+            self._totals[values] = self._passages.total(self[values])
             self._totals[values].flags.writeable = False
         return self._totals[values]
 
-    def reduce(self, operation: np.ufunc, values: Array) -> Array:
-        """For each passage, its tokens' values combined by `operation`, or 0 if it has none."""
-        results = np.zeros(self.size, np.int64)
-        results[self._filled] = operation.reduceat(values, self._ends[self._filled], dtype=np.int64)
-        return results
+    def largest(self, values: Array) -> Array:
+        """For each passage, the largest of its tokens' values, or 0 if it has none."""
+        return self._passages.reduce(np.maximum, values)
 
     @cached_property
-    def lines(self) -> "Stretches":
-        return Stretches(self.is_class("line"))
+    def lines(self) -> Stretches:
+        return Stretches.closed_by(self.is_class("line"))
 
 
-class Stretches:
-    """Tokens in consecutive groups. `closes` marks the last of each."""
+class Words(NamedTuple):
+    """The tokens that are words."""
 
-    def __init__(self, closes: Array) -> None:
-        self._ends = np.flatnonzero(np.append(closes[:-1], True)[: len(closes)])
-        self._lengths = np.diff(self._ends, prepend=-1)
-
-    def total(self, values: Array) -> Array:
-        """For each stretch, the sum of its tokens' values."""
-        return np.diff(np.cumsum(values, dtype=np.int32).take(self._ends), prepend=0)
-
-    def spread(self, values: Array) -> Array:
-        """For each token, the value of its stretch."""
-        return np.repeat(values, self._lengths)
+    key: Array
+    owner: Array
+    reused: Array  # whether its passage uses it more than once
 
 
 class Batch:
@@ -201,6 +200,8 @@ class Batch:
     def __init__(self, passages: Sequence[Passage]) -> None:
         self.passages = passages
         self.texts = [passage.text for passage in passages]
+        self.codes = np.frombuffer("\n".join([*self.texts, ""]).encode("utf-32-le", "replace"), "<u4")
+        self.characters = Stretches(np.cumsum([0, *(len(text) + 1 for text in self.texts)]))  # with the line breaks
         self.languages = np.array([passage.language for passage in passages], str)
         _VOCABULARY.forget_if_full()
         prose = [_VOCABULARY.number_text(passage.prose, passage.language) for passage in passages]

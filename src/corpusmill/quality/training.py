@@ -16,7 +16,8 @@ from corpusmill.quality.lexicon import CLASSES
 from corpusmill.quality.order import Sentences, count_pairs, learn_affinities
 from corpusmill.quality.params import CheckerParams
 from corpusmill.quality.signals import Signals, measure_signals, order_signals
-from corpusmill.quality.tokens import Array, Batch, Passage
+from corpusmill.quality.stretches import Array
+from corpusmill.quality.tokens import Batch, Passage
 from corpusmill.quality.wording import LEAST_SIGHTINGS, Wording, learn_wording, wording_signals
 
 _LEAST_GOOD = 20

@@ -8,17 +8,17 @@ from functools import cache
 from operator import itemgetter
 
 import numpy as np
-from numpy.typing import NDArray
 
 from corpusmill.core.markers import MASK
 from corpusmill.core.text import has_han
 from corpusmill.quality.lexicon import LINE_END, Token, describe
+from corpusmill.quality.stretches import Array
 
 FLAGS = Token._fields[4:]
-ROW = np.dtype([("key", "u4"), ("word_class", "u2"), ("idf", "u2"), ("letters", "u4"), ("flags", "u4")])
+ROW = np.dtype([("key", "u4"), ("word_class", "u2"), ("idf", "u2"), ("letters", "u4"), ("flags", "u2")])
 NUMBER = np.dtype("u4")
 
-_pack_row, _pack_number = struct.Struct("=IHHII").pack, struct.Struct("=I").pack
+_pack_row, _pack_number = struct.Struct("=IHHIH").pack, struct.Struct("=I").pack
 _CAPACITY = 300_000
 _LATIN_TOKEN = re.compile(r" ?(\w+(?:'t\b|[./]\w+(?:[./]\w+)*)?|'(?:s|re|m|ve|ll|d)\b|[^ \t])")
 _CODE_WORD = re.compile(r"\w+|\n")
@@ -104,9 +104,10 @@ class Vocabulary:
     def number_code(self, text: str) -> bytes:
         return self._tokens.join(_CODE_WORD.findall(text + LINE_END)) if text else b""
 
-    def rows(self) -> NDArray[np.void]:
-        """What is known of each token, by its number."""
-        return np.frombuffer(bytes(self._rows), ROW)
+    def rows(self) -> dict[str, Array]:
+        """What is known of each token, by field and then by its number."""
+        rows = np.frombuffer(self._rows, ROW)
+        return {field: rows[field].copy() for field in ROW.names or ()}
 
     def forget_if_full(self) -> None:
         if max(len(self._tokens), len(self._spaced)) > _CAPACITY:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from corpusmill.quality.repeats import repeat_counts
-from corpusmill.quality.tokens import Array, Batch, Tokens, ramp, ratio
+from corpusmill.quality.stretches import Array
+from corpusmill.quality.tokens import Batch, Tokens, ramp, ratio
 
 Wording = dict[int, int]  # by a word's hash, its log odds of junk against good text, in tenths
 
@@ -23,7 +23,7 @@ def _telling(tokens: Tokens) -> Array:
 def _sightings(tokens: Tokens, chosen: Array) -> dict[int, int]:
     """For each word, the number of chosen passages that hold it."""
     used = tokens.spread(chosen) & _telling(tokens)
-    keys, counts = np.unique(tokens["key"][np.unique(tokens.first_use[used])], return_counts=True)
+    keys, counts = np.unique(tokens["key"].compress(tokens.firsts(used)), return_counts=True)
     return dict(zip(keys.tolist(), counts.tolist(), strict=True))
 
 
@@ -48,7 +48,7 @@ def wording_signals(batch: Batch, tables: Mapping[str, Wording]) -> dict[str, Ar
     term = prose["term"] & (odds["empty"] == 0)
     term &= ~prose.is_class("zh-a", "zh-idiom")
     thing = term & ~prose.is_class("zh-v")  # counts twice
-    distinct = sum(prose.total(flags) - repeat_counts(prose, flags)[0] for flags in (term, thing))
+    distinct = sum(prose.total(prose.firsts(flags)) for flags in (term, thing))
     specifics = distinct / 2 + 2 * prose.total("literal")
     vague = ramp(ratio(specifics, prose.total("word")), 0.27, 0.07) * batch.prose_weight
     small_talk = ratio(prose.total(odds["empty"]), telling)

@@ -1,0 +1,45 @@
+"""Sums over consecutive stretches of an array."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+class Stretches:
+    """Items in consecutive groups. `bounds` are where each group starts, and then where the last one ends."""
+
+    def __init__(self, bounds: Array) -> None:
+        self.bounds, self.lengths = bounds, np.diff(bounds)
+        self._words = bounds >> 6
+        self._masks = (np.uint64(1) << (bounds & 63).astype(np.uint64)) - np.uint64(1)
+
+    @classmethod
+    def closed_by(cls, closes: Array) -> Self:
+        """`closes` marks the last item of each."""
+        return cls(np.flatnonzero(np.concatenate([[True], closes[:-1], [True]])))
+
+    def total(self, values: Array) -> Array:
+        """For each stretch, the sum of its whole numbers, or the count of its flags."""
+        if values.dtype != bool:
+            return self.reduce(np.add, values)
+        # Flags are counted 64 at a time: adding them up one by one is several times slower.
+        packed = np.zeros(len(values) // 64 + 1, "<u8")
+        packed.view(np.uint8)[: (len(values) + 7) // 8] = np.packbits(values, bitorder="little")
+        counts = np.bitwise_count(packed)
+        before = (np.cumsum(counts, dtype=np.int64) - counts).take(self._words)
+        before += np.bitwise_count(packed.take(self._words) & self._masks)
+        totals: Array = before[1:] - before[:-1]
+        return totals
+
+    def reduce(self, operation: np.ufunc, values: Array) -> Array:
+        """For each stretch, its values combined by `operation`, or 0 if it has none."""
+        results, filled = np.zeros(len(self.lengths), np.int64), np.flatnonzero(self.lengths > 0)
+        results[filled] = operation.reduceat(values, self.bounds.take(filled), dtype=np.int64)
+        return results
+
+    def spread(self, values: Array) -> Array:
+        """For each item, the value of its stretch."""
+        return np.repeat(values, self.lengths)
