@@ -104,6 +104,7 @@ stages:
       - stages/checker.py
       - ${code}/core
       - ${code}/readers
+      - ${code}/segment
       - ${code}/quality
       - data/labels
     params:
@@ -121,6 +122,7 @@ stages:
       - stages/score.py
       - ${code}/core
       - ${code}/readers
+      - ${code}/segment
       - ${code}/quality
       - data/chunks
       - data/lists/keywords.txt
@@ -143,6 +145,7 @@ stages:
       - ${code}/core
       - ${code}/readers
       - ${code}/filter
+      - ${code}/segment
       - ${code}/profile
       - data/lists/profile
       - data/deduped

@@ -1,20 +1,30 @@
 import io
 import random
+import re
 from collections import Counter
+from itertools import chain
 
 import numpy as np
 import pytest
+import rjieba
 
+from corpusmill.core.text import has_han
 from corpusmill.profile.candidates import find_candidates
 from corpusmill.profile.counts import Counts, by_count, counted, pack
 from corpusmill.profile.neighbours import SAMPLE_SIZE, Neighbours
 from corpusmill.profile.prose import Prose
 from corpusmill.profile.spans import Text
+from corpusmill.segment import cutting
+from corpusmill.segment.cutting import plain_segments
 
 
 def as_counted(counts):
     names = Text.from_lines(counts)
     return counted(names, *names.line_spans(), np.array([*counts.values()], int))
+
+
+def by_character(text):
+    return plain_segments(text, lambda page, _: list(page))
 
 
 def thin(text, size):
@@ -67,10 +77,27 @@ def test_candidates_agree_with_a_plain_count(seed):
         for start in range(1, len(tokens) - length):
             if set(run := tokens[start : start + length]) <= set("苗床土"):
                 sides.setdefault("".join(run), []).append((tokens[start - 1], tokens[start + length]))
-    candidates, pairs = find_candidates(Prose(["".join(tokens[1:-1])], lambda text, _: list(text)))
+    candidates, pairs = find_candidates(Prose(["".join(tokens[1:-1])], by_character))
     neighbours = Neighbours(io.BytesIO())
     serials = Counts(1000).add(candidates)
     neighbours.add(serials, candidates.counts, pairs)
     samples = (list(zip(*sample, strict=True)) for sample in neighbours.sample(serials))
     found = dict(zip(candidates.names.decode().split(), samples, strict=True))
     assert found == {word: pairs for word, pairs in sides.items() if len(pairs) >= 2}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_spellings_agree_with_the_tokens_as_strings(seed, monkeypatch):
+    monkeypatch.setattr(cutting, "_LEAST_CHARS", 1)
+    draw, pieces = random.Random(seed), ["温室", "育苗", "哈", "哈哈", "T恤", "seed", "a", " ", "，", "𠀀"]
+    sentences = ["".join(draw.choices(pieces, k=draw.randint(0, 6))) for _ in range(200)]
+    chinese = [rjieba.cut(f"{one}\n", False) for one in sentences if has_han(one)]
+    tokens = list(chain(*chinese, *(re.findall(r"\w+", one) for one in sentences if not has_han(one))))
+    prose = Prose(sentences, cutting.segment)
+    assert prose.first_uses.take(prose.spellings).tolist() == list(map(tokens.index, tokens))
+
+
+def test_a_span_has_one_key_among_few_spans_or_many():
+    text = Text.from_lines(f"苗{number}𠀀" for number in range(3000))
+    starts, ends = text.line_spans()
+    assert text.keys(starts[::9], ends[::9]).tolist() == text.keys(starts, ends)[::9].tolist()

@@ -1,14 +1,18 @@
 import random
 from collections import Counter
+from itertools import pairwise, permutations
 
 import numpy as np
 import pytest
 
 from corpusmill.quality import vocabulary
-from corpusmill.quality.lexicon import describe
+from corpusmill.quality.lexicon import CLASSES, describe
+from corpusmill.quality.order import SCALE, Sentences, order_gain
 from corpusmill.quality.repeats import phrase_repeats, repeat_counts
+from corpusmill.quality.stretches import Stretches
 from corpusmill.quality.tokens import Batch, Passage, first_places
 from corpusmill.quality.vocabulary import split_tokens
+from corpusmill.segment import cutting
 
 PIECES = ["don", "'t", "’s", "The", "the", " ", "  ", "\t", "\n", ".", "/", "a1", "`x y`", "http://a.b", "é", "_", "-"]
 
@@ -39,3 +43,36 @@ def test_repeats_agree_with_a_plain_count(length):
     assert [counts.tolist() for counts in phrase_repeats(prose, length)] == expected
     if length == 1:
         assert [counts.tolist() for counts in repeat_counts(prose, "word")] == expected
+
+
+@pytest.mark.parametrize("capacity", [0, 1000])
+def test_chinese_texts_that_are_cut_together_keep_their_own_tokens(capacity, monkeypatch):
+    monkeypatch.setattr(vocabulary, "_CAPACITY", capacity)
+    monkeypatch.setattr(cutting, "_LEAST_CHARS", 1)
+    draw, pieces = random.Random(capacity), ["蜜蜂", "養", "哈哈", "哈", "T恤", "a1", "。", "\r", "\n", "𠀀", "`x`"]
+    for _ in range(20):
+        texts = ["".join(draw.choices(pieces, k=draw.randint(0, 12))) for _ in range(5)]
+        prose = Batch([Passage("zh", text, "", "") for text in texts]).prose
+        expected = [[describe(token).key for token in split_tokens(text, "zh") if token != " "] for text in texts]
+        assert [prose["key"][(prose.owner == n) & ~prose.is_class("gap")].tolist() for n in range(5)] == expected
+
+
+@pytest.mark.parametrize("size", [0, 1, 63, 64, 65, 1000])
+@pytest.mark.parametrize("kind", [bool, np.uint16])
+def test_the_totals_of_stretches_agree_with_plain_sums(size, kind):
+    draw = np.random.default_rng(size)
+    values, bounds = draw.integers(0, 3, size).astype(kind), np.sort([0, size, *draw.integers(0, size + 1, 30)])
+    assert Stretches(bounds).total(values).tolist() == [values[start:end].sum() for start, end in pairwise(bounds)]
+
+
+def test_order_gain_is_against_the_mean_over_all_pairs():
+    draw, words = random.Random(0), ["the", "of", "bees", "quickly", "is", "and", "flying", "12"]
+    texts = [draw.choices(words, k=size) for size in range(5, 20)]
+    affinities = np.random.default_rng(0).integers(-500, 500, (2, len(CLASSES), len(CLASSES)), np.int16)
+    gains = order_gain(Sentences(Batch([Passage("en", " ".join(text), "", "") for text in texts])), affinities)
+    for text, gain in zip(texts, gains, strict=True):
+        classes = [describe(token).word_class for token in [*text, "\n"]]
+        found, all_pairs = (
+            [affinities[0][pair] for pair in way] for way in (pairwise(classes), permutations(classes, 2))
+        )
+        assert gain == pytest.approx((np.mean(found) - np.mean(all_pairs)) / SCALE)

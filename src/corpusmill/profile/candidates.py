@@ -17,12 +17,11 @@ _MAX_TOKENS = 4
 
 def find_candidates(prose: Prose) -> tuple[Counted, Packed]:
     """Runs that a shard has at least twice, and a sample of the neighbours of each."""
-    starts, ends = prose.chinese
-    usable = prose.wholly(HAN, starts, ends) & ((ends - starts > 1) | (prose.traits.take(starts) & NEVER_INSIDE == 0))
+    starts, ends = prose.starts[prose.chinese], prose.ends[prose.chinese]
+    traits = prose.shared_traits
+    usable = (traits & HAN > 0) & ((prose.spelling_lengths > 1) | (traits & NEVER_INSIDE == 0))
     # From here on a token is known by the place of its first use.
-    tokens, places = np.full(len(starts), -1), np.flatnonzero(usable)
-    groups, firsts = group(prose.keys(starts.take(places), ends.take(places)))
-    tokens[places] = places.take(firsts).take(groups)
+    tokens = np.where(usable, prose.first_uses, -1).take(prose.spellings[prose.chinese])
 
     places, counts, lengths = map(np.concatenate, zip(*_repeated_runs(tokens, starts, ends), strict=True))
     offsets = np.cumsum(counts) - counts
@@ -39,7 +38,7 @@ def find_candidates(prose: Prose) -> tuple[Counted, Packed]:
 
 def _repeated_runs(tokens: Array, starts: Array, ends: Array) -> Iterator[tuple[Array, Array, Array]]:
     """For each length: where the runs start, each run's places together and in order; their counts; their lengths."""
-    places = np.flatnonzero(tokens >= 0)
+    places = np.flatnonzero((tokens[:-1] >= 0) & (tokens[1:] >= 0))
     runs = tokens.take(places)
     for length in range(2, _MAX_TOKENS + 1):
         # Only a run that repeats can be the start of a longer one that does.

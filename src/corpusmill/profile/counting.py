@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container
+from functools import partial
 
 import numpy as np
 
@@ -11,8 +12,7 @@ from corpusmill.core.text import split_sentences
 from corpusmill.filter.prose import PROSE_KINDS, only_words
 from corpusmill.profile.candidates import find_candidates
 from corpusmill.profile.counts import counted
-from corpusmill.profile.lexicon import segmenter
-from corpusmill.profile.prose import ALNUM, ALPHA, SYMBOL, VISIBLE, Prose
+from corpusmill.profile.prose import ALNUM, ALPHA, SYMBOL, VISIBLE, Prose, cut_words
 from corpusmill.profile.spans import Array, Text
 from corpusmill.profile.table import group
 from corpusmill.profile.tally import DOCUMENT_CHARS, SENTENCE_WORDS, Counted, ShardTally, Tally, bin_names
@@ -30,11 +30,11 @@ def count_shard(records: list[Record], own_words: tuple[str, ...]) -> ShardTally
         headings = len(sentences)
         sentences += _sentences(members, {"heading"})
         bounds[folder] = first, headings, len(sentences)
-    prose = Prose(sentences, segmenter(own_words).cut)
+    prose = Prose(sentences, partial(cut_words, own_words=own_words))
     sentences.clear()
     lengths = _sentence_words(prose)
     tallies = {
-        folder: _tally(folders[folder], prose, prose.sentence_starts[[first, end]], lengths[first:headings])
+        folder: _tally(folders[folder], prose, first, end, lengths[first:headings])
         for folder, (first, headings, end) in bounds.items()
     }
     return ShardTally(tallies, *find_candidates(prose))
@@ -46,27 +46,26 @@ def _sentences(records: list[Record], kinds: Container[str]) -> list[str]:
 
 
 def _sentence_words(prose: Prose) -> Array:
-    chinese = prose.chinese[0].compress(prose.wholly(ALNUM, *prose.chinese))
-    return np.diff(
-        np.searchsorted(chinese, prose.sentence_starts) + np.searchsorted(prose.spaced[0], prose.sentence_starts)
-    )
+    is_word = (prose.shared_traits & ALNUM > 0).take(prose.spellings)
+    chinese, spaced = prose.sentence_tokens
+    return np.diff(np.searchsorted(np.flatnonzero(is_word[prose.chinese]), chinese) + spaced)
 
 
-def _tally(records: list[Record], prose: Prose, extent: Array, lengths: Array) -> Tally:
-    """`extent` is where the records' prose starts and ends, and `lengths` the words in each of their sentences."""
-    uses = np.bincount(prose.codes[slice(*extent)])
+def _tally(records: list[Record], prose: Prose, first: int, end: int, lengths: Array) -> Tally:
+    """The records' prose is the sentences from `first` up to `end`, and `lengths` are the words in each."""
+    uses = prose.uses_by_code(first, end)
     codes = np.flatnonzero(uses > 0)
     uses, traits = uses.take(codes), prose.traits_by_code.take(codes)
     letters = traits & ALPHA > 0
     alphabet = Text.from_lines(map(chr, codes[letters].tolist()))
-    starts, ends = _word_spans(prose, extent)
+    words = _word_uses(prose, first, end)
     sizes, lengths = [len(record.text) for record in records], lengths[lengths > 0]
     totals = {
         "documents": len(records),
         "chars": sum(sizes),
         "prose_chars": int(uses[traits & VISIBLE > 0].sum()),
         "symbols": int(uses[traits & SYMBOL > 0].sum()),
-        "words": len(starts),
+        "words": int(words.sum()),
         "sentences": len(lengths),
         "words_in_sentences": int(lengths.sum()),
     }
@@ -77,24 +76,23 @@ def _tally(records: list[Record], prose: Prose, extent: Array, lengths: Array) -
         "document_chars": _histogram(np.array(sizes), DOCUMENT_CHARS),
         "sentence_words": _histogram(lengths, SENTENCE_WORDS),
     }
-    return Tally(figures, counted(alphabet, *alphabet.line_spans(), uses[letters]), _words(prose, starts, ends))
+    return Tally(figures, counted(alphabet, *alphabet.line_spans(), uses[letters]), _words(prose, words))
 
 
-def _word_spans(prose: Prose, extent: Array) -> tuple[Array, Array]:
-    """The tokens within `extent`, less numbers and punctuation."""
-    chinese, spaced = (slice(*np.searchsorted(starts, extent)) for starts, _ in (prose.chinese, prose.spaced))
-    starts, ends = (np.append(prose.chinese[side][chinese], prose.spaced[side][spaced]) for side in (0, 1))
-    words = np.flatnonzero(prose.traits.take(starts) & ALPHA > 0)
-    return starts.take(words), ends.take(words)
+def _word_uses(prose: Prose, first: int, end: int) -> Array:
+    """How often those sentences have each spelling, less numbers and punctuation."""
+    tokens = np.concatenate([prose.spellings[bounds[first] : bounds[end]] for bounds in prose.sentence_tokens])
+    uses: Array = np.bincount(tokens, minlength=len(prose.first_uses)) * (prose.first_traits & ALPHA > 0)
+    return uses
 
 
-def _words(text: Text, starts: Array, ends: Array) -> Counted:
+def _words(prose: Prose, uses: Array) -> Counted:
     """In lower case."""
-    spellings, firsts = group(text.keys(starts, ends))
-    lower = Text(text.lines(starts.take(firsts), ends.take(firsts)).lower())
+    used = np.flatnonzero(uses > 0)
+    lower = Text(prose.lines(*prose.spans(prose.first_uses.take(used))).lower())
     starts, ends = lower.line_spans()
     words, firsts = group(lower.keys(starts, ends))
-    return counted(lower, starts.take(firsts), ends.take(firsts), np.bincount(words.take(spellings)))
+    return counted(lower, starts.take(firsts), ends.take(firsts), np.bincount(words, uses.take(used)).astype(np.int64))
 
 
 def _histogram(values: Array, starts: tuple[int, ...]) -> dict[str, int]:

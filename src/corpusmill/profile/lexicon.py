@@ -2,8 +2,6 @@
 
 import re
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
@@ -51,10 +49,8 @@ def idf_table() -> IdfTable:
     import numpy as np
 
     from corpusmill.profile.spans import Text
+    from corpusmill.segment.dictionary import jieba_file
 
-    package = find_spec("jieba")  # importing it would cost more than reading the table
-    assert package is not None
-    assert package.origin is not None
-    fields = Path(package.origin).with_name("analyse").joinpath("idf.txt").read_text("utf-8").split()
+    fields = jieba_file("analyse/idf.txt").read_text("utf-8").split()
     words, values = Text.from_lines(fields[::2]), np.fromiter(map(float, fields[1::2]), "<f8")
     return IdfTable(words.keys(*words.line_spans()).astype("<u8").tobytes(), values.tobytes())

@@ -12,8 +12,8 @@ from corpusmill.profile.counts import Counts
 from corpusmill.profile.lexicon import part_of_speech, segmenter
 from corpusmill.profile.neighbours import Neighbours
 from corpusmill.profile.params import NewWordParams
-from corpusmill.profile.prose import token_lengths
 from corpusmill.profile.spans import LINE_END, Array, Text
+from corpusmill.segment.cutting import plain_segments
 
 _JUDGED_AT_ONCE = 500, 8000  # at first, and at most: each batch reads every shard's neighbours
 _BLOCK = 1000
@@ -94,7 +94,7 @@ def _chance_of_parts(slots: Array, candidates: Counts, words: Counts, own_words:
     names = candidates.names(slots)
     text, counts = Text.from_lines(names), candidates.counts.take(slots)
     starts, ends = text.line_spans()
-    cuts = np.cumsum(token_lengths(names, segmenter(own_words).cut))[:-1]
+    cuts = plain_segments("\n".join([*names, ""]), segmenter(own_words).cut).bounds[1:-1]
     joints = cuts.compress((text.codes.take(cuts) != LINE_END) & (text.codes.take(cuts - 1) != LINE_END))
     owners = np.searchsorted(ends, joints)
     halves = text.keys(starts.take(owners), joints), text.keys(joints, ends.take(owners))

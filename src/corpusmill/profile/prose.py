@@ -3,16 +3,18 @@
 import unicodedata
 from collections.abc import Callable
 from functools import cache
-from itertools import chain, compress
+from itertools import compress
 
 import numpy as np
 
 from corpusmill.core.text import has_han
-from corpusmill.profile.spans import Array, Text
+from corpusmill.profile.lexicon import segmenter
+from corpusmill.profile.spans import Array, Text, ranges
+from corpusmill.profile.table import group
+from corpusmill.segment.cutting import UNLISTED, Segments, plain_segments, segment
 
 ALPHA, ALNUM, HAN, VISIBLE, SYMBOL, NEVER_INSIDE = (np.uint8(1 << bit) for bit in range(6))
 
-_SENTENCES_AT_ONCE = 32  # the segmenter is quickest on a page or so
 _PUNCTUATION = frozenset("，。、；：？！“”‘’（）《》〈〉「」『』【】…—–·,.;:?!'\"()-/%")
 # No term has one of these as a token of its own, and leaving them out spares most of the counting.
 _NEVER_INSIDE = frozenset(
@@ -31,42 +33,62 @@ def _traits(code: int) -> int:
 
 
 class Prose(Text):
-    """Each sentence ends in a line break of its own."""
+    """Each sentence ends in a line break of its own.
 
-    def __init__(self, sentences: list[str], cut: Callable[[str, bool], list[str]]) -> None:
+    The tokens are all those of the sentences that hold Han, marks too, and after them the words of the other sentences.
+    """
+
+    def __init__(self, sentences: list[str], cut: Callable[[str], Segments]) -> None:
         super().__init__("\n".join([*sentences, ""]))
         codes = self.codes.astype(np.intp)
-        uses = np.bincount(codes)
-        used = np.flatnonzero(uses > 0)
-        self.traits_by_code = np.zeros(len(uses), np.uint8)
+        self._uses = np.bincount(codes)
+        used = np.flatnonzero(self._uses > 0)
+        self.traits_by_code = np.zeros(len(self._uses), np.uint8)
         self.traits_by_code[used] = list(map(_traits, used.tolist()))
-        self.traits = self.traits_by_code.take(codes)
+        traits = self.traits_by_code.take(codes)
 
         lengths = np.fromiter(map(len, sentences), np.intp, len(sentences)) + 1
         self.sentence_starts = np.append(0, np.cumsum(lengths))
-        chinese = np.bitwise_or.reduceat(self.traits, self.sentence_starts[:-1]) & HAN > 0
-        in_chinese = np.repeat(chinese, lengths)
-        lengths = token_lengths(list(compress(sentences, chinese.tolist())), cut)
-        starts = np.flatnonzero(in_chinese).take(np.cumsum(lengths) - lengths)
-        self.chinese = starts, starts + lengths  # every token of the sentences that hold Han, marks too
-        edges = np.flatnonzero(np.diff(self.has(ALNUM) & ~in_chinese, prepend=False))
-        self.spaced = edges[::2], edges[1::2]  # the words of the others
+        chinese = np.bitwise_or.reduceat(traits, self.sentence_starts[:-1]) & HAN > 0
+        bounds, words = cut("\n".join([*compress(sentences, chinese.tolist()), ""]))
+        tokens_before = np.searchsorted(bounds, np.append(0, np.cumsum(lengths * chinese)))
+        shifts = np.repeat(np.cumsum(lengths * ~chinese), np.diff(tokens_before))
+        edges = np.flatnonzero(np.diff((traits & ALNUM > 0) & np.repeat(~chinese, lengths), prepend=False))
+        self.starts = np.append(bounds[:-1] + shifts, edges[::2])
+        self.ends = np.append(bounds[1:] + shifts, edges[1::2])
+        # For either kind of token, the first at or after each sentence's start.
+        self.sentence_tokens = tokens_before, len(shifts) + np.searchsorted(edges[::2], self.sentence_starts)
+        self.chinese = slice(len(shifts))
 
-    def has(self, trait: np.uint8) -> Array:
-        flags: Array = self.traits & trait > 0
-        return flags
+        # What depends on a token's spelling alone is worked out once for each spelling.
+        self.spellings, self.first_uses = self._spell(words)
+        starts, ends = self.spans(self.first_uses)
+        self.spelling_lengths = lengths = ends - starts
+        self.first_traits = traits.take(starts)
+        self.shared_traits = np.bitwise_and.reduceat(traits.take(ranges(starts, lengths)), np.cumsum(lengths) - lengths)
 
-    def wholly(self, trait: np.uint8, starts: Array, ends: Array) -> Array:
-        """Whether all of each span's characters have the trait."""
-        others = np.zeros(len(self.codes) + 1, np.int32)
-        np.cumsum(~self.has(trait), dtype=np.int32, out=others[1:])
-        whole: Array = others.take(starts) == others.take(ends)
-        return whole
+    def _spell(self, words: Array) -> tuple[Array, Array]:
+        """`group` of the tokens by their text. One that the segmenter has a number for is hashed only once."""
+        places = np.arange(len(self.starts), dtype=np.int32)
+        by_word = np.empty(UNLISTED + 1, np.int32)
+        by_word[words] = len(words)
+        np.minimum.at(by_word, words, places[: len(words)])
+        firsts = places.astype(np.intp)
+        np.copyto(firsts[: len(words)], by_word.take(words), where=words != UNLISTED)
+        hashed = np.flatnonzero(firsts == places)
+        spellings = np.empty(len(places), np.intp)
+        spellings[hashed], first_uses = group(self.keys(*self.spans(hashed)))
+        return spellings.take(firsts), hashed.take(first_uses)
+
+    def spans(self, tokens: Array) -> tuple[Array, Array]:
+        return self.starts.take(tokens), self.ends.take(tokens)
+
+    def uses_by_code(self, first: int, end: int) -> Array:
+        """In the sentences from `first` up to `end`."""
+        codes = self.codes[self.sentence_starts[first] : self.sentence_starts[end]]
+        return self._uses if len(codes) == len(self.codes) else np.bincount(codes)
 
 
-def token_lengths(sentences: list[str], cut: Callable[[str, bool], list[str]]) -> Array:
-    """Those of the sentences end to end, with a line break after each."""
-    steps = range(0, len(sentences), _SENTENCES_AT_ONCE)
-    pages = ("\n".join([*sentences[start : start + _SENTENCES_AT_ONCE], ""]) for start in steps)
-    # No guessing: an unknown word falls into pieces, where it is found.
-    return np.fromiter(map(len, chain.from_iterable(cut(page, False) for page in pages)), np.intp)
+def cut_words(text: str, own_words: tuple[str, ...]) -> Segments:
+    """No guessing: an unknown word falls into pieces, where it is found."""
+    return plain_segments(text, segmenter(own_words).cut) if own_words else segment(text)

@@ -30,8 +30,8 @@ def ranges(starts: Array, lengths: Array) -> Array:
 
 
 class Text:
-    def __init__(self, text: str) -> None:
-        self.codes = np.frombuffer(text.encode("utf-32-le"), "<u4")
+    def __init__(self, text: str | Array) -> None:
+        self.codes = np.frombuffer(text.encode("utf-32-le"), "<u4") if isinstance(text, str) else text
 
     @classmethod
     def from_lines(cls, lines: Iterable[str]) -> Self:
@@ -50,6 +50,10 @@ class Text:
 
     def keys(self, starts: Array, ends: Array) -> Array:
         """A polynomial hash of each span: the same for the same characters in any text, and never 0."""
+        lengths = ends - starts
+        if 3 * lengths.sum() < len(self.codes):  # then copying them out is quicker than hashing the rest too
+            ends = np.cumsum(lengths)
+            return Text(self.codes.take(ranges(starts, lengths))).keys(ends - lengths, ends)
         sums, down, along = self._hashing
         keys: Array = sums.take(ends)
         keys -= sums.take(starts)

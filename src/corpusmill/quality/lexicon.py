@@ -5,11 +5,10 @@ import tomllib
 import zlib
 from functools import cache
 from importlib.resources import files
-from importlib.util import find_spec
-from pathlib import Path
 from typing import NamedTuple
 
 from corpusmill.core.text import has_han
+from corpusmill.segment.dictionary import jieba_file
 
 LINE_END = "\n"
 UNKNOWN_IDF = 11.95  # the median of jieba's table, which jieba too gives to words that it lacks
@@ -85,11 +84,8 @@ class Token(NamedTuple):
 
 @cache
 def idf_table() -> dict[str, str]:
-    """jieba's fixed table, unparsed. Importing jieba itself would take seconds."""
-    spec = find_spec("jieba")
-    assert spec is not None
-    assert spec.origin is not None
-    cells = iter((Path(spec.origin).parent / "analyse" / "idf.txt").read_text("utf-8").split())
+    """jieba's fixed table, unparsed."""
+    cells = iter(jieba_file("analyse/idf.txt").read_text("utf-8").split())
     return dict(zip(cells, cells, strict=True))
 
 

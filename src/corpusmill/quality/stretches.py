@@ -19,7 +19,7 @@ class Stretches:
     @classmethod
     def closed_by(cls, closes: Array) -> Self:
         """`closes` marks the last item of each."""
-        return cls(np.flatnonzero(np.concatenate([[True], closes[:-1], [True]])))
+        return cls(np.flatnonzero(np.concatenate([[True], closes[:-1], [True]])[: len(closes) + 1]))
 
     def total(self, values: Array) -> Array:
         """For each stretch, the sum of its whole numbers, or the count of its flags."""

@@ -204,8 +204,10 @@ class Batch:
         self.characters = Stretches(np.cumsum([0, *(len(text) + 1 for text in self.texts)]))  # with the line breaks
         self.languages = np.array([passage.language for passage in passages], str)
         _VOCABULARY.forget_if_full()
-        prose = [_VOCABULARY.number_text(passage.prose, passage.language) for passage in passages]
-        cells = [_VOCABULARY.number_text(passage.cells.replace(" | ", "|"), passage.language) for passage in passages]
+        numbered = _VOCABULARY.number_texts(
+            (text, one.language) for one in passages for text in (one.prose, one.cells.replace(" | ", "|"))
+        )
+        prose, cells = numbered[::2], numbered[1::2]
         code = [_VOCABULARY.number_code(passage.code) for passage in passages]
         rows = _VOCABULARY.rows()
         self.prose, self.cells, self.code = (Tokens(part, rows) for part in (prose, cells, code))

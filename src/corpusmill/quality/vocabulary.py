@@ -3,8 +3,9 @@
 import re
 import struct
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import pairwise
 from operator import itemgetter
 
 import numpy as np
@@ -13,6 +14,7 @@ from corpusmill.core.markers import MASK
 from corpusmill.core.text import has_han
 from corpusmill.quality.lexicon import LINE_END, Token, describe
 from corpusmill.quality.stretches import Array
+from corpusmill.segment.cutting import UNLISTED, segment
 
 FLAGS = Token._fields[4:]
 ROW = np.dtype([("key", "u4"), ("word_class", "u2"), ("idf", "u2"), ("letters", "u4"), ("flags", "u2")])
@@ -20,6 +22,7 @@ NUMBER = np.dtype("u4")
 
 _pack_row, _pack_number = struct.Struct("=IHHIH").pack, struct.Struct("=I").pack
 _CAPACITY = 300_000
+_APART = "。"  # a token of its own, whatever stands beside it
 _LATIN_TOKEN = re.compile(r" ?(\w+(?:'t\b|[./]\w+(?:[./]\w+)*)?|'(?:s|re|m|ve|ll|d)\b|[^ \t])")
 _CODE_WORD = re.compile(r"\w+|\n")
 _LITERAL = re.compile(rf"`[^`\n]{{1,200}}`|https?://[!-~]+|{MASK.pattern}")
@@ -84,22 +87,43 @@ class Vocabulary:
     """Gives each token a `NUMBER`, as bytes, since joining those is the quickest way from a list to an array."""
 
     def __init__(self) -> None:
-        self._rows = bytearray()
+        self._rows = bytearray(ROW.itemsize)  # number 0 is no token's
         self._tokens = _Memo(self._add)
+        self._by_word = np.zeros(UNLISTED + 1, NUMBER)
         # No Latin token spans a space, so what stands between two spaces is split only once.
         self._spaced = _Memo(lambda piece: self._tokens.join(_LATIN_TOKEN.findall(piece)))
 
     def _add(self, token: str) -> bytes:
         found = describe(token)
         self._rows += _pack_row(found.key, found.word_class, found.idf, found.letters, _bits(found[4:]))
-        return _pack_number(len(self._tokens))
+        return _pack_number(len(self._tokens) + 1)
 
-    def number_text(self, text: str, language: str) -> bytes:
-        """The numbers of `split_tokens(text, language)`."""
-        if not text:
-            return b""
-        text, unspaced = _prepare(text, language)
-        return self._tokens.join(_segment(text)) if unspaced else self._spaced.join(text.split(" "))
+    def number_texts(self, texts: Iterable[tuple[str, str]]) -> list[bytes]:
+        """For each text and its language, the numbers of `split_tokens(text, language)`."""
+        prepared = [_prepare(text, language) if text else ("", False) for text, language in texts]
+        segmented = iter(self._number_unspaced([text for text, unspaced in prepared if unspaced]))
+        return [next(segmented) if unspaced else self._spaced.join(text.split(" ")) for text, unspaced in prepared]
+
+    def _number_unspaced(self, texts: list[str]) -> list[bytes]:
+        if not texts:
+            return []
+        whole = "".join(f"{text}{_APART}" for text in texts)
+        bounds, words = segment(whole)
+
+        def look_up(tokens: Array) -> Array:
+            spans = zip(bounds.take(tokens).tolist(), bounds.take(tokens + 1).tolist(), strict=True)
+            return np.frombuffer(self._tokens.join([whole[start:end] for start, end in spans]), NUMBER)
+
+        # Only a word's first use and what the segmenter has no number for are ever cut out as strings.
+        numbers = self._by_word.take(words)
+        missing = np.flatnonzero(numbers == 0)
+        is_unlisted = words.take(missing) == UNLISTED
+        unlisted, new = missing.compress(is_unlisted), missing.compress(~is_unlisted)
+        distinct, firsts = np.unique(words.take(new), return_index=True)
+        self._by_word[distinct] = look_up(new.take(firsts))
+        numbers[new], numbers[unlisted] = self._by_word.take(words.take(new)), look_up(unlisted)
+        edges = np.searchsorted(bounds, np.cumsum([0, *(len(text) + 1 for text in texts)])).tolist()
+        return [numbers[start : end - 1].tobytes() for start, end in pairwise(edges)]
 
     def number_code(self, text: str) -> bytes:
         return self._tokens.join(_CODE_WORD.findall(text + LINE_END)) if text else b""
@@ -111,5 +135,7 @@ class Vocabulary:
 
     def forget_if_full(self) -> None:
         if max(len(self._tokens), len(self._spaced)) > _CAPACITY:
-            for store in (self._rows, self._tokens, self._spaced):
-                store.clear()
+            del self._rows[ROW.itemsize :]
+            self._tokens.clear()
+            self._spaced.clear()
+            self._by_word.fill(0)
