@@ -9,8 +9,9 @@ from support.generating import chunk, read_lines, run_stage, said, samples, set_
 from corpusmill.core import Block, Executor, make_id
 from corpusmill.core.blocks import table_block
 from corpusmill.generate.placeholders import has_placeholder
+from corpusmill.generate.samples.asked import index_questions
 from corpusmill.generate.samples.questions import Question, QuestionIndex, part_hashes
-from corpusmill.generate.samples.twins import find_twins, index_questions
+from corpusmill.generate.samples.twins import find_twins
 
 PROSE = "打开前盖，握住把手，把旧硒鼓平着抽出来。撕掉新硒鼓的封条，左右摇晃几次，再推到底。"
 MORE = "合上前盖以后，打印机会自动校准。校准期间不要断电，否则需要从面板上重新开始一次。"

@@ -1,6 +1,7 @@
 """Whether a question can be understood without the turns before it. In doubt, it can't."""
 
 import re
+from functools import lru_cache
 from itertools import dropwhile
 
 from corpusmill.core.text import split_sentences
@@ -70,6 +71,7 @@ def is_request(text: str) -> bool:
     return _REQUEST.search(text) is not None
 
 
+@lru_cache(64)  # an exchange is judged for its thread, its dialogue and its pair
 def is_one_case(question: str, answer: str) -> bool:
     """Whether the answer rests on one customer's records, acts on them or promises to. A model would make those up."""
     return _ONE_CASE.search(f"{question}\n{answer}") is not None or any(map(_promises, split_sentences(answer)))
@@ -109,12 +111,10 @@ def new_matter(question: str) -> str:
     """A later question as it would open a conversation, or nothing if it carries on the matter in hand."""
     announced = _NEW_TOPIC.match(question)
     question = question[announced.end() :] if announced else question
-    if _POINTER.search(question) or _RELATIVE.search(question):
-        return ""
     fresh = _NEW_SEARCH.search(question) or (
         (announced or _HOW_TO.match(question)) and len(content_words(question)) > 2
     )
-    if not fresh:
+    if not fresh or _POINTER.search(question) or _RELATIVE.search(question):
         return ""
     # Its first clauses may still be a reaction to the last answer, or say that this comes after it.
     wanted = dropwhile(lambda clause: not _WISH.search(clause) and not is_request(clause), clauses(question))

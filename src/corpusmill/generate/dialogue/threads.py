@@ -107,12 +107,12 @@ def _without_masked(exchanges: Iterator[tuple[str, str]]) -> Iterator[tuple[str,
     choice, earlier = "", ""
     for asked, answer in exchanges:
         question = without_clauses(clauses(asked), _hands_over) or asked
-        stated = "".join(takewhile(lambda clause: not is_request(clause), clauses(question)))
-        chooses = stated != question and not set(content_words(stated)).isdisjoint(content_words(earlier))
-        if chooses and _is_all_masked(question, answer):
-            choice = stated
-            continue
-        yield (question if new_matter(question) else choice + question), answer
+        if _is_all_masked(question, answer):
+            stated = "".join(takewhile(lambda clause: not is_request(clause), clauses(question)))
+            if stated != question and not set(content_words(stated)).isdisjoint(content_words(earlier)):
+                choice = stated
+                continue
+        yield (choice + question if choice and not new_matter(question) else question), answer
         choice, earlier = "", answer
 
 

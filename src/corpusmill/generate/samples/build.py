@@ -12,9 +12,9 @@ from corpusmill.core.metrics import share, summarise
 from corpusmill.core.project import LEDGER
 from corpusmill.generate.llm import LlmParams, open_writer
 from corpusmill.generate.review.verdicts import UNREVIEWED, Verdicts
+from corpusmill.generate.samples.asked import Asked, index_questions
 from corpusmill.generate.samples.params import SamplesParams
 from corpusmill.generate.samples.sieve import Offer, Screen, ShardPaths, Sieve
-from corpusmill.generate.samples.twins import Asked, find_twins, index_questions
 
 _KINDS = ("text", "qa", "continuation", "dialogue")
 
@@ -46,6 +46,8 @@ def _quote_samples(
     stage: Stage[SamplesParams], source: str, paths: dict[str, ShardPaths], markers: Markers, verdicts: Verdicts
 ) -> Iterator[dict[str, int]]:
     """With no model, all is done in jobs: screen each shard, find the twins among all, and sift each shard."""
+    from corpusmill.generate.samples.twins import find_twins  # NumPy, once the stage has kept BLAS to one thread
+
     jobs = [(Path(source, name), stage.params, markers, verdicts.file) for name in paths]
     screened = list(stage.draft(_screen_shard, jobs))
     twins = find_twins(stage.executor, [asked for _, asked in screened], stage.params.question_similarity)

@@ -60,9 +60,8 @@ def _document_samples(chunks: list[Record], params: SamplesParams) -> Iterator[S
         elif grade in params.continuation_grades:
             yield from _continuation(chunk)
     if chunks[0].metadata.get("language", "zh")[:2] in WORDING:
-        for chunk, question, answer, is_stated in section_pairs(chunks):
-            if chunk.metadata["grade"] in params.qa_grades + (params.faq_grades if is_stated else ()):
-                yield conversation(chunk, "qa", (question, answer))
+        for chunk, question, answer in section_pairs(chunks, params):
+            yield conversation(chunk, "qa", (question, answer))
 
 
 def _dialogue_samples(chunk: Record, params: SamplesParams, *, from_start: bool, is_whole: bool) -> Iterator[Sample]:

@@ -15,6 +15,7 @@ from corpusmill.core.versions import stated_date
 from corpusmill.generate.cues import CuedPattern
 from corpusmill.generate.dialogue import is_question, leans
 from corpusmill.generate.samples.faq import FAQ_TITLE, is_lone_question, table_pairs
+from corpusmill.generate.samples.params import SamplesParams
 from corpusmill.generate.wording import WORDING, language_of
 from corpusmill.generate.words import content_words
 
@@ -71,8 +72,8 @@ class _Document(NamedTuple):
     is_faq: bool
 
 
-def section_pairs(chunks: Sequence[Record]) -> Iterator[tuple[Record, str, str, bool]]:
-    """Chunk, question, answer and whether the source asks it, for each section that lies whole in one chunk."""
+def section_pairs(chunks: Sequence[Record], params: SamplesParams) -> Iterator[tuple[Record, str, str]]:
+    """Chunk, question and answer, for each section that lies whole in one chunk of a grade that gives pairs."""
     sections = _sections(chunks)
     title = _title(chunks[0], sections)
     answered = [section for section in sections if section.path and section.blocks]
@@ -84,10 +85,12 @@ def section_pairs(chunks: Sequence[Record]) -> Iterator[tuple[Record, str, str, 
         if not section.whole:
             continue
         is_asked = _is_asked(section, is_faq=is_faq)
-        if question := _question(section, document, is_asked=is_asked):
+        grade = section.chunk.metadata["grade"]
+        is_wanted = grade in params.qa_grades or (is_asked and grade in params.faq_grades)
+        if is_wanted and (question := _question(section, document, is_asked=is_asked)):
             answer = render_markdown(_without_clause_numbers(without_empty_labels(section.blocks)))
             if _is_answer(section, answer):
-                yield section.chunk, question, answer, is_asked
+                yield section.chunk, question, answer
 
 
 def without_empty_labels(blocks: list[Block]) -> list[Block]:

@@ -1,41 +1,19 @@
 """What one `QuestionIndex` would say of the whole corpus, from a few numbers a question and cached jobs."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-from msgspec import Struct, msgpack
+from msgspec import msgpack
 from numpy.typing import NDArray
 
 from corpusmill.core import Executor
-from corpusmill.core.ids import ID_DIGITS
-from corpusmill.generate.samples.questions import FEW, QuestionIndex, part_hashes, read_question
+from corpusmill.generate.samples.asked import INDEX_FIELDS, Asked
+from corpusmill.generate.samples.questions import FEW, QuestionIndex
 
 Rows = NDArray[np.intp]
 
-_INDEX = np.dtype(
-    [("id", f"S{ID_DIGITS}"), ("wording", "<u8"), ("group", "<u8"), ("parts", "<u4"), ("start", "<u4"), ("end", "<u4")]
-)
-
-
-class Asked(Struct):
-    """One shard's questions, in order."""
-
-    index: bytes
-    parts: bytes  # each question's `part_hashes`
-    words: bytes  # each question's are encoded from its `start` to its `end`
-
-
-def index_questions(questions: Iterable[tuple[str, str]], similarity: float) -> Asked:
-    """`questions` are pairs of a sample's id and its question."""
-    rows, parts, words = [], [], bytearray()
-    for sample_id, text in questions:
-        question, start = read_question(text, similarity), len(words)
-        own = part_hashes(question, similarity) if question.group else []
-        parts += own
-        words += msgpack.encode(question.words)
-        rows.append((sample_id, question.wording, question.group, len(own), start, len(words)))
-    return Asked(np.array(rows, _INDEX).tobytes(), np.array(parts, "<u8").tobytes(), bytes(words))
+_INDEX = np.dtype(INDEX_FIELDS)
 
 
 def find_twins(executor: Executor, shards: Sequence[Asked], similarity: float) -> list[dict[str, str]]:
