@@ -10,7 +10,8 @@ import yaml
 from support.documents import metrics
 from support.exports import DATASET, export, field, left_out, new_jobs, page, talk, text, texts
 
-from corpusmill.dataset.text import end_token_pattern, escape_end_tokens
+from corpusmill.core import Markers
+from corpusmill.dataset.text import CONTROL, content_key, end_token_pattern, escape_end_tokens, is_plain
 
 NO_SPLIT = {"val_share": 0}
 TURNS = "怎么退货？", "先提交申请。", "要多久？", "三天。"
@@ -204,3 +205,15 @@ def test_a_rebuild_redoes_one_shard_and_equals_a_cold_build(monkeypatch):
     monkeypatch.setattr("corpusmill.dataset.spool._BLOCK_BYTES", 10_000)
     export(samples, mix=mix)
     assert {path.name: path.read_bytes() for path in DATASET.iterdir()} == warm
+
+
+def test_plain_text_has_the_content_key_that_any_text_has():
+    characters = list(map(chr, range(0x10000)))
+    odd = [one for one in characters if CONTROL.match(one) or (one.isspace() and not one.isascii())]
+    assert [one for one in characters if not is_plain(one)] == odd
+    draw, marker = random.Random(0), Markers().pattern()
+    for _ in range(200):
+        texts = [
+            "".join(draw.choices(["苗", "é", "𠀀", "a", " ", "\t", "\n", "<h1>", "[ID: 苗 1]"], k=9)) for _ in range(2)
+        ]
+        assert content_key(texts, marker, plain=True) == content_key(texts, marker)

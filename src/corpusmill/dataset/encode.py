@@ -12,6 +12,7 @@ from msgspec import Struct, convert, field
 
 from corpusmill.chunk import ChunkParams
 from corpusmill.core import Drop, Made, Markers, Message, Record, id_fraction, make_id, read_rows
+from corpusmill.core.cache import pack
 from corpusmill.core.shards import encode_rows
 from corpusmill.core.sources import Sources, top_folder
 from corpusmill.core.text import matches_source
@@ -25,6 +26,7 @@ from corpusmill.dataset.text import (
     escape_end_tokens,
     escape_line_ends,
     hash_text,
+    is_plain,
     without_controls,
 )
 
@@ -33,7 +35,6 @@ INDEX = np.dtype(
         ("id", "<u8"),
         ("content", "<u8"),
         ("draw", "<f8"),  # the document's, which decides the side
-        ("start", "<u8"),  # of its line, in its shard's file
         ("bytes", "<u4"),
         ("chars", "<u4"),
         ("turns", "<u4"),  # 0 for pre-training text
@@ -153,22 +154,22 @@ class _Encoder:
 
     def describe(self, sample_id: str, kind: str, known: _Known) -> Metadata:
         facts = self._describe_source(known.source)
-        return Metadata(
-            source=known.source,
-            document=known.document,
-            chunk=known.chunk,
-            sample=sample_id,
-            kind=kind,
-            document_kind=known.kind,
-            domain=facts.domain if known.domain is None else known.domain,
-            scenario=facts.scenario if known.scenario is None else known.scenario,
-            language=known.language,
-            method=known.method,
-            grade=known.grade,
-            difficulty_band=known.difficulty_band,
-            trust_score=float(facts.trust if known.trust_score is None else known.trust_score),
-            domain_weight=float(known.domain_weight),
-            quality_score=float(known.quality.score),
+        return Metadata(  # by position, as fifteen keywords take longer than the rest of this method
+            known.source,
+            known.document,
+            known.chunk,
+            sample_id,
+            kind,
+            known.kind,
+            facts.domain if known.domain is None else known.domain,
+            facts.scenario if known.scenario is None else known.scenario,
+            known.language,
+            known.method,
+            known.grade,
+            known.difficulty_band,
+            float(facts.trust if known.trust_score is None else known.trust_score),
+            float(known.domain_weight),
+            float(known.quality.score),
         )
 
     def admits(self, metadata: Metadata) -> bool:
@@ -181,17 +182,20 @@ class _Encoder:
         return False
 
     def add_text(self, row_id: str, text: str, metadata: Metadata) -> None:
-        text = self._safe(text)
-        self._add(TextRow(row_id, text, metadata), [text], 0)
+        plain = is_plain(text)
+        text = self._safe(text, plain)
+        self._add(TextRow(row_id, text, metadata), [text], 0, plain)
 
     def add_conversation(self, sample: _Sample, metadata: Metadata) -> None:
         system, messages = self._params.system, sample.messages
         if messages and messages[0].role == "system":
             system, messages = messages[0].content, messages[1:]
         if takes_turns(messages):
-            turns = [self._safe(message.content) for message in messages]
+            turns = [message.content for message in messages]
+            plain = all(map(is_plain, turns))
+            turns = [self._safe(turn, plain) for turn in turns]
             row = conversation_row(self._params.format, sample.id, turns, system and self._safe(system), metadata)
-            self._add(row, turns, len(turns))
+            self._add(row, turns, len(turns), plain)
         else:
             self.drop(metadata, "bad_turns", roles=[message.role for message in messages])
 
@@ -214,25 +218,24 @@ class _Encoder:
         index["content"], index["chars"], index["turns"] = np.array(self._measures, np.uint64).reshape(-1, 3).T
         index["draw"] = [draws[one.document] for one in about]
         index["bytes"] = np.diff(ends, prepend=0)
-        index["start"] = ends - index["bytes"]
         index["label"] = [numbers[labels[kind]] for kind in kinds]
         index["trust"] = [one.trust_score for one in about]
         index["domain_weight"] = [one.domain_weight for one in about]
         encoded = Encoded(index.tobytes(), list(numbers), encode_rows(self._drops), self._counts)
-        return Made({}, encoded, drafts=[lines])
+        return Made({}, encoded, drafts=[pack(lines)])
 
-    def _safe(self, text: str) -> str:
-        text, escaped = escape_end_tokens(without_controls(text), self._end_token)
+    def _safe(self, text: str, plain: bool = False) -> str:
+        text, escaped = escape_end_tokens(text if plain else without_controls(text), self._end_token)
         if escaped:
             self._counts["escaped_end_tokens"] += escaped
         return text
 
-    def _add(self, row: Row, texts: list[str], turns: int) -> None:
+    def _add(self, row: Row, texts: list[str], turns: int, plain: bool) -> None:
         if not all(texts) or any(map(str.isspace, texts)):
             self.drop(row.metadata, "blank")
         else:
             self._rows.append(row)
-            self._measures.append((content_key(texts, self._marker), sum(map(len, texts)), turns))
+            self._measures.append((content_key(texts, self._marker, plain), sum(map(len, texts)), turns))
 
 
 def _label(domain: str, scenario: str, source: str, *others: str) -> Label:

@@ -19,14 +19,14 @@ _ROW_GROUP = 5000
 
 
 def write_lines(path: Path, lines: Lines, spool: Spool) -> None:
-    with path.open("wb", buffering=1 << 20) as file:
+    with path.open("wb") as file:
         done = 0
         for block in spool.blocks(lines.rows):
             copies = lines.copies[done : done + len(block)]
             done += len(block)
             for place in np.flatnonzero(copies).tolist():
                 block[place] = _renamed(block[place], copies.item(place))
-            file.writelines(block)
+            file.write(b"".join(block))
 
 
 def _renamed(line: bytes, copy: int) -> bytes:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from msgspec import json
+from zstandard import decompress
 
 from corpusmill.core import CorpusmillError, Drop, Executor, fresh_folder, read_folder
 from corpusmill.core.metrics import nest
@@ -80,7 +81,7 @@ class Ledger:
 
 def _explain(path: Path, places: list[int], twins: list[str | None], method: str) -> bytes:
     """The ledger rows for some lines of a shard. Each has a twin in training, or else was not drawn."""
-    lines = path.read_bytes().split(b"\n")
+    lines = decompress(path.read_bytes()).split(b"\n")
     left_out = zip((_read_labelled(lines[place]).metadata for place in places), twins, strict=True)
     return encode_rows(
         [

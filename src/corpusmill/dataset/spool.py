@@ -1,27 +1,30 @@
-"""Every encoded line, read back from its shard's file in any order by a small index."""
+"""Every encoded line, read back in any order by a small index."""
 
 import os
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, repeat
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from zstandard import decompress
 
 from corpusmill.dataset.encode import INDEX, Encoded, Label
 
-_BLOCK_BYTES = 64_000_000  # read at once, so that a file is opened for many of its lines
+_BLOCK_BYTES = 1_000_000
 
 
 class Shard(NamedTuple):
     name: str
-    lines: Path
+    lines: Path  # compressed
     encoded: Encoded
 
 
 class Spool:
-    def __init__(self, shards: Iterable[Shard]) -> None:
+    """The cache holds the lines compressed, so they are unpacked into `scratch` for as long as the stage runs."""
+
+    def __init__(self, shards: Iterable[Shard], scratch: IO[bytes]) -> None:
         numbers: dict[Label, int] = {}
         self.names: list[str] = []
         self.paths: list[Path] = []
@@ -32,9 +35,12 @@ class Spool:
             indexes += encoded.index
             self.names.append(name)
             self.paths.append(path)
+            scratch.write(decompress(path.read_bytes()))
+        scratch.flush()
         self.labels, self.index = list(numbers), np.frombuffer(indexes, INDEX)
         self.index["label"] = np.concatenate(labels)
         self.firsts = np.cumsum([len(own) for own in labels])  # each shard's first row, and then the end
+        self._scratch, self._starts = scratch, np.cumsum(self.index["bytes"], dtype=np.int64) - self.index["bytes"]
 
     def by_shard(self, rows: NDArray[np.int64]) -> Iterator[tuple[int, slice]]:
         """Each shard that holds any of the ascending `rows`, and where among them its own stand."""
@@ -43,18 +49,7 @@ class Spool:
 
     def blocks(self, rows: NDArray[np.int64]) -> Iterator[list[bytes]]:
         """The lines of `rows`, in that order, a block at a time."""
-        numbers = np.cumsum(self.index["bytes"][rows], dtype=np.int64) // _BLOCK_BYTES
-        for block in np.split(rows, np.flatnonzero(np.diff(numbers)) + 1):
-            order = np.argsort(block)
-            yield list(map(self._read(block[order]).__getitem__, np.argsort(order).tolist()))
-
-    def _read(self, rows: NDArray[np.int64]) -> list[bytes]:
-        sizes, starts = self.index["bytes"][rows].tolist(), self.index["start"][rows].tolist()
-        lines: list[bytes] = []
-        for shard, own in self.by_shard(rows):
-            descriptor = os.open(self.paths[shard], os.O_RDONLY)
-            try:
-                lines += map(os.pread, repeat(descriptor), sizes[own], starts[own])
-            finally:
-                os.close(descriptor)
-        return lines
+        sizes, starts = self.index["bytes"][rows], self._starts[rows]
+        cuts = np.flatnonzero(np.diff(np.cumsum(sizes, dtype=np.int64) // _BLOCK_BYTES)) + 1
+        for own_sizes, own_starts in zip(np.split(sizes, cuts), np.split(starts, cuts), strict=True):
+            yield list(map(os.pread, repeat(self._scratch.fileno()), own_sizes.tolist(), own_starts.tolist()))

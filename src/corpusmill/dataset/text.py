@@ -7,9 +7,15 @@ import xxhash
 
 # Python's `splitlines` takes the last three for line ends, and would cut a JSON line in two.
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
+_UNUSUAL = re.compile(f"{CONTROL.pattern[:-1]}\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _LINE_BREAK = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _ASCII_SPACE = bytes(code for code in range(128) if chr(code).isspace())
 _BARRED_TOKEN = r"<[|｜][\w▁]{1,40}[|｜]>"  # the control tokens of Qwen, Llama 3, GPT, DeepSeek and others
+
+
+def is_plain(text: str) -> bool:
+    """Whether it has no control character, and no space but ASCII's."""
+    return _UNUSUAL.search(text) is None
 
 
 def without_controls(text: str) -> str:
@@ -38,9 +44,12 @@ def hash_text(text: str) -> int:
     return xxhash.xxh3_64_intdigest(text.encode())
 
 
-def content_key(texts: list[str], marker: re.Pattern[str]) -> int:
-    """Markers name a row's place in its own document, so copies in two documents differ in them."""
+def content_key(texts: list[str], marker: re.Pattern[str], plain: bool = False) -> int:
+    """Markers name a row's place in its own document, so copies in two documents differ in them.
+
+    `plain` says that all of `texts` are known to be so.
+    """
     text = marker.sub("", "\0".join(texts))
-    if text.isascii():  # the same bytes, without an object for each word
+    if plain or text.isascii():  # the same bytes, without an object for each word
         return xxhash.xxh3_64_intdigest(text.encode().translate(None, _ASCII_SPACE))
     return hash_text("".join(text.split()))
