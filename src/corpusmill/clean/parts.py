@@ -1,6 +1,7 @@
 """Cleaned records as they wait in the cache, and their way into shards without being decoded."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from corpusmill.core.shards import SHARD_BYTES, is_boundary
 from corpusmill.readers.store import load, save
 
 Stretch = tuple[str, int, int]  # a range of the bytes of a part's records
+
+_load_again = lru_cache(1)(load)  # a shard mostly begins in the part in which the last one ended
 
 
 class Opener(NamedTuple):
@@ -66,4 +69,6 @@ def shard_jobs(parts: Iterable[Part], store: str, folder: Path) -> list[Job]:
 
 
 def write_shard(path: str, store: str, stretches: list[Stretch]) -> Made[None]:
-    return Made({path: b"".join([memoryview(load(store, name))[start:end] for name, start, end in stretches])}, None)
+    return Made(
+        {path: b"".join([memoryview(_load_again(store, name))[start:end] for name, start, end in stretches])}, None
+    )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import lru_cache, partial
 from typing import Any
 
 import pyromark
@@ -30,8 +30,12 @@ _IGNORED = frozenset(("Emphasis", "Strong"))
 
 
 def markdown_blocks(text: str) -> list[Block]:
-    definitions = cache(lambda: {name.lower(): link for name, link in pyromark.reference_definitions(text).items()})
-    return _Walker(definitions).walk(text)
+    return _Walker(partial(_definitions_in, text)).walk(text)
+
+
+@lru_cache(1)
+def _definitions_in(text: str) -> dict[str, Any]:
+    return {name.lower(): link for name, link in pyromark.reference_definitions(text).items()}
 
 
 class _Walker:
