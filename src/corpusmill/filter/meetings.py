@@ -2,7 +2,7 @@
 
 import re
 
-from ahocorasick_rs import AhoCorasick, MatchKind
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 _FIELDS = {
     "present": "参会|与会|出席|参加|参与|到会|attendees|attendance|participants|present",
@@ -24,10 +24,8 @@ _ANY_FIELD = re.compile(
 )
 _LINE_OPENING = re.compile(r"(?:\n|\| )[#\-*\d.、（）()【\[一二三四五六七八九十 ]{0,8}\Z")
 _SPACED_OUT = re.compile("[ \u3000](?<=[\u4e00-\u9fff].)[ \u3000]*+(?=[\u4e00-\u9fff])")  # 主 持 人
-_ANY_PEOPLE = AhoCorasick(
-    "参会|参加|参与|与会|到会|出席|列席|缺席|主持|主 持|召集|attend|participants|present|chair|facilitator".split("|"),  # noqa: SIM905
-    matchkind=MatchKind.LeftmostFirst,
-)
+_PEOPLE = "参会|参加|参与|与会|到会|出席|列席|缺席|主持|主 持|召集|attend|participants|present|chair|facilitator"
+_ANY_PEOPLE = BytesAhoCorasick(_PEOPLE.encode().split(b"|"), matchkind=MatchKind.LeftmostFirst)
 _MEETING_NAME = re.compile(
     r"(?:[周例晨早夕月]|(?:评审|复盘|办公|董事|监事|股东|协调|启动|总结|讨论|沟通|分析|专题)|站)会(?![员计])|会议(?!室)"
     r"|(?i:(?<![a-z])(?:meeting|stand-?up|retro(?:spective)?|sync|1[:-]1)(?![a-z]))"
@@ -38,10 +36,9 @@ _ANNOUNCEMENT = re.compile("通知|邀请|预告|议程|(?i:invitation|notice|ag
 def has_minutes_form(head: str, name: str, is_guide: bool) -> bool:
     """A notice has a time, a place and people too. Minutes also say who wrote them or what was settled."""
     named = bool(_MEETING_NAME.search(name))
-    head = head.lower()
-    if not (named or _ANY_PEOPLE.find_matches_as_indexes(head)):
+    if not (named or _ANY_PEOPLE.find_matches_as_indexes(head.encode().lower())):  # far quicker as bytes
         return False
-    head = _SPACED_OUT.sub("", head)
+    head = _SPACED_OUT.sub("", head.lower())
     if not _ANY_FIELD.search(head):
         return False
     found = _fields(head)
