@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from support.documents import document
 
@@ -55,3 +57,15 @@ def test_versions_are_in_order():
 )
 def test_an_effective_date_counts_where_the_name_does_not_say(name, text, date):
     assert edition_date(document(name, text)) == date
+
+
+def test_the_cues_miss_no_date(monkeypatch):
+    rng = random.Random(0)
+    labels = ["生效日期", "更新时间", "Effective", "EFFECTIVE DATE", "takes effect", "take force", "into effect"]
+    labels += ["Last updated", "last Revised", "effects", "日期"]
+    dates = ["2021年3月4日", "二〇二〇年五月", "as of 5 March 2019", "2018-07-09", "soon"]
+    texts = [f"{rng.choice(labels)}{rng.choice(':：| 的')}{rng.choice(dates)}。" for _ in range(500)]
+    found = [edition_date(document("a.md", text)) for text in texts]
+    monkeypatch.setattr("corpusmill.core.versions._ENGLISH_CUES", (b"",))
+    assert [edition_date(document("a.md", text)) for text in texts] == found
+    assert any(found)

@@ -5,7 +5,8 @@ import pytest
 from datasketch import MinHash
 from support.documents import sentence
 
-from corpusmill.dedup.hashing import jaccard, minhash, ngrams
+from corpusmill.dedup.hashing import _kept_points, jaccard, minhash, ngrams
+from corpusmill.dedup.sketch import _spelling
 
 
 def test_a_texts_ngrams_do_not_depend_on_its_neighbours():
@@ -31,3 +32,20 @@ def test_minhash_is_as_accurate_as_datasketch():
         theirs.append(first.jaccard(second) - truth)
     assert np.mean(ours) == pytest.approx(0, abs=0.015)
     assert np.std(ours) < 1.4 * np.std(theirs)
+
+
+def test_the_table_of_lower_case_agrees_with_python():
+    rng = random.Random(0)
+    plane = [chr(point) for point in range(0xFFFF) if not 0xD800 <= point < 0xE000]
+    texts = ["".join(rng.choices("aZ İΣΑ中，\0𐐀😀\uffff", k=rng.randrange(6))) for _ in range(500)]
+    for text in ("".join(char for char in plane if char not in "İΣ"), *texts):
+        kept = [ord(char) for char in text.lower() if char.isalnum() or char == "\0" or char >= "\uffff"]
+        assert _kept_points(text).tolist() == kept
+
+
+def test_a_spelling_is_the_words_with_one_space_between():
+    rng = random.Random(0)
+    spaces = [char for char in map(chr, range(0x10000)) if char.isspace()]
+    for _ in range(3000):
+        text = "".join(rng.choices(["a", "中", "。", "à", " ", "\n", *rng.sample(spaces, 2)], k=rng.randrange(12)))
+        assert _spelling(text) == " ".join(text.split()).encode()

@@ -11,7 +11,7 @@ from corpusmill.core.text import has_han
 Kind = Literal["heading", "paragraph", "item", "code", "table", "formula", "turn"]
 Role = Literal["", "user", "assistant", "system"]
 
-_BACKTICKS = re.compile(r"`{3,}")
+_BACKTICKS = re.compile("````*")  # spelt out, so that the search skips to three
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _ITEM_INDENT = "    "  # deep enough to nest under "10. " as well as "- "
 

@@ -31,14 +31,18 @@ _HAN_NUMBER = re.compile("[〇○零一二三四五六七八九十]+")
 _NUMERIC_DATE = r"[\d〇○零一二三四五六七八九]{4} ?[年./-][\d〇○零一二三四五六七八九十月日 ./-]{0,12}"
 _ENGLISH_DATE = r"(?:\d\d?[a-z]{0,2} (?:of )?)?[a-z]{3,9}\.?,? (?:\d\d?[a-z]{0,2},? )?\d{4}"
 _ORDINAL_ENDING = re.compile(r"(?<=\d)(?:st|nd|rd|th)(?: of)?")
-_IN_FORCE = re.compile(rf"[自从于] ?({_NUMERIC_DATE})[起始]?(?:正式|开始){{0,2}}(?:施行|实施|实行|执行|试行|生效)")
+_IN_FORCE = {  # apart, since a search skips ahead to one character many times as fast as to any of three
+    word: re.compile(rf"{word} ?({_NUMERIC_DATE})[起始]?(?:正式|开始){{0,2}}(?:施行|实施|实行|执行|试行|生效)")
+    for word in "自从于"
+}
 _EDGE_CHARS = 1000  # a document's own dates stand at its top or its foot
 _DATED = re.compile(
     r"(?:(?:生效|施行|实施|执行|修订|更新)(?:日期|时间)|effective(?: date)?|(?:takes?|into) (?:effect|force)"
     rf"|last (?:updated|revised))[:：| ]{{1,4}}(?:(?:as of|from|on) )?({_NUMERIC_DATE}|{_ENGLISH_DATE})"
 )
-_DATED_CUES = ("日期", "时间", "effect", "force", "last ")  # `_DATED` is slow, and needs one of these and a year
-_FOUR_DIGITS = re.compile(r"[\d〇○零一二三四五六七八九][\d〇○零一二三四五六七八九]{3}")
+# `_DATED` is slow, and needs one of these.
+_CHINESE_CUES = re.compile("期[:：| ]"), re.compile("间[:：| ]")
+_ENGLISH_CUES = (b"effective", b" effect", b" force", b"last updated", b"last revised")
 
 
 def stated_date(record: Record) -> int:
@@ -58,9 +62,12 @@ def edition_date(document: Record) -> int:
 
 def _effective_dates(text: str) -> Iterator[int]:
     edges = text if len(text) <= 2 * _EDGE_CHARS else f"{text[:_EDGE_CHARS]}\n{text[-_EDGE_CHARS:]}"
-    edges = edges.lower()
-    dated = _DATED.findall(edges) if any(cue in edges for cue in _DATED_CUES) and _FOUR_DIGITS.search(edges) else []
-    for words in (*_IN_FORCE.findall(text), *dated):
+    letters = edges.encode("ascii", "ignore").lower()
+    has_cue = any(map(letters.__contains__, _ENGLISH_CUES)) or any(cue.search(edges) for cue in _CHINESE_CUES)
+    dated = _DATED.findall(edges.lower()) if has_cue else []
+    for word, pattern in _IN_FORCE.items():
+        dated += pattern.findall(text) if word in text else ()
+    for words in dated:
         yield _date_in(_HAN_NUMBER.sub(_in_digits, _ORDINAL_ENDING.sub("", words)))
 
 

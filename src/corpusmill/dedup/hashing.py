@@ -19,6 +19,7 @@ Signatures = NDArray[np.uint32]
 WIDTH = 5
 PERMUTATIONS = 128
 _PRIME = np.uint64(0x100000001B3)
+_LEFT_OUT, _ODD = 0x110000, 0x110001  # no code points
 
 
 def mix(values: Hashes) -> Hashes:
@@ -50,11 +51,30 @@ def _is_kept() -> NDArray[np.bool_]:
     return kept
 
 
+@cache
+def _lower_case() -> NDArray[np.uint32]:
+    """By code point of the basic plane: its lower case, `_LEFT_OUT`, or `_ODD` where no table can tell."""
+    points = np.arange(0x10000, dtype="<u4")
+    odd = [ord("İ"), ord("Σ"), *range(0xD800, 0xE000), 0xFFFF]  # İ becomes two, and Σ goes by its place in the word
+    points[odd] = 0
+    lower = np.frombuffer(points.tobytes().decode("utf-32-le").lower().encode("utf-32-le"), "<u4")
+    table = np.where(_is_kept()[lower], lower, np.uint32(_LEFT_OUT))
+    table[odd] = _ODD
+    return table
+
+
+def _kept_points(text: str) -> NDArray[np.uint32]:
+    """The code points of `text` that count, in lower case."""
+    points = _lower_case().take(np.frombuffer(text.encode("utf-32-le"), "<u4"), mode="clip")
+    if points.max(initial=0) < _ODD:
+        return points.compress(points != _LEFT_OUT)
+    points = np.frombuffer(text.lower().encode("utf-32-le"), "<u4")
+    return points.compress(_is_kept().take(points, mode="clip"))
+
+
 def _runs(texts: Sequence[str], width: int) -> tuple[Hashes, Indexes]:
     # A text's last n-grams run into the padding, so that none spans two texts.
-    joined = ("\0" * width).join([*(text.lower().replace("\0", "") for text in texts), ""])
-    points = np.frombuffer(joined.encode("utf-32-le"), np.uint32)
-    points = points[_is_kept().take(points, mode="clip")]
+    points = _kept_points(("\0" * width).join([*(text.replace("\0", "") for text in texts), ""]))
     opens = points != 0
     ends = (~opens).nonzero()[0][::width]
     lengths = np.diff(ends, prepend=-width) - width

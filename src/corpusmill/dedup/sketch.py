@@ -1,5 +1,6 @@
 """What the join needs to know of one shard, as arrays."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -26,6 +27,7 @@ _ODD_SPACES = BytesAhoCorasick(
     [b"  ", *(char.encode() for char in map(chr, range(0x80, 0x3001)) if char.isspace())],
     matchkind=MatchKind.LeftmostFirst,
 )
+_GAP = re.compile(b"   *")  # spelt out, so that the search skips to two spaces
 _RUN_CHARS = 80_000  # the hashes of so many stay in the processor's cache
 
 
@@ -144,8 +146,12 @@ def _documents(records: list[Record], texts: list[list[str]], sources: Sources) 
 
 def _spelling(text: str) -> bytes:
     """The same for texts that differ only in their white space."""
-    spelling = text.replace("\n\n", " ").encode().translate(_SPACES)  # far quicker than an object for each word
-    return " ".join(text.split()).encode() if _ODD_SPACES.find_matches_as_indexes(spelling) else spelling.strip()
+    spelling = text.encode().translate(_SPACES)  # far quicker than an object for each word
+    if not (odd := _ODD_SPACES.find_matches_as_indexes(spelling)):
+        return spelling.strip()
+    if max(odd)[0]:  # a space beyond ASCII
+        return " ".join(text.split()).encode()
+    return _GAP.sub(b" ", spelling).strip()
 
 
 def _digits_hash(text: bytes) -> int:
