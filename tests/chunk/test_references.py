@@ -7,7 +7,9 @@ from support.documents import document, heading, metrics, paragraph, write_param
 
 from corpusmill.chunk import ChunkParams, chunk_documents
 from corpusmill.chunk.citations import article_number, citations, count_citations
-from corpusmill.core import Block, Drop, Record, Stage, make_id, read_folder
+from corpusmill.chunk.references import STAMP_DIGITS, stamp_lines
+from corpusmill.core import Block, Drop, Markers, Record, Stage, make_id, read_folder
+from corpusmill.core.shards import encode_rows
 from corpusmill.readers.markdown import parse_markdown
 
 
@@ -207,3 +209,13 @@ def test_whatever_is_cited_every_ref_has_its_id_and_every_chunk_fits(chunk, seed
     assert refs
     assert sorted(set(refs)) == sorted(ids)
     assert max(len(one.text) for one in chunks) <= 400
+
+
+def test_stamping_a_line_is_stamping_its_record():
+    rng, markers = random.Random(0), Markers(id='"{}\\')
+    for number in range(300):
+        text = "".join(rng.choices(["文", '"', "\\", "\n", '","metadata":', ","], k=rng.randrange(6)))
+        record = Record(make_id(number), text, {"text": text, "metadata": text})
+        stamped = stamp_lines(encode_rows([record]), markers, [record.id], {})
+        record.text += f'\n"{record.id[:STAMP_DIGITS]}\\'
+        assert stamped == encode_rows([record])

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from msgspec import Struct, msgpack
 from zstandard import decompress
 
@@ -79,7 +78,7 @@ def _cut_shard(shard: Path, name: str, params: ChunkParams, markers: Markers) ->
     counts |= {"documents": len(documents), "chunks": len(chunks), "chars": sum(lengths)}
     counts["short"] = sum(length < _SHORT_CHARS for length in lengths)
     offers, wants = hash_keys(key for one in outlines for key in keys_of(one)), hash_keys(wanted_keys(outlines))
-    cut = _Cut(offers.tobytes(), wants.tobytes(), counts)
+    cut = _Cut(offers, wants, counts)
     return Made({}, cut, drafts=[pack(encode_rows(chunks)), msgpack.encode(outlines)])
 
 
@@ -91,8 +90,8 @@ def _borrow(stage: Stage[ChunkParams], cuts: Iterable[_Cut], outlines: list[Path
     offers, wants, twins = [], [], dict[str, str]()
     for cut in cuts:
         stage.counts.update(cut.counts)
-        offers.append(np.frombuffer(cut.offers, np.uint64))
-        wants.append(np.frombuffer(cut.wants, np.uint64))
+        offers.append(cut.offers)
+        wants.append(cut.wants)
     for some in stage.executor.run(_twins, [(shard,) for shard in list_shards(dropped)]):
         twins |= some
     return borrowed_cards(stage.executor, outlines, offers, wants, twins)

@@ -1,20 +1,21 @@
 """Documents by name, path and id; and which of them each shard needs from the others."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 from msgspec import msgpack
-from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from corpusmill.chunk.references import Card, Outline
 from corpusmill.core import Executor
 
 Catalogue = dict[str, list[Card]]  # a name is its own key, and has no punctuation
-Hashes = NDArray[np.uint64]
+Hashes = bytes  # of 64 bits each, in order
 
 _MAX_NAMESAKES = 50  # the records of one file can all go by its name
 
@@ -52,7 +53,7 @@ def _hash(key: str) -> int:
 
 
 def hash_keys(keys: Iterable[str]) -> Hashes:
-    return np.sort(np.fromiter(map(_hash, set(keys)), np.uint64))
+    return array("Q", sorted(map(_hash, set(keys)))).tobytes()
 
 
 def read_outlines(path: Path) -> list[Outline]:
@@ -66,22 +67,33 @@ def borrowed_cards(
 
     `twins` gives, for the path of a dropped copy, the id of the document that was kept in its place.
     """
-    aliases = {path_key(path): _id_key(twin) for path, twin in twins.items()}
-    offered = np.sort(np.concatenate([hash_keys(aliases), *offers]))
-    missing = [keys[_times_in(offered, keys) > _times_in(own, keys)] for own, keys in zip(offers, wants, strict=True)]
-    asked = {key for keys in missing for key in keys.tolist()}
-    aliases = {path: twin for path, twin in aliases.items() if _hash(path) in asked}
-    needed = np.sort(np.concatenate([hash_keys(aliases.values()), *missing]))
-    lent = (own[_times_in(needed, own) > 0].tolist() for own in offers)
+    ((aliases, missing, lent),) = executor.run(_match_keys, [(offers, wants, twins)])
     parts = executor.run(_look_up, [(path, keys) for path, keys in zip(outlines, lent, strict=True) if keys])
     found = _merged(entry for part in parts for entry in part.items())
     found = {path: found[twin] for path, twin in aliases.items() if twin in found} | found
     by_hash = {_hash(key): (key, cards) for key, cards in found.items()}
-    return [dict(by_hash[key] for key in keys.tolist() if key in by_hash) for keys in missing]
+    return [dict(by_hash[key] for key in keys if key in by_hash) for keys in missing]
 
 
-def _times_in(ordered: Hashes, keys: Hashes) -> NDArray[np.intp]:
-    return ordered.searchsorted(keys, "right") - ordered.searchsorted(keys, "left")
+def _match_keys(
+    offers: list[Hashes], wants: list[Hashes], twins: Mapping[str, str]
+) -> tuple[dict[str, str], list[list[int]], list[list[int]]]:
+    """The aliases that are asked for, the keys that each shard borrows, and those that each lends."""
+    import numpy as np  # slow to load, and only this job needs it
+
+    def times_in(ordered: Any, keys: Any) -> Any:
+        return ordered.searchsorted(keys, "right") - ordered.searchsorted(keys, "left")
+
+    unpack = partial(np.frombuffer, dtype=np.uint64)
+    aliases = {path_key(path): _id_key(twin) for path, twin in twins.items()}
+    offered = np.sort(unpack(b"".join([hash_keys(aliases), *offers])))
+    shards = list(zip(map(unpack, offers), map(unpack, wants), strict=True))
+    missing = [keys[times_in(offered, keys) > times_in(own, keys)] for own, keys in shards]
+    asked = {key for keys in missing for key in keys.tolist()}
+    aliases = {path: twin for path, twin in aliases.items() if _hash(path) in asked}
+    needed = np.sort(np.concatenate([unpack(hash_keys(aliases.values())), *missing]))
+    lent = [own[times_in(needed, own) > 0].tolist() for own, _ in shards]
+    return aliases, [keys.tolist() for keys in missing], lent
 
 
 def _look_up(outlines: Path, hashes: list[int]) -> Catalogue:

@@ -48,7 +48,8 @@ def plain_name(title: str) -> str:
 
 def heading_anchor(text: str) -> str:
     """Site generators differ in what they do with spaces and punctuation, so neither counts."""
-    return "#" + "".join(filter(str.isalnum, text.lower()))
+    lower = text.lower().replace(" ", "")
+    return "#" + (lower if lower.isalnum() else "".join(filter(str.isalnum, lower)))
 
 
 @lru_cache(4096)
@@ -82,7 +83,7 @@ def link_words(link: str) -> str:
 
 def count_citations(text: str) -> int:
     """At least as many as `citations` finds in the text."""
-    return text.count("《") + (len(_ARTICLE.findall(text, 1)) if "第" in text else 0)
+    return (text.count("《") if "《" in text else 0) + (len(_ARTICLE.findall(text, 1)) if "第" in text else 0)
 
 
 def citations(block: Block) -> list[Citation]:
@@ -98,9 +99,14 @@ def _linked(link: str) -> Citation | None:
     target = parts[2] if (parts := _LINK.fullmatch(link)) else link
     path, _, fragment = target.partition("#")
     path = path.partition("?")[0]
-    if not _SCHEME.match(target) and PurePosixPath(path).suffix.lower() in _PAGE_SUFFIXES and (path or fragment):
+    if not _SCHEME.match(target) and _is_page(path) and (path or fragment):
         return Citation("link", path, heading_anchor(fragment) if fragment else "")
     return None
+
+
+def _is_page(path: str) -> bool:
+    is_usual = "." not in path or path.endswith(".md")  # parsing a path is slow
+    return is_usual or PurePosixPath(path).suffix.lower() in _PAGE_SUFFIXES
 
 
 def _words_before(text: str, end: int) -> str:

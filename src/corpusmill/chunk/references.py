@@ -15,6 +15,7 @@ from corpusmill.core.versions import edition_date, stated_version
 
 STAMP_DIGITS = 10
 _ID = slice(len('{"id":"'), len('{"id":"') + ID_DIGITS)  # in an encoded chunk
+_AFTER_TEXT = b'","metadata":'  # inside the text, its quotes would be escaped
 _EDITION = re.compile(r"[-_ ]*(?:v?\d[\d._-]*)$")
 
 
@@ -88,7 +89,6 @@ def stamp_lines(lines: bytes, markers: Markers, cited: list[str], refs: dict[str
     rows = lines.split(b"\n")
     for place, row in enumerate(rows):
         if own := stamps.get(row[_ID].decode()):
-            record = json.decode(row, type=Record)
-            record.text += "\n" + " ".join(own)
-            rows[place] = json.encode(record)
+            end = row.index(_AFTER_TEXT)
+            rows[place] = b"".join((row[:end], json.encode("\n" + " ".join(own))[1:-1], row[end:]))
     return b"\n".join(rows)

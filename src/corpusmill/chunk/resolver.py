@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import PurePosixPath
 
@@ -109,15 +108,22 @@ def _is_renumbered(cited: Card, citing: Outline, citation: Citation) -> bool:
     return cited.date > date + unsaid
 
 
-def _linked_keys(citing: str, link: str) -> Iterator[str]:
+def _linked_keys(citing: str, link: str) -> list[str]:
     """The files that a link may mean. A site's root is not known, so `/x` is tried from each folder above."""
-    folders = _folders_above(citing) if link else []
-    for folder in folders if link.startswith("/") else folders[:1]:
+    folders = _folders_above(citing) if link else ()
+    return _keys_from(folders if link.startswith("/") else folders[:1], link)
+
+
+@lru_cache(4096)  # the pages of a folder link to the same few
+def _keys_from(folders: tuple[str, ...], link: str) -> list[str]:
+    keys: list[str] = []
+    for folder in folders:
         key = path_key(posixpath.normpath(posixpath.join(folder, link.lstrip("/"))))
         stem = key.removesuffix(".html")
-        yield from (key, f"{stem}.md", f"{stem}/index.md", f"{stem}/README.md")
+        keys += key, f"{stem}.md", f"{stem}/index.md", f"{stem}/README.md"
+    return keys
 
 
 @lru_cache(16)
-def _folders_above(path: str) -> list[str]:
-    return list(map(str, PurePosixPath(path).parents))
+def _folders_above(path: str) -> tuple[str, ...]:
+    return tuple(map(str, PurePosixPath(path).parents))
