@@ -1,16 +1,33 @@
 import json
+import os
+import sys
 
 import pytest
+from filelock import FileLock
 
 from corpusmill.core import CorpusmillError
 from corpusmill.train.curve import Curve
-from corpusmill.train.launcher import failure
+from corpusmill.train.launcher import COMMAND, failure, launch
 
 UNKNOWN = "ValueError: Some keys are not used by the HfArgumentParser: ['flash_attn2']"
 RELAYED = [
     "[rank1]: torch.OutOfMemoryError: CUDA out of memory.",
     "subprocess.CalledProcessError: Command 'torchrun' returned non-zero exit status 1.",
 ]
+# As for several GPUs: the command starts torchrun, which starts a worker in a session of its own.
+THREE_DEEP = """
+import signal, subprocess, sys, time
+from filelock import FileLock
+
+if len(sys.argv) < 5:
+    subprocess.run([sys.executable, *sys.argv, "child"], start_new_session=True)
+else:
+    signal.signal(signal.SIGTERM, {on_sigterm})
+    with FileLock("gpu.lock"):
+        print("training")
+        time.sleep(20)
+        open("finished", "w")
+"""
 
 
 @pytest.mark.parametrize(
@@ -42,3 +59,19 @@ def test_the_curve_waits_for_whole_lines_and_stops_a_diverged_run(tmp_path):
     log.write_text(lines)
     with pytest.raises(CorpusmillError, match="diverged at update 2"):
         curve.catch_up()
+
+
+@pytest.mark.parametrize("on_sigterm", ["lambda *_: sys.exit(time.sleep(0.2))", "signal.SIG_IGN"])
+def test_no_worker_outlives_an_interruption(workspace, monkeypatch, on_sigterm):
+    (workspace / COMMAND).write_text(f"#!{sys.executable}{THREE_DEEP.format(on_sigterm=on_sigterm)}")
+    (workspace / COMMAND).chmod(0o755)
+    monkeypatch.setenv("PATH", str(workspace), prepend=os.pathsep)
+    monkeypatch.setattr("corpusmill.train.processes._GRACE_SECONDS", 1)
+
+    def interrupt():
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        launch("train", {}, workspace, "train.runs.x[0]", interrupt)
+    with FileLock("gpu.lock", timeout=0):
+        assert not (workspace / "finished").exists()

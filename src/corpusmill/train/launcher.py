@@ -13,6 +13,7 @@ from typing import Any
 import yaml
 
 from corpusmill.core import CorpusmillError, UsageError, missing_extra
+from corpusmill.train.processes import stop_with_descendants
 
 COMMAND = "llamafactory-cli"
 
@@ -56,7 +57,7 @@ def launch(verb: str, config: dict[str, Any], folder: Path, what: str, on_output
                 on_output()
             process.wait()
         finally:
-            process.terminate()
+            stop_with_descendants(process)
     if process.returncode:
         raise failure(what, process.returncode, last_lines, os.path.relpath(log_file))
     on_output()
