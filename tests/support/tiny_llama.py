@@ -45,3 +45,27 @@ def save_llama(folder, tokenizer, width=32, seed=0):
     LlamaForCausalLM(config).save_pretrained(folder)
     wrapped.save_pretrained(folder)
     return folder
+
+
+def save_qwen(folder, tokenizer):
+    """As in Qwen2.5-7B: bfloat16, heads of 128 that share keys, and untied embeddings with rows to spare."""
+    import torch
+    from transformers import PreTrainedTokenizerFast, Qwen2Config, Qwen2ForCausalLM
+
+    wrapped = PreTrainedTokenizerFast(
+        tokenizer_object=tokenizer, eos_token="<|im_end|>", pad_token="<|endoftext|>", chat_template=CHAT_TEMPLATE
+    )
+    config = Qwen2Config(
+        vocab_size=len(wrapped) + 64,
+        hidden_size=256,
+        intermediate_size=512,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        num_key_value_heads=1,
+        tie_word_embeddings=False,
+        eos_token_id=wrapped.eos_token_id,
+    )
+    torch.manual_seed(0)
+    Qwen2ForCausalLM(config).to(torch.bfloat16).save_pretrained(folder)
+    wrapped.save_pretrained(folder)
+    return folder
