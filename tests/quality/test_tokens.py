@@ -1,4 +1,5 @@
 import random
+import re
 from collections import Counter
 from itertools import pairwise, permutations
 
@@ -6,6 +7,7 @@ import numpy as np
 import pytest
 
 from corpusmill.quality import vocabulary
+from corpusmill.quality.characters import garbled_shares
 from corpusmill.quality.lexicon import CLASSES, describe
 from corpusmill.quality.order import SCALE, Sentences, order_gain
 from corpusmill.quality.repeats import phrase_repeats, repeat_counts
@@ -76,3 +78,12 @@ def test_order_gain_is_against_the_mean_over_all_pairs():
             [affinities[0][pair] for pair in way] for way in (pairwise(classes), permutations(classes, 2))
         )
         assert gain == pytest.approx((np.mean(found) - np.mean(all_pairs)) / SCALE)
+
+
+def test_debris_is_what_a_regex_over_every_character_finds():
+    draw, characters = random.Random(0), "a ?Ãéç”Ђв\ufffd苗"
+    texts = ["".join(draw.choices(characters, k=draw.randint(0, 30))) for _ in range(300)]
+    pair = "(?:Ã[Ãéç”]|[éç][Ã”])"
+    debris = re.compile(f"\ufffd|(?<=\\?\\?)\\?|(?={pair}).|.(?<={pair})|(?<=a)[Ђв]|[Ђв](?=a)|(?<=[Ђв])Ђ")
+    shares, _ = garbled_shares(Batch([Passage("zh", text, "", "") for text in texts]))
+    assert shares.tolist() == [len(debris.findall(text)) / (len(text) + 1) for text in texts]
