@@ -1,10 +1,7 @@
-import random
-
 import pytest
 from support.filtering import CHINESE, ENGLISH, FRENCH, JAPANESE, RUSSIAN, judge, make_record
 
 from corpusmill.core import Block, table_block
-from corpusmill.filter.identify import _model, _through_the_library
 
 
 @pytest.mark.parametrize(
@@ -48,11 +45,3 @@ def test_paragraphs_stay_when_their_removal_is_off():
 def test_a_quotation_stays():
     long_text = ["".join(CHINESE[step::7]) + CHINESE[step * 9 :] for step in range(7)]
     assert JAPANESE in judge(make_record(*long_text, JAPANESE), repetition={"enabled": False}).text
-
-
-def test_the_model_answers_as_it_does_through_its_library():
-    rng, direct, through_library = random.Random(0), _model(), _through_the_library()
-    for text in (CHINESE, ENGLISH, FRENCH, JAPANESE, RUSSIAN):
-        for _ in range(20):
-            sample = f"{text[rng.randrange(len(text)) :]}\n{text.upper()[: rng.randrange(40)]}"
-            assert direct(sample) == through_library(sample)

@@ -6,7 +6,7 @@ from support.reading import read
 from corpusmill.filter import FilterParams, filter_documents
 from corpusmill.filter.lists import Lists
 from corpusmill.readers import UnreadableError
-from corpusmill.readers.decoding import _detected, _encoding, _evidence, decode_text
+from corpusmill.readers.decoding import decode_text
 
 SIMPLIFIED = "水泵停机以后，应当先关闭第{}号出口阀门，再切断电源。"
 TRADITIONAL = "水泵停機以後，應當先關閉第{}號出口閥門，再切斷電源。"
@@ -83,22 +83,3 @@ def test_one_line_among_much_ascii(tmp_path, sentence, encoding, before, after):
     text = "The pump runs.\n" * before + sentence + "\nThe pump stops." * after
     [raw] = read(tmp_path / "a.txt", text.encode(encoding)).documents
     assert raw.markup.split("\n")[before] == sentence
-
-
-def outcome(function, data):
-    try:
-        return function(data)
-    except UnreadableError:
-        return None
-
-
-def test_text_that_skips_the_detector_reads_as_it_would_with_it():
-    rng = random.Random(0)
-    plain = ["a", "word ", "\n", "\t", "\r", "+AGE-", "~{<:~}", "#coding:gbk\n", "BM", "MZ", "ftyp", "ustar ", "x" * 30]
-    odd = ["中", "文字", "é", "😀", "\ufeff", "\0", "\x1b$B", "\x01", "\x7f", "PK\x03\x04", "<meta charset=big5>"]
-    for _ in range(600):
-        parts = rng.sample(plain, 4) + rng.sample(odd, rng.randrange(4))
-        data = "".join(rng.choices(parts, k=rng.choice([0, 1, 3, 20, 600]))).encode()
-        data = data[: len(data) - rng.randrange(2)]
-        assert outcome(decode_text, data) == outcome(lambda own: own.decode(_detected(_evidence(own)), "replace"), data)
-        assert outcome(_encoding, data) == outcome(_detected, _evidence(data))

@@ -11,21 +11,15 @@ _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
 # ASCII reads the same in most of them, and an opening such as "BMS" would pass for a picture's signature.
 # This matches the first two characters, or the middle of a run; opening with a class lets the engine skip ahead.
 _ASCII_RUN = re.compile(rb"[\t-~](?:(?<!..)[\t-~]|(?<=[\t-~].)[\t-~]{15,}(?=[\t-~]{2}))", re.DOTALL)
-_PRINTABLE = b"\t\n\r" + bytes(range(0x20, 0x7F))
 _HEAD_BYTES = 1 << 20
 _EVIDENCE_BYTES = 1000
-_BINARY_SIGNS = (b"\0", b"\x03", b"ustar")  # of UTF-16, ZIP and tar
 BAD_BYTE = "\udcff"  # no decoder gives this for good input, whereas good files do hold U+FFFD
 
 codecs.register_error("corpusmill.mark", lambda error: (BAD_BYTE, getattr(error, "end", 0)))
 
 
 def decode_text(data: bytes) -> str:
-    return data.decode("utf-8" if _is_plain_ascii(data) else _encoding(data), "replace")
-
-
-def _is_plain_ascii(data: bytes) -> bool:
-    return data.isascii() and not data.translate(None, _PRINTABLE)
+    return data.decode(_encoding(data), "replace")
 
 
 def open_text(stream: io.BufferedReader) -> io.TextIOWrapper:
@@ -34,24 +28,10 @@ def open_text(stream: io.BufferedReader) -> io.TextIOWrapper:
 
 
 def _encoding(data: bytes) -> str:
-    evidence = _evidence(data)
-    return "utf-8" if _is_plain_utf8(evidence[:_EVIDENCE_BYTES]) else _detected(evidence)
-
-
-def _is_plain_utf8(evidence: bytes) -> bool:
-    """Whether the detector is sure to say so. It would also work out the language, which is most of its time."""
-    try:
-        text, _ = codecs.utf_8_decode(evidence)  # lets the last character be cut short
-    except UnicodeDecodeError:
-        return False
-    return not (text.isascii() or text.startswith("\ufeff") or any(sign in evidence for sign in _BINARY_SIGNS))
-
-
-def _detected(evidence: bytes) -> str:
-    import chardet  # slow to load
+    import chardet  # slow to load, and a stage with nothing to do decodes nothing
 
     found = chardet.detect(
-        evidence,
+        _evidence(data),
         max_bytes=_EVIDENCE_BYTES,
         include_encodings=_ENCODINGS,
         no_match_encoding="utf-8",
