@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 from support.filtering import CHINESE, ENGLISH, FRENCH, judge, make_record, verdict
 
-from corpusmill.core import Block, Drop, Record, ShardWriter, UsageError, read_folder, table_block
-from corpusmill.core.stage import fresh_folder
+from corpusmill.core import Block, Drop, Record, ShardWriter, UsageError, fresh_folder, read_folder, table_block
 from corpusmill.filter import FilterParams
 from corpusmill.filter.rules import RULES
 

@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 from support.filtering import CHINESE, ENGLISH, make_record
 
-from corpusmill.core import Block, Drop, ShardWriter
-from corpusmill.core.stage import fresh_folder
+from corpusmill.core import Block, Drop, ShardWriter, fresh_folder
 from corpusmill.profile import corpus, counting
 
 USES = [

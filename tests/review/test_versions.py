@@ -8,8 +8,7 @@ import pytest
 from support.documents import document, paragraph
 from support.projects import Project
 
-from corpusmill.core import ShardWriter
-from corpusmill.core.stage import fresh_folder
+from corpusmill.core import ShardWriter, fresh_folder
 from corpusmill.review.version import open_versions
 
 

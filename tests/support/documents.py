@@ -3,8 +3,7 @@
 import json
 from pathlib import Path
 
-from corpusmill.core import Block, Drop, Record, ShardWriter, make_id, read_folder, table_block
-from corpusmill.core.stage import fresh_folder
+from corpusmill.core import Block, Drop, Record, ShardWriter, fresh_folder, make_id, read_folder, table_block
 
 HAN = [chr(point) for point in range(0x6000, 0x6400)]
 

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from support.documents import paragraph, write_params, write_shards
 
-from corpusmill.core import Drop, Message, Record, Sample, Stage, make_id, read_folder
+from corpusmill.core import Drop, Message, Record, Sample, Stage, fresh_folder, make_id, read_folder
 from corpusmill.core.shards import encode_rows
-from corpusmill.core.stage import fresh_folder
 from corpusmill.dataset import DatasetParams, build_dataset
 from corpusmill.dataset.rows import FILES
 

@@ -7,9 +7,8 @@ from support.documents import document, heading, metrics, paragraph, random_bloc
 from support.exports import DATASET, export, new_jobs, page, read_file, talk
 
 from corpusmill.chunk import ChunkParams, chunk_documents
-from corpusmill.core import Block, Record, Sample, Stage, read_folder
+from corpusmill.core import Block, Record, Sample, Stage, fresh_folder, read_folder
 from corpusmill.core.shards import encode_rows
-from corpusmill.core.stage import fresh_folder
 from corpusmill.validate import ValidateParams, check_export
 from corpusmill.validate.findings import CHECKS
 

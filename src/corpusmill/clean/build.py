@@ -8,10 +8,9 @@ from corpusmill.clean.files import find_files
 from corpusmill.clean.flow import Flow
 from corpusmill.clean.parts import Part, rows_of, shard_jobs, write_shard
 from corpusmill.clean.rules import CleanParams, load_rules
-from corpusmill.core import CorpusmillError, Drop, Executor, Record, ShardWriter, Stage, load_params
+from corpusmill.core import CorpusmillError, Drop, Executor, Record, ShardWriter, Stage, fresh_folder, load_params
 from corpusmill.core.metrics import summarise
 from corpusmill.core.project import LEDGER
-from corpusmill.core.stage import fresh_folder
 from corpusmill.readers.formats import system_file
 
 

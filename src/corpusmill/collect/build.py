@@ -5,9 +5,8 @@ from operator import itemgetter
 from pathlib import Path
 
 from corpusmill.collect.params import CollectParams
-from corpusmill.core import Stage
+from corpusmill.core import Stage, fresh_folder
 from corpusmill.core.project import LEDGER
-from corpusmill.core.stage import fresh_folder
 
 
 def collect_pages(stage: Stage[CollectParams], urls: str, target: str) -> None:

@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from corpusmill.clean import CleanParams
-from corpusmill.core import CorpusmillError, Markers, Stage, UsageError, load_params
+from corpusmill.core import CorpusmillError, Markers, Stage, UsageError, fresh_folder, load_params
 from corpusmill.core.ids import digest_file
 from corpusmill.core.metrics import nest, share
 from corpusmill.core.progress import say
-from corpusmill.core.stage import fresh_folder
 from corpusmill.dataset.pieces import Piece, cut_pieces
 from corpusmill.tokens import vocabulary
 from corpusmill.tokens.arrays import OFFSET_TYPE, Encoding, encode_piece, load_tokenizer, write_arrays

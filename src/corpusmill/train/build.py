@@ -7,11 +7,10 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from corpusmill.core import CorpusmillError, Markers, Stage
+from corpusmill.core import CorpusmillError, Markers, Stage, fresh_folder
 from corpusmill.core.cache import write_by_rename
 from corpusmill.core.progress import say
 from corpusmill.core.project import LEDGER, METRICS
-from corpusmill.core.stage import fresh_folder
 from corpusmill.tracking import Run, dataset_hash, open_run
 from corpusmill.train.config import Weights, adds_tokens, continues_adapter, marker_tokens, step_options
 from corpusmill.train.curve import Curve, Point

@@ -7,10 +7,9 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
-from corpusmill.core import CorpusmillError, make_id
+from corpusmill.core import CorpusmillError, fresh_folder, make_id
 from corpusmill.core.ids import digest_file
 from corpusmill.core.project import lasting_root
-from corpusmill.core.stage import fresh_folder
 
 _BESIDE_THE_WEIGHTS = ["*.json", "*.jinja", "*.txt", "*.model", "*.tiktoken", "*.py"]
 _TRAINER_FILES = ("README.md", "*_results.json", "trainer_*", "training_args.bin", "*.png")

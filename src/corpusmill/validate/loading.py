@@ -3,8 +3,8 @@
 import shutil
 from pathlib import Path
 
+from corpusmill.core import fresh_folder
 from corpusmill.core.project import cache_root
-from corpusmill.core.stage import fresh_folder
 
 
 def count_loaded(path: Path, builder: str) -> int:
