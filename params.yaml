@@ -164,6 +164,7 @@ llm: # the model behind wiki and samples; see docs/models.md
   model: Qwen/Qwen2.5-7B-Instruct # a hub name or a local folder; for openai, the server's name for it
   revision: "" # a commit or tag of a hub model
   limit: 0 # a trial: only this many records of each stage go to the model; 0 is all
+  check_model: MoritzLaurer/mDeBERTa-v3-base-mnli-xnli # reads doubtful replies; or a folder with a copy; "" is none
   context_length: 8192 # tokens, of prompt and reply together
   max_new_tokens: 2048 # a reply that reaches this counts as cut off
   temperature: 0.2 # a retry is 0.4 warmer

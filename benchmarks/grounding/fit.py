@@ -9,24 +9,21 @@ With --folds it saves nothing, and prints how the check does on rows that the we
 import argparse
 import random
 from collections import Counter, defaultdict
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import faults
 import numpy as np
 import torch
-from measure import inventions, joined, padded, read_rows
+from measure import inventions, joined, padded, read_rows, rewordings
+from pairs import align, read
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from corpusmill.generate.check.alignment import Alignment
-from corpusmill.generate.check.evidence import Evidence
-from corpusmill.generate.check.invented import invented_facts
+from corpusmill.generate.check.invented import doubtful_facts, invented_facts
 from corpusmill.generate.check.judges import REASONS, WEIGHTS, Judge, doubt, find_suspects
 from corpusmill.generate.check.meaning import BITS, vectors
 from corpusmill.generate.check.opposites import opposites
-from corpusmill.generate.check.passage import Passage
 from corpusmill.generate.check.renaming import altered_names
 from corpusmill.generate.check.support import Habits
 from corpusmill.generate.check.suspects import Suspects, gather
@@ -35,10 +32,10 @@ TUNING = Path(__file__).with_name("tuning")
 WORDS, POLARITY, FIGURES = range(3)
 NETWORKS, WIDTH, STEPS, BATCHES = 6, 16, 520, 13
 DECAY = (4e-3, 4e-3, 3e-3)
-THRESHOLDS = (1.1, 2.3, 1.0)  # chosen by --folds
+THRESHOLDS = (0.6, 1.8, 0.5)  # chosen on calibration/
 NOISE = 0.25  # on each feature, so that no judge leans on one alone
 PARTS = 10
-KIND_WEIGHTS = {"term": 0.4}  # far more of these were written than of the other kinds
+KIND_WEIGHTS = {"term": 0.4, "relation": 0.2}  # far more terms were written, and a relation seldom shows in words
 
 
 class Example(NamedTuple):
@@ -49,16 +46,6 @@ class Example(NamedTuple):
     judge: int | None  # the one that should find it
     by_rule: bool  # whether the check finds a fault without its judges
     clauses: int
-
-
-@lru_cache(maxsize=8)
-def read(text):
-    evidence = Evidence(text)
-    return evidence, Passage(evidence.clauses)
-
-
-def align(text, source):
-    return Alignment(read(text)[1], read(source)[1])
 
 
 def word_uses(row, aligned):
@@ -111,10 +98,8 @@ def examples(rows, place, aligned, habits, cells):
             return (*clause.labels, clause.text) not in before or clause.text == fault
 
         changed = list(filter(is_changed, written.clauses))
-        by_rule = any(any(invented_facts(one, evidence)) for one in changed) or any(
-            opposites(changed, written, evidence)
-        )
-        by_rule = by_rule or any(altered_names(text, source))
+        by_rule = any(any(rule(one, evidence)) for one in changed for rule in (invented_facts, doubtful_facts))
+        by_rule = by_rule or any(opposites(changed, written, evidence)) or any(altered_names(text, source))
         if by_rule and judge is not None:
             return Example(place, kind, weight, [gather([], [])] * len(REASONS), judge, True, len(written.clauses))
         pair = align(text, source)
@@ -127,6 +112,7 @@ def examples(rows, place, aligned, habits, cells):
         return draw.sample(pairs, min(count, len(pairs)))
 
     yield example("faithful", 1, None, row["rewrite"], row["source"])
+    yield from (example("reworded faithful", 0.15, None, text, row["source"]) for text in rewordings(row))
     written = [(kind, judge_of(kind, text, row["rewrite"]), text) for kind, text in inventions(row)]
     for number, (kind, judge, text) in enumerate(written):
         yield example(kind if number == 0 else f"more {kind}", KIND_WEIGHTS.get(kind, 1), judge, text, row["source"])

@@ -1,6 +1,6 @@
 """How many faithful rewrites the grounding check passes, and how many planted inventions it catches.
 
-    python benchmarks/grounding/measure.py benchmarks/grounding/held-out.jsonl [--pad 1500 | --join 5] [--show]
+    python benchmarks/grounding/measure.py benchmarks/grounding/held-out-*.jsonl [--no-model] [--pad 1500 | --join 5]
 
 A row holds a `source`, a faithful `rewrite`, and one edit of it, from `true` to `planted`, with the edit's `kind`.
 """
@@ -13,6 +13,7 @@ from pathlib import Path
 
 from corpusmill.core.text import is_chinese
 from corpusmill.generate.check import check_grounding
+from corpusmill.generate.check.entailment.model import EntailmentModel
 
 
 def read_rows(files):
@@ -46,6 +47,11 @@ def inventions(row):
         yield kind, row["rewrite"].replace(true, edit, 1) if true else f"{row['rewrite']} {edit}"
 
 
+def rewordings(row):
+    """The rewrite with each edit that a tuning row lists as meaning the `same`."""
+    return (row["rewrite"].replace(true, edit, 1) for true, edit in row.get("same", ()))
+
+
 def copied_share(row, length=5):
     runs = [row["rewrite"][start : start + length] for start in range(len(row["rewrite"]) - length)]
     return sum(run in row["source"] for run in runs) / len(runs)
@@ -56,16 +62,18 @@ def main():
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--pad", type=int, default=0, help="lengthen each source to this many characters")
     parser.add_argument("--join", type=int, default=1, help="check this many rows as one, with one invention")
+    parser.add_argument("--no-model", action="store_true", help="as with an empty llm.check_model")
     parser.add_argument("--show", action="store_true", help="print each mistake")
     arguments = parser.parse_args()
     rows = read_rows(arguments.files)
-    check_grounding("加载 tables", "词表")
+    model = None if arguments.no_model else EntailmentModel()
+    check_grounding("加载 tables", "词表", model=model)
     passed, caught, kinds, started = 0, Counter(), Counter(), time.process_time()
     for place in range(len(rows)):
         row = joined(rows, place, arguments.join)
         source, whole = padded(rows, place, arguments.pad) if arguments.pad else row["source"], not arguments.pad
-        faithful = check_grounding(row["rewrite"], source, whole=whole)
-        invented = check_grounding(planted(row), source, whole=whole)
+        faithful = check_grounding(row["rewrite"], source, whole=whole, model=model)
+        invented = check_grounding(planted(row), source, whole=whole, model=model)
         # A catch counts only if the edit brings a kind of problem, or a number of them, that the rewrite had not.
         found = bool(Counter(reason for reason, _ in invented) - Counter(reason for reason, _ in faithful))
         passed += not faithful
@@ -75,6 +83,7 @@ def main():
             print(f"row {place + 1}: rejected for", *(f"{reason} {detail!r}" for reason, detail in faithful))
         if arguments.show and not found:
             print(f"row {place + 1}: missed {row['kind']} {row['true']!r} -> {row['planted']!r}")
+    assert not (model and model.was_missed)
     print(f"faithful rewrites passed: {passed} of {len(rows)} ({passed / len(rows):.1%})")
     print(f"inventions caught: {caught.total()} of {len(rows)} ({caught.total() / len(rows):.1%})")
     for kind, count in sorted(kinds.items()):

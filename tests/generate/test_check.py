@@ -16,6 +16,11 @@ TABLE = "| 项目 | 基础版 | 专业版 |\n| --- | --- | --- |\n| 价格 | 80�
 BODY = "每人可借5本书，借期为三天，押金1200元。逾期每天收0.5元，工具书不外借。还书箱 BX-20 在大厅左侧。"
 
 
+@pytest.fixture(params=["without the model", "with the model"])
+def either_model(request):
+    return request.getfixturevalue("check_model") if request.param == "with the model" else None
+
+
 def reasons(problems):
     return {problem.reason for problem in problems}
 
@@ -52,11 +57,25 @@ def reasons(problems):
         ("The refund is the price minus 60.", "You get the price back, less 60."),
         ("周六、周日票价减少50%。", "周末票价减半。"),
         ("The desk opens at 6:30 on Friday.", "desk opens at half past six on Fri"),
+        ("比赛于7:30起跑，7:00截止存衣。", "比赛于七时三十分起跑，存衣于七时截止。"),
+        ("球拍每支10元，纸板每斤0.65元。", "球拍十块一支，纸板六毛五一斤。"),
+        ("1:40集合。", "一点四十集合。"),
+        ("后厨于11月3日收档。", "后厨收档 11.3"),
+        ("铺子于1953年关闭。", "铺子五三年关的。"),
+        ("推流中断90秒。", "推流断了一分半。"),
+        ("当日发电4.7万千瓦时。", "当日发电4.7万度。"),
+        ("领物时间为10:00至20:00。", "领物时间早十到晚八。"),
+        ("剩下的1500个于周四送到。", "剩下1500周四送到。"),
+        ("稻子每斤1.42元。", "稻子一斤1块42。"),
+        ("The scaffold stays for two more weeks.", "The scaffold stays for an extra fortnight."),
+        ("It takes two three-hour sittings.", "It takes two sittings, 3 hrs each."),
+        ("The office on Canal Street opens in February.", "The office on Canal St opens in Feb."),
+        ("The reader needs Wi-Fi.", "The reader needs wifi."),
         ("宠物不能进入餐厅。", "用户：宠物能进餐厅吗？\n客服：不能。"),
     ],
 )
-def test_another_way_to_write_a_fact_passes(text, source):
-    assert check_grounding(text, source) == []
+def test_another_way_to_write_a_fact_passes(text, source, either_model):
+    assert check_grounding(text, source, model=either_model) == []
 
 
 @pytest.mark.parametrize(
@@ -94,11 +113,15 @@ def test_another_way_to_write_a_fact_passes(text, source):
         ("车辆停在B区。", "车停A区。", "invented_name"),
         ("入住时需出示护照。", "入住时请出示身份证。", "unsupported"),
         ("仪式改到观海厅。", "下雨就挪到听澜厅，仪式照常。", "invented_name"),
+        ("队伍于晚八时出发。", "队伍晚上七点出发。", "invented_date"),
+        ("比赛于7:20起跑。", "比赛于七时三十分起跑。", "invented_date"),
+        ("The office opens in March.", "The office opens in Feb.", "invented_name"),
+        ("It holds twenty-four cups.", "It holds twenty cups and four bowls.", "invented_number"),
         ("借期为三天。", "。", "unsupported"),
     ],
 )
-def test_an_invention_is_named(text, source, reason):
-    assert reason in reasons(check_grounding(text, source))
+def test_an_invention_is_named(text, source, reason, either_model):
+    assert reason in reasons(check_grounding(text, source, model=either_model))
 
 
 @pytest.mark.parametrize(

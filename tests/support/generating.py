@@ -103,6 +103,7 @@ def scripted_server(script):
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.script, server.requests = script, []
         server.llm = {"backend": "openai", "base_url": f"http://127.0.0.1:{server.server_port}/v1", "retries": 1}
+        server.llm["check_model"] = ""
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield server

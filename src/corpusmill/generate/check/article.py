@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from corpusmill.core.text import count_han, split_sentences
-from corpusmill.generate.check.grounding import check_grounding
+from corpusmill.generate.check.grounding import CheckModel, check_grounding
 from corpusmill.generate.check.problem import Problem
 from corpusmill.generate.markdown import headings, open_fence, scan
 
@@ -27,14 +27,14 @@ _SHORTEST, _LONGEST, _ALLOWANCE = 0.2, 1.5, 200  # shares of the source; and cha
 _NEEDS_SECTIONS = 300
 
 
-def check_article(article: str, source: str) -> list[Problem]:
+def check_article(article: str, source: str, *, model: CheckModel = None) -> list[Problem]:
     problems = [Problem("structure", fault) for fault in _structure_faults(article)]
     if not _SHORTEST * len(source) <= len(article) <= max(_LONGEST * len(source), len(source) + _ALLOWANCE):
         problems.append(Problem("length", f"{len(article) / max(1, len(source)):.0%}"))
-    return problems + check_answer(article, source, whole=True)
+    return problems + check_answer(article, source, whole=True, model=model)
 
 
-def check_answer(text: str, source: str, *, whole: bool = False) -> list[Problem]:
+def check_answer(text: str, source: str, *, whole: bool = False, model: CheckModel = None) -> list[Problem]:
     """All that holds for any generated text. A text in the wrong language, or a loop, is not looked at further."""
     if _is_chinese_prose(text) != _is_chinese_prose(source) and not (_is_mixed(text) or _is_mixed(source)):
         return [Problem("language", "")]
@@ -44,7 +44,7 @@ def check_answer(text: str, source: str, *, whole: bool = False) -> list[Problem
     problems = [Problem("retelling", words) for words in told if words not in source or _SPEAKER.search(words)][:1]
     if open_fence(text):
         problems.append(Problem("structure", "open fence"))
-    return problems + check_grounding(text, source, whole=whole)
+    return problems + check_grounding(text, source, whole=whole, model=model)
 
 
 def _han_share(text: str) -> float:

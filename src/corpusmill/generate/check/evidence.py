@@ -1,6 +1,7 @@
 """A source, indexed for the questions that the checks ask of it."""
 
 import re
+from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 
@@ -13,12 +14,13 @@ from corpusmill.generate.words import content_words
 
 _LATIN = re.compile(r"[a-z\d]+(?:[-_./@]+[a-z\d]+)*")
 _LATIN_PART = re.compile(r"[a-z\d]+(?:\.\d+)*")
+_DIGITS = re.compile(r"\d{1,20}(?:\.\d{1,20})?")
 _STEM = 5  # English words that share this many first letters count as forms of one word
 
 
 class Evidence:
     def __init__(self, source: str) -> None:
-        self.text = folded(source)
+        self.original, self.text = source, folded(source)
         self.spelling = spelling(source)
         self.clauses = read_clauses(source)
         self.sentences = [list(run) for _, run in groupby(self.clauses, key=lambda clause: clause.sentence)]
@@ -34,6 +36,12 @@ class Evidence:
     @cached_property
     def _implied(self) -> set[Reading]:
         return set(implied_figures(self.text))
+
+    @cached_property
+    def numbers(self) -> set[Fraction]:
+        """Whatever their units, and those inside names too."""
+        counted = {one.number for one in self.quantities if not one.measure.startswith("date")}
+        return counted | set(map(Fraction, _DIGITS.findall(self.text)))
 
     def has_figure(self, quantity: Quantity) -> bool:
         return any(map(quantity.agrees_with, self.quantities)) or is_implied(quantity, self._implied)

@@ -22,6 +22,10 @@ def _spoken_time(found: re.Match[str]) -> list[Reading]:
     return [("date time", value_of(found[2]) + half + Fraction(minutes, 60)) for half in (0, 12)]
 
 
+def _figures(text: str) -> list[Reading]:
+    return [(one.measure, one.value) for one in find_quantities(text)]
+
+
 def _either(found: re.Match[str]) -> list[Reading]:
     """二三十分钟 is 20 or 30 of them."""
     firsts = (next(find_quantities(found[1] + digit + found[3]), None) for digit in found[2])
@@ -31,13 +35,31 @@ def _either(found: re.Match[str]) -> list[Reading]:
 _READERS: dict[str, Callable[[re.Match[str]], list[Reading]]] = {
     r"一半|[减对过]半|半[价额数]|五折|\bhal(?:f|ved)\b": lambda _: [("percent", 50)],
     r"翻倍|翻一?番|加倍|\bdoubled?\b": lambda _: [("times", 2), ("", 2)],
-    r"\b(?:a couple of|a pair of)\b(?: (\w+))?": lambda found: [
-        (one.measure, one.value) for one in find_quantities(f"2 {found[1]}")
-    ],
+    r"\b(?:a couple of|a pair of)\b(?: (\w+))?": lambda found: _figures(f"2 {found[1]}"),
     r"(?<![\d/])(\d\d?)/(\d\d?)(?![\d/])": lambda found: [
         reading
         for month, day in (found.groups(), found.groups()[::-1])
         for reading in (("date", 100 * int(month) + int(day)), ("date month", int(month)))
+    ],
+    r"(?<![\d.])(1[0-2]|0?[1-9])\.([0-3]?\d)(?![\d.%])": lambda found: [
+        ("date", 100 * int(found[1]) + int(found[2])),
+        ("date month", int(found[1])),
+    ],
+    rf"({_DIGIT}|\d)分半": lambda found: _figures(f"{found[1]}分钟半"),
+    r"(?<![\d〇零一二三四五六七八九])(\d\d|[〇零一二三四五六七八九]{2})年": lambda found: [
+        ("date year", century + value_of(found[1])) for century in (1900, 2000)
+    ],
+    rf"({_DIGIT}|\d)毛({_DIGIT}|\d)": lambda found: [("yuan", value_of(found[1]) / 10 + value_of(found[2]) / 100)],
+    r"([\d一二两三四五六七八九十百千]{1,8})[块元]一": lambda found: _figures(f"{found[1]}元"),  # 十块一支 is no 10.1
+    r"([俩仨])半(小时|钟头|月)": lambda found: _figures(f"{found[1]}个半{found[2]}"),
+    r"(大?)[前后]天": lambda found: [("time", (2 + len(found[1])) * _DAY)],
+    r"零下|below (?:zero|freezing)|sub-?zero": lambda _: [("degree", 0)],
+    r"\b(fiver|tenner)s?\b": lambda found: [("pound", 5 if found[1] == "fiver" else 10)],
+    r"(?<![\d.])(\d{1,3})块(\d\d)(?!\d)": lambda found: [("yuan", Fraction(f"{found[1]}.{found[2]}"))],
+    rf"({_DIGIT}|\d|半)个(半?)钟": lambda found: _figures(f"{found[1]}个{found[2]}小时"),
+    r"\b(hour|day|week|month|year) and a half": lambda found: _figures(f"1.5 {found[1]}"),
+    rf"([早晚])(十[一二]?|{_DIGIT}|1?\d)(?![点\d:])": lambda found: [
+        ("date time", value_of(found[2]) + 12 * (found[1] == "晚"))
     ],
     r"\bonce\b": lambda _: [("", 1)],
     r"半个?月": lambda _: [("time", 15 * _DAY)],

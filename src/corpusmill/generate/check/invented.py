@@ -12,6 +12,7 @@ from corpusmill.generate.check.statements import Clause
 
 
 def invented_facts(clause: Clause, evidence: Evidence) -> Iterator[Problem]:
+    """Those that no reading of the source could bear out."""
     if clause.place == "code":
         if spelling(clause.text) not in evidence.spelling:
             yield Problem("invented_code", clause.text)
@@ -20,14 +21,28 @@ def invented_facts(clause: Clause, evidence: Evidence) -> Iterator[Problem]:
     yield from (Problem("invented_url", url) for url in facts.urls if url not in evidence.urls)
     yield from (Problem("invented_identifier", name) for name in facts.identifiers if not evidence.has_name(name))
     yield from (Problem("invented_quote", q) for q in quotations(clause.text) if spelling(q) not in evidence.spelling)
-    yield from (Problem("invented_name", name) for name in new_names(clause, evidence))
-    for quantity in facts.quantities:
+    yield from (_problem(one) for one in _new_figures(clause, evidence) if one.number not in evidence.numbers)
+
+
+def doubtful_facts(clause: Clause, evidence: Evidence) -> Iterator[Problem]:
+    """What looks like a new name, and figures whose bare number the source has: "Year 5" for Y5, or 3个月 for 3天."""
+    if clause.place != "code":
+        yield from (Problem("invented_name", name) for name in new_names(clause, evidence))
+        yield from (_problem(one) for one in _new_figures(clause, evidence) if one.number in evidence.numbers)
+
+
+def _problem(quantity: Quantity) -> Problem:
+    return Problem("invented_date" if quantity.measure.startswith("date") else "invented_number", quantity.text)
+
+
+def _new_figures(clause: Clause, evidence: Evidence) -> Iterator[Quantity]:
+    for quantity in clause.facts.quantities:
         if quantity.certain and not (
             evidence.has_figure(quantity)
             or _is_part_of_a_name(quantity, evidence)
             or _is_a_named_day(quantity, evidence)
         ):
-            yield Problem("invented_date" if quantity.measure.startswith("date") else "invented_number", quantity.text)
+            yield quantity
 
 
 def _is_a_named_day(quantity: Quantity, evidence: Evidence) -> bool:

@@ -1,7 +1,6 @@
 """Small networks that weigh the suspects of each kind. benchmarks/grounding/fit.py fits them."""
 
 import math
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +11,6 @@ from corpusmill.generate.check.alignment import Alignment
 from corpusmill.generate.check.meaning import Floats
 from corpusmill.generate.check.placement import figures
 from corpusmill.generate.check.polarity import denials
-from corpusmill.generate.check.statements import Clause
 from corpusmill.generate.check.support import Habits, new_words
 from corpusmill.generate.check.suspects import Suspects
 
@@ -58,10 +56,11 @@ def doubt(clauses: int) -> float:
     return 0.6 * math.log(max(1, clauses / _USUAL_CLAUSES))
 
 
-def faults(aligned: Alignment) -> Iterator[tuple[str, Clause]]:
+def clause_scores(aligned: Alignment) -> Floats:
+    """For each written clause and each reason, the score of its worst suspect."""
     habits, judges = _fitted()
-    clauses = aligned.written.clauses
-    for reason, judge, suspects in zip(REASONS, judges, find_suspects(aligned, habits), strict=True):
+    worst = np.full((len(aligned.written.clauses), len(REASONS)), -np.inf, np.float32)
+    for column, (judge, suspects) in enumerate(zip(judges, find_suspects(aligned, habits), strict=True)):
         if len(suspects.clauses):
-            guilty = suspects.clauses[judge.scores(suspects) > doubt(len(clauses))]
-            yield from ((reason, clauses[number]) for number in np.unique(guilty))
+            np.maximum.at(worst[:, column], suspects.clauses, judge.scores(suspects))
+    return worst

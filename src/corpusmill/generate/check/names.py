@@ -9,12 +9,18 @@ from corpusmill.core.text import has_han
 from corpusmill.generate.check.evidence import Evidence
 from corpusmill.generate.check.lexicon import editorial_words, word_lines
 from corpusmill.generate.check.meaning import is_common
-from corpusmill.generate.check.quantities import UNIT_WORDS
+from corpusmill.generate.check.quantities import MONTHS, UNIT_WORDS
 from corpusmill.generate.check.statements import Clause
 from corpusmill.generate.words import content_words
 
 _LATIN_WORD = re.compile(r"[A-Za-z]{2,}")
 _CAPITALISED = re.compile(r"(?<=[a-z] )[A-Z][A-Za-z]+|\b[A-Za-z]+[A-Z][A-Za-z]*")
+_HYPHENATED = re.compile(r"(?<![a-z])[a-z]+(?:-[a-z]+)+")
+_SHORTENED = """street:st saint:st road:rd drive:dr doctor:dr avenue:ave lane:ln square:sq mount:mt university:uni
+department:dept professor:prof limited:ltd company:co building:bldg room:rm christmas:xmas"""
+_SHORT_FORMS = {name: [name[:3], name[:4]] for name in MONTHS} | {
+    name: [short] for name, short in (pair.split(":") for pair in _SHORTENED.split())
+}
 _OUR_OWN_NAMES = frozenset(("faq", "faqs", "vs"))
 _PERSON_TAGS = frozenset(("nr", "nrfg"))
 _PLACE_OR_FIRM = re.compile(r"..(?:[省市县区镇州路街园山湖寺宫门站国]|公司|银行|大学|医院|集团)$")
@@ -43,8 +49,17 @@ def new_names(clause: Clause, evidence: Evidence) -> Iterator[str]:
     for name in latin:
         lower = name.lower()
         known = lower in _OUR_OWN_NAMES or lower in UNIT_WORDS or evidence.has_name(lower)
+        known = known or _is_spelt_out(lower, clause, evidence)
         if not known and not all(map(evidence.has_word, content_words(lower))):
             yield name
+
+
+def _is_spelt_out(word: str, clause: Clause, evidence: Evidence) -> bool:
+    """February for Feb, Street for St, Wi-Fi for wifi, AA for AAs, and the pH of pH7.4."""
+    compounds = (name for name in _HYPHENATED.findall(clause.text.lower()) if word in name.split("-"))
+    if any(map(evidence.has_name, (f"{word}s", *compounds, *_SHORT_FORMS.get(word, ())))):
+        return True
+    return re.search(rf"(?<![a-z]){word}\d|\d{word}(?![a-z])", evidence.text) is not None
 
 
 @cache

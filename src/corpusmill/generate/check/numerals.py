@@ -15,12 +15,13 @@ _SCALE_WORDS = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6,
 _HAN_DIGIT = "".join(_DIGITS)
 _WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
 _SCALE_WORD = "|".join(_SCALE_WORDS)
+_GOES_ON = r"(?:(?:(?<=ty)|(?<=dred)|(?<=sand)|(?<=lion))[ -]|(?<=hundred) and )"  # not in "two three-hour sittings"
 NUMERAL = (
     rf"(?:\d{{1,3}}(?:,\d{{3}}){{1,5}}(?!\d)|\d{{1,40}})(?:\.\d{{1,40}})?"
     rf"(?:[千万][1-9](?![\d\w])| ?(?:[百千]?[万亿]|千(?![克米瓦]))| (?:{_SCALE_WORD})\b)?"
     rf"|[{_HAN_DIGIT}十](?:[{_HAN_DIGIT}十拾百佰仟万亿]|千(?![克米瓦])){{0,24}}"
     rf"(?:点[{_HAN_DIGIT}]{{1,8}}(?![十刻{_HAN_DIGIT}])[万亿]?)?"
-    rf"|\b(?:{_WORD}|a (?:{_SCALE_WORD}))(?:(?:[ -]|(?<=hundred) and )(?:{_WORD}|{_SCALE_WORD})\b){{0,8}}\b"
+    rf"|\b(?:{_WORD}|a (?:{_SCALE_WORD}))(?:[ -](?:{_SCALE_WORD})\b|{_GOES_ON}(?:{_WORD})\b){{0,8}}\b"
 )
 _ARABIC = re.compile(r"([\d,.]+) ?(.*)")
 

@@ -7,18 +7,17 @@ from pathlib import Path
 
 from corpusmill.generate.check.evidence import Evidence, same_word
 from corpusmill.generate.check.lexicon import editorial_words
-from corpusmill.generate.check.problem import Problem
 from corpusmill.generate.check.statements import Clause
 from corpusmill.generate.check.tokens import NEGATION
 
 _NEAR = 5  # characters
 
 
-def opposites(clauses: list[Clause], written: Evidence, evidence: Evidence) -> Iterator[Problem]:
+def opposites(clauses: list[Clause], written: Evidence, evidence: Evidence) -> Iterator[Clause]:
     swaps = list(_swaps(written, evidence))
     for clause in (clause for clause in clauses if clause.place in ("prose", "cell") and not clause.asks):
         if any(_stands_for(clause, ours, other) for ours, other in swaps):
-            yield Problem("contradicted", clause.text)
+            yield clause
 
 
 @cache

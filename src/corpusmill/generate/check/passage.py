@@ -46,6 +46,9 @@ class Passage:
     def places(self, clause: Clause | None) -> range:
         return self.span(self._numbers[id(clause)]) if id(clause) in self._numbers else range(0)
 
+    def numbers(self, clauses: list[Clause]) -> Places:
+        return np.array([self._numbers[id(clause)] for clause in clauses if id(clause) in self._numbers], np.intp)
+
     def clause_at(self, place: int) -> Clause:
         return self.clauses[int(self.clause_of[place])]
 

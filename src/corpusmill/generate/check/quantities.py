@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from corpusmill.generate.check.numerals import NUMERAL, value_of
 
-# Each line is one unit: what it measures, its size, and its spellings.
+# Each line is one unit: what it measures, its size, and its spellings. 度 is also a kilowatt-hour.
 _UNIT_TABLE = """
 time 1/1000 毫秒 ms millisecond
 time 1 秒钟 秒 s sec second
@@ -15,12 +15,12 @@ time 60 分钟 min minute
 time 900 刻钟
 time 3600 小时 钟头 h hr hour
 time 86400 天 日 自然日 day calendar-day
-time 604800 周 星期 礼拜 week
+time 604800 周 星期 礼拜 wk week
 time 1209600 fortnight
 workday 1 工作日 working-day business-day
-month 1 月 month
+month 1 月 mth month
 month 3 季度
-month 12 年 周年 岁 year
+month 12 年 周年 岁 yr year
 yuan 1/10 毛钱 毛 角
 yuan 1 元 块钱 yuan rmb cny
 dollar 1 美元 美金 dollar usd buck
@@ -30,7 +30,7 @@ percent 1 % percent per-cent
 percent 10 成
 percent 1/10 ‰
 percent 1/100 ‱
-degree 1 度 摄氏度 ℃ °c degree
+degree 1 度 摄氏度 ℃ °c degree 千瓦时 kwh
 length 1/1000 毫米 mm millimetre millimeter
 length 1/100 厘米 公分 cm centimetre centimeter
 length 1 米 m metre meter
@@ -63,12 +63,17 @@ _QUANTITY = re.compile(
     rf"(?P<before>[百千万]分之|[¥￥$€£]|零下|负(?!.[楼层])|minus (?=[\w.]+ ?(?:degree|°|℃|c\b))"
     r"|(?<![a-z\d%)\]])[-−](?=\d))?"
     rf"(?P<numeral>{NUMERAL}|[半双]|\btwice\b|half\b(?: an?\b)?|{_ONE})"
-    rf"(?:(?P<half>个半| and a half )|多?个?多?[ -]?)(?:(?P<unit>{_UNIT})(?:(?<=[a-z]{{2}})s)?(?![a-z])"
+    r"(?:(?P<half>个半| and a half )|多?个?多?(?: (?:more|extra|further|full|whole))?[ -]?)"
+    rf"(?:(?P<unit>{_UNIT})(?:(?<=[a-z]{{2}})s)?(?![a-z])"
     r"(?:(?P<and_half>半(?![价额])| and a half)"
     r"|(?<=[米元度])(?P<tenths>[一二三四五六七八九1-9])(?![\d.个十百条根张次份件人天小公斤瓶]))?)?"
 )
 _SIGNS = {"百分之": "%", "千分之": "‰", "万分之": "‱", "¥": "元", "￥": "元", "$": "dollar", "€": "euro", "£": "pound"}
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+_MONTHS = [name[:3] for name in MONTHS]
 MONTH_NAME = (
     "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     "|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
@@ -89,7 +94,10 @@ _CLOCK = re.compile(
     r"(?:(?P<late>下午|午后|[傍今明昨当每]?晚[上间]?)|(?P<early>上午|[今明]?早[上晨间]?|凌晨|清晨)|(?P<edge>中午|夜[里间]|[半深]夜))?"
     r"(?<![\d:])(?:(?P<hour>[012]?\d):(?P<minute>[0-5]\d)(?::[0-5]\d)?(?!\d)"
     r"|(?P<hours>[012]?\d(?= ?[点时])|(?<![一二三四五六七八九十百千零第])(?:十[一二]?|[两三四五六七八九零])(?=点)"
-    r"|(?<=[午晨夜里])一(?=点)|一(?=点[钟半整]))"
+    r"|(?<=[午晨夜里])一(?=点)|一(?=点(?:[钟半整]|[二三四五]?十))"
+    r"|(?<=[午晨早晚])(?:十[一二]?|[一二三四五六七八九])(?=时)"
+    r"|(?<![一二三四五六七八九十百千零第])(?:二?十[一二三四五六七八九]?|[一二三四五六七八九零])"
+    rf"(?=时(?:(?:{_HAN_MINUTES})分|[整起止截至前])))"
     rf" ?[点时](?!位)(?:(?P<minutes>[0-5]?\d(?= ?分)|[0-5]\d(?!\d)|{_HAN_MINUTES})(?: ?分)?|(?P<part>半|[一三]刻)"
     r"|(?![一二三四五六七八九](?![起定次般])))"
     r"|(?P<round>1?\d)(?= ?[ap]\.?m\b))(?:(?P<pm> ?p\.?m\b)|(?P<am> ?a\.?m\b))?"
@@ -97,7 +105,7 @@ _CLOCK = re.compile(
 )
 _PARTS_OF_AN_HOUR = {"一刻": 15, "半": 30, "三刻": 45}
 _WEEKDAY = re.compile(
-    r"(?:(?<![\d一两二三四五六七八九十每])周|(?<=周[一二三四五六])周|每周|星期|礼拜)([一二三四五六日天])(?![次个般天日小]|到[^周星礼])"
+    r"(?:(?<![\d一两二三四五六七八九十每])周|(?<=\d{3})周|(?<=周[一二三四五六])周|每周|星期|礼拜)([一二三四五六日天])(?![次个般天日小]|到[^周星礼])"
     r"|\b(mon|tues|wednes|thurs|fri|satur|sun)days?\b"
 )
 _DAY_NAMES = {
@@ -206,7 +214,7 @@ def find_quantities(text: str) -> Iterator[Quantity]:
         )
         certain = (
             numeral[0].isdigit()
-            or counted
+            or (counted and not text.endswith(("all ", "of the "), 0, match.start()))
             or numeral == "twice"
             or number > 10
             or (bool(unit) and not is_article and numeral != "一")

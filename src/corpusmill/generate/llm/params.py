@@ -13,6 +13,7 @@ class LlmParams(Params, frozen=True):
     model: Annotated[str, Meta(min_length=1)] = "Qwen/Qwen2.5-7B-Instruct"
     revision: str = ""
     limit: Count = 0
+    check_model: str = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
     context_length: Positive = 8192
     max_new_tokens: Positive = 2048
     temperature: Annotated[float, Meta(ge=0, le=2)] = 0.2

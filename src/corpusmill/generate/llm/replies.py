@@ -2,8 +2,9 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Set
 from pathlib import Path
+from threading import Lock
 
 import msgspec
 
@@ -28,7 +29,7 @@ def store_path(stage: str) -> Path:
 
 class ReplyStore:
     def __init__(self, stage: str) -> None:
-        path = store_path(stage)
+        path, self._turns = store_path(stage), Lock()
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             self._database = _connect(path)
@@ -49,6 +50,16 @@ class ReplyStore:
         with self._database:
             values = ((row.id, msgspec.json.encode(row.reply)) for row in rows)
             self._database.executemany("INSERT OR REPLACE INTO replies VALUES (?, ?)", values)
+
+    def remembered(self, key: str, make: Callable[[], bytes]) -> bytes:
+        """The scores that the check's model gave a reply, which hold no text. Safe for threads."""
+        with self._turns:
+            row = self._database.execute("SELECT scores FROM scores WHERE key = ?", (key,)).fetchone()
+        scores: bytes = row[0] if row else make()
+        if scores and not row:
+            with self._turns, self._database:
+                self._database.execute("INSERT OR REPLACE INTO scores VALUES (?, ?)", (key, scores))
+        return scores
 
     def export(self, keys: Iterable[str], folder: Path) -> None:
         with ShardWriter(folder) as writer:
@@ -72,11 +83,12 @@ class ReplyStore:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    database = sqlite3.connect(path)
+    database = sqlite3.connect(path, check_same_thread=False)
     try:
         database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA synchronous = NORMAL")
         database.execute("CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, reply BLOB)")
+        database.execute("CREATE TABLE IF NOT EXISTS scores (key TEXT PRIMARY KEY, scores BLOB)")
         database.execute("PRAGMA secure_delete = ON")
         # The first row stands for the unknown documents behind the replies that a new cache is filled with.
         database.execute("CREATE TABLE IF NOT EXISTS documents AS SELECT '' AS id")

@@ -26,6 +26,7 @@ def open_writer(params: LlmParams, stage: Stage[Any], source: str) -> "Iterator[
         return
 
     # The checks behind a writer take long to load.
+    from corpusmill.generate.check.entailment.model import EntailmentModel
     from corpusmill.generate.llm.model import Model
     from corpusmill.generate.llm.prompts import Prompts
     from corpusmill.generate.llm.writer import Writer
@@ -33,11 +34,13 @@ def open_writer(params: LlmParams, stage: Stage[Any], source: str) -> "Iterator[
     with closing(ReplyStore(name)) as store:
         store.note_documents(documents := _documents(stage, source))
         model = Model(params, store, name)
-        writer = Writer(model, Prompts(), name)
+        check_model = EntailmentModel(params.check_model, store.remembered) if params.check_model else None
+        writer = Writer(model, Prompts(), name, check_model)
         yield writer
         model.export(fresh_folder(REPLIES / name))
         store.forget_removed(documents, model.used)
         counts.update(writer.counts + model.counts)
+        counts["check_model_missed"] = int(bool(check_model and check_model.was_missed))
 
 
 def _documents(stage: Stage[Any], source: str) -> set[str]:

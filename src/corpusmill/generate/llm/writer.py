@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import NamedTuple, Protocol, TypeVar
 
-from corpusmill.core.progress import say
-from corpusmill.generate.check import Problem
+from corpusmill.core.progress import progress, say
+from corpusmill.core.workers import worker_count
+from corpusmill.generate.check import CheckModel, Problem
 from corpusmill.generate.llm.backend import Reply, Request
 from corpusmill.generate.llm.model import Model
 from corpusmill.generate.llm.prompts import Prompts
@@ -19,11 +22,15 @@ _WARMER = 0.4
 _UNFINISHED = {"length": "truncated", "too_long": "prompt_too_long", "error": "server_error"}
 
 
+class Check(Protocol):
+    def __call__(self, text: str, /, *, model: CheckModel) -> list[Problem]: ...
+
+
 class Task(NamedTuple):
     prompt: str
     language: str
     source: str
-    check: Callable[[str], list[Problem]]
+    check: Check
     redo: int = 0  # how often a reviewer has sent the result back
 
 
@@ -35,8 +42,8 @@ class Outcome(NamedTuple):
 
 
 class Writer:
-    def __init__(self, model: Model, prompts: Prompts, label: str) -> None:
-        self.limit = model.params.limit
+    def __init__(self, model: Model, prompts: Prompts, label: str, check_model: CheckModel = None) -> None:
+        self.limit, self.check_model = model.params.limit, check_model
         self.counts: Counter[str] = Counter()
         self._model, self._prompts, self._label = model, prompts, label
 
@@ -58,16 +65,25 @@ class Writer:
 
     def write(self, tasks: Sequence[Task]) -> list[Outcome]:
         replies = self._model.ask([self._request(task) for task in tasks])
-        outcomes = list(map(_judge, tasks, replies))
+        outcomes = self._outcomes(tasks, replies)
         again = [p for p, reply in enumerate(replies) if outcomes[p].problems and reply.finish in ("stop", "length")]
         retries = self._model.ask([self._request(tasks[place], outcomes[place].problems) for place in again])
-        for place, reply in zip(again, retries, strict=True):
-            outcomes[place] = _judge(tasks[place], reply)
+        for place, outcome in zip(again, self._outcomes([tasks[place] for place in again], retries), strict=True):
+            outcomes[place] = outcome
         failed = [outcome for outcome in outcomes if outcome.problems]
         self.counts.update(accepted=len(tasks) - len(failed), retried=len(again), failed=len(failed))
         for outcome in failed:
             self.counts.update({f"failed_by_reason/{problem.reason}": 1 for problem in outcome.problems})
         return outcomes
+
+    def _outcomes(self, tasks: Sequence[Task], replies: Sequence[Reply]) -> list[Outcome]:
+        """Threads suffice, since the check's model spends its time in NumPy."""
+        with ThreadPoolExecutor(worker_count() if self.check_model else 1) as pool:
+            judged = pool.map(partial(_judge, model=self.check_model), tasks, replies)
+            try:
+                return list(progress(judged, f"{self._label}, checking", len(tasks)))
+            finally:
+                pool.shutdown(cancel_futures=True)  # or Ctrl-C would wait for them all
 
     def _request(self, task: Task, problems: Sequence[Problem] = ()) -> Request:
         told = [*problems, Problem("sent_back", "")] if task.redo else problems
@@ -75,9 +91,9 @@ class Writer:
         return Request(self._prompts.messages(task.prompt, task.language, task.source, told), temperature, task.redo)
 
 
-def _judge(task: Task, reply: Reply) -> Outcome:
+def _judge(task: Task, reply: Reply, model: CheckModel) -> Outcome:
     if reply.finish != "stop":
         return Outcome("", [Problem(_UNFINISHED[reply.finish], "")])
     text = tidy_reply(reply.text)
-    problems = task.check(text) if text else [Problem("empty", "")]
+    problems = task.check(text, model=model) if text else [Problem("empty", "")]
     return Outcome("" if problems else text, problems)

@@ -5,7 +5,7 @@ from functools import partial
 
 from corpusmill.core import Message, Sample, make_id
 from corpusmill.core.text import is_chinese
-from corpusmill.generate.check import Problem
+from corpusmill.generate.check import CheckModel, Problem
 from corpusmill.generate.llm.writer import Task, Writer
 from corpusmill.generate.samples.params import Augmentation
 from corpusmill.generate.samples.write import check_pair, check_written_answer, read_pairs
@@ -41,17 +41,17 @@ def _language(sample: Sample) -> str:
     return language_of(_pair_text(sample), sample.metadata)
 
 
-def _check_translated(original: Sample, reply: str) -> list[Problem]:
+def _check_translated(original: Sample, reply: str, model: CheckModel) -> list[Problem]:
     if len(read_pairs(reply)) != 1:
         return [Problem("no_pairs", "")]
     return [Problem("language", "")] if is_chinese(reply) == (_language(original) == "zh") else []
 
 
-def _check_variant(original: Sample, reply: str) -> list[Problem]:
+def _check_variant(original: Sample, reply: str, model: CheckModel) -> list[Problem]:
     pairs, (question, answer) = read_pairs(reply), (message.content for message in original.messages)
     if len(pairs) != 1:
         return [Problem("no_pairs", "")]
     if pairs[0] == (question, answer):
         return [Problem("unchanged", "")]
     left_out = [p for p in check_written_answer(pairs[0][1], answer, whole=True) if p.reason == "incomplete"]
-    return check_pair(*pairs[0], f"{question}\n\n{answer}") + left_out
+    return check_pair(*pairs[0], f"{question}\n\n{answer}", model=model) + left_out

@@ -101,7 +101,8 @@ def _add_pairs(found: list[Extracted], writer: Writer, sieves: dict[str, Sieve])
             sieve.remove(candidate_of(conversation(one.chunk, "qa", ())), "failed_check", problems=problems)
         for pair in read_pairs(outcome.text):
             sample = conversation(one.chunk, "qa", pair, "model")
-            if problems := [problem._asdict() for problem in check_pair(*pair, task.source)]:
+            faults = check_pair(*pair, task.source, model=writer.check_model)
+            if problems := [problem._asdict() for problem in faults]:
                 sieve.remove(candidate_of(sample), "failed_check", problems=problems)
             elif is_one_case(*pair) and any(span.kind == "turn" for span in one.chunk.spans):
                 sieve.remove(candidate_of(sample), "one_case")

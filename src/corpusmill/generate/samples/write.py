@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from corpusmill.core import Record, Sample, render_markdown
-from corpusmill.generate.check import Problem, check_answer
+from corpusmill.generate.check import CheckModel, Problem, check_answer
 from corpusmill.generate.dialogue import is_question, leans
 from corpusmill.generate.llm.writer import Task
 from corpusmill.generate.placeholders import has_placeholder
@@ -37,26 +37,26 @@ def read_pairs(reply: str) -> list[tuple[str, str]]:
     ]
 
 
-def check_written_answer(answer: str, source: str, *, whole: bool = False) -> list[Problem]:
+def check_written_answer(answer: str, source: str, *, whole: bool = False, model: CheckModel = None) -> list[Problem]:
     if has_placeholder(answer):
         return [Problem("placeholder", "")]
     if (about := _ABOUT_THE_PROMPT.search(answer)) and about[0] not in source:
         return [Problem("retelling", about[0])]
-    return check_answer(answer, source, whole=whole)
+    return check_answer(answer, source, whole=whole, model=model)
 
 
-def check_pair(question: str, answer: str, source: str) -> list[Problem]:
+def check_pair(question: str, answer: str, source: str, *, model: CheckModel = None) -> list[Problem]:
     about = _ABOUT_THE_PROMPT.search(question)
     if leans(question) or (about and about[0] not in source) or not (is_question(question) or len(question) > 9):
         return [Problem("unclear_question", question[:120])]
     # A question may use the asker's own words, but not figures or names that the source lacks.
     asked = [p for p in check_answer(question, source) if p.reason.startswith(("invented", "language", "loop"))]
-    return asked + check_written_answer(answer, source)
+    return asked + check_written_answer(answer, source, model=model)
 
 
-def _check_pairs(reply: str, source: str) -> list[Problem]:
+def _check_pairs(reply: str, source: str, model: CheckModel) -> list[Problem]:
     """A reply is asked for again only if none of its pairs is good."""
-    found = [check_pair(*pair, source) for pair in read_pairs(reply)] or [[Problem("no_pairs", "")]]
+    found = [check_pair(*pair, source, model=model) for pair in read_pairs(reply)] or [[Problem("no_pairs", "")]]
     return [problem for problems in found for problem in problems] if all(found) else []
 
 
@@ -70,10 +70,14 @@ def read_grade(reply: str) -> int:
     return int(grade[1]) if (grade := _GRADE.match(reply)) else 0
 
 
+def _check_grade(reply: str, model: CheckModel) -> list[Problem]:
+    return [] if read_grade(reply) else [Problem("no_grade", "")]
+
+
 def grade_task(chunk: Record) -> Task:
     source = chunk_source(chunk)
     language = language_of(source, chunk.metadata)
-    return Task("samples/grade", language, source, lambda reply: [] if read_grade(reply) else [Problem("no_grade", "")])
+    return Task("samples/grade", language, source, _check_grade)
 
 
 def answer_task(sample: Sample, chunk: Record, redo: int) -> Task:
