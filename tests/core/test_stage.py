@@ -8,7 +8,7 @@ from support.documents import document, ledger, metrics, write_shards
 from support.jobs import drop_short
 from support.projects import Project
 
-from corpusmill.core import Made, Params, Record, Stage, list_shards, read_folder
+from corpusmill.core import Made, Output, Params, Record, Stage, list_shards, read_folder
 from corpusmill.core.outputs import LARGE_BYTES
 
 
@@ -22,6 +22,25 @@ def test_a_stage_accounts_for_every_record(workspace, capsys):
     assert {source: row.detail for source, row in ledger("trim").items()} == {"a": {"value": 5}, "c": {"value": 4}}
     assert metrics("trim") == {"in": 3, "kept": 1, "dropped": 2, "kept_share": 0.3333, "reasons": {"too_short": 2}}
     assert capsys.readouterr().err == "trim: 3 in, 1 kept, 2 dropped (too_short 2)\n"
+
+
+def stamp_long(records):
+    output = Output()
+    for record in records:
+        record.metadata["blocks"] = [block.text for block in record.blocks()]
+        output.rows.append(record) if record.source != "b" else output.drop(record, "second")
+    return output
+
+
+def test_sealed_records_give_the_bytes_that_open_ones_give(workspace):
+    write_shards("in", [document("a", '# 标题\n\n"引号" \\ 😀'), document("b", "two"), document("c", "- x\n- y")])
+    written = []
+    for sealed in (False, True):
+        with Stage("stamp", Params) as stage:
+            stage.map(stamp_long, "in", "out", arguments=(), sealed=sealed)
+        written.append(([shard.read_bytes() for shard in list_shards("out")], ledger("stamp"), metrics("stamp")))
+    assert written[0] == written[1]
+    assert metrics("stamp")["kept"] == 2
 
 
 def test_a_wrong_param_ends_the_stage_with_one_line(workspace, capsys):

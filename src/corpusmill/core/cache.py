@@ -9,6 +9,7 @@ import zstandard
 from corpusmill.core.errors import UsageError
 
 _DEFAULT_GB = "50"
+_LEVEL = -15  # finds repeated keys and copied text; twice as fast as -1, whose files are a third smaller
 _SIZE = ".size"  # each stage notes its own, so that none has to list the others' entries
 
 
@@ -32,7 +33,7 @@ def write_by_rename(path: Path, data: bytes) -> None:
 
 
 def pack(data: bytes) -> bytes:
-    return zstandard.ZstdCompressor(level=-1, write_checksum=True).compress(data)
+    return zstandard.ZstdCompressor(level=_LEVEL, write_checksum=True).compress(data)
 
 
 def load_entry(path: Path) -> bytes | None:

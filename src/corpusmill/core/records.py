@@ -35,6 +35,22 @@ class Record(msgspec.Struct):
         return [Block(s.kind, text[s.start : s.end], s.level, s.label, s.role, s.page, s.links) for s in self.spans]
 
 
+class SealedRecord(msgspec.Struct):
+    """A record for a stage that changes only metadata. Its content stays JSON, which is three times as quick."""
+
+    id: str
+    text: msgspec.Raw
+    metadata: dict[str, Any]
+    spans: msgspec.Raw = msgspec.Raw(b"[]")
+
+    @property
+    def source(self) -> str:
+        return str(self.metadata["source"])
+
+    def blocks(self) -> list[Block]:
+        return msgspec.json.decode(msgspec.json.encode(self), type=Record).blocks()
+
+
 class Message(msgspec.Struct):
     role: Literal["system", "user", "assistant"]
     content: str
@@ -67,5 +83,5 @@ class Output:
     drops: list[Drop] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
 
-    def drop(self, record: Record, reason: str, **detail: Any) -> None:
+    def drop(self, record: Record | SealedRecord, reason: str, **detail: Any) -> None:
         self.drops.append(Drop(record.id, record.source, reason, detail))

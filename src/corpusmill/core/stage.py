@@ -21,7 +21,7 @@ from corpusmill.core.outputs import Made, draft_name, fill_empty_outputs, forget
 from corpusmill.core.params import Params, load_params
 from corpusmill.core.progress import say
 from corpusmill.core.project import DATA_STAGES, LEDGER, METRICS, cache_root, stop_calls_home
-from corpusmill.core.records import Output, Record
+from corpusmill.core.records import Output, Record, SealedRecord
 from corpusmill.core.shards import encode_rows, list_shards, read_rows
 
 StageParams = TypeVar("StageParams", bound=Params)
@@ -34,9 +34,9 @@ _REUSED_BYTES = 16_000_000
 
 
 def _map_shard(
-    function: Callable[..., Output], shard: Path, rows_path: str, drops_path: str, *arguments: Any
+    function: Callable[..., Output], shard: Path, rows_path: str, drops_path: str, sealed: bool, *arguments: Any
 ) -> Made[dict[str, int]]:
-    records = read_rows(shard, Record)
+    records = read_rows(shard, SealedRecord) if sealed else read_rows(shard, Record)
     output = function(records, *arguments)
     counts = Counter({"in": len(records), "kept": len(records) - len(output.drops), "dropped": len(output.drops)})
     counts.update(f"reasons/{drop.reason}" for drop in output.drops)
@@ -141,12 +141,13 @@ class Stage(Generic[StageParams]):
         arguments: Job | None = None,
         slices: Mapping[str, Any] | None = None,
         ledger: bool = True,
+        sealed: bool = False,
     ) -> None:
         """Write `function(records, *arguments)` for each shard of `source` under the same name in `target`.
 
         `arguments` defaults to the stage's params alone. `slices` adds a last argument by shard name:
         that shard's part of a corpus-wide result, so that only the shards it touches are made again.
-        `ledger` is false for a stage that can drop nothing.
+        `ledger` is false for a stage that can drop nothing. With `sealed`, the function gets `SealedRecord`s.
         """
         shards = list_shards(source)
         shared = (self.params,) if arguments is None else arguments
@@ -154,7 +155,7 @@ class Stage(Generic[StageParams]):
         jobs = []
         for shard in shards:
             paths = [(folder / shard.name).as_posix() for folder in folders]
-            jobs.append((function, shard, *paths, *shared, *(() if slices is None else (slices[shard.name],))))
+            jobs.append((function, shard, *paths, sealed, *shared, *(() if slices is None else (slices[shard.name],))))
         self.counts.update({"in": 0, "kept": 0, "dropped": 0})
         for counts in self.write(_map_shard, jobs):
             self.counts.update(counts)

@@ -58,7 +58,7 @@ def split_sentences(text: str) -> list[str]:
     sentences, start = [], 0
     for end in _SENTENCE_END.finditer(text):
         mark, stop = end.span()
-        if text[mark] == ".":
+        if text[mark] == "." and not (mark > 4 and text[mark - 5 : mark].isalpha()):  # no abbreviation is so long
             before = text[max(start, mark - 12) : mark]
             if _NO_END.search(before, before.rfind(" ") + 1):
                 continue

@@ -1,6 +1,6 @@
 """The `score` stage: measure every chunk, then stamp or drop it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,10 +8,13 @@ import msgspec
 
 from corpusmill.core import Markers, Output, Record, Stage, load_params
 from corpusmill.core.metrics import share
+from corpusmill.core.records import SealedRecord
 from corpusmill.core.sources import Sources, top_folder
 from corpusmill.quality.neural import chunk_perplexities, classify_chunks, model_digest
 from corpusmill.quality.params import ScoreParams
 from corpusmill.quality.results import Measured, Measures
+
+Chunks = Sequence[Record | SealedRecord]
 
 _BINS = [f"{tenth * 10:02}-{tenth * 10 + 10}" for tenth in range(10)]  # in percent: DVC reads a dot as nesting
 _ALWAYS_COUNTED = [
@@ -40,7 +43,7 @@ def score_folder(stage: Stage[ScoreParams], source: str, target: str, checker: P
         for shard, perplexities in stage.measure(chunk_perplexities, source, name, model_digest(name)):
             slices[shard].perplexities = perplexities
     stage.counts.update(dict.fromkeys(_ALWAYS_COUNTED, 0))
-    stage.map(stamp_chunks, source, target, arguments=arguments, slices=slices)
+    stage.map(stamp_chunks, source, target, arguments=arguments, slices=slices, sealed=True)
     stage.metrics["mean_quality"] = share(stage.counts.pop("thousandths", 0) / 1000, stage.counts["kept"])
 
 
@@ -57,7 +60,7 @@ def _measure(chunks: list[Record], checker: Path, markers: Markers) -> bytes:
     return msgspec.msgpack.encode(measure_chunks(chunks, checker, markers))
 
 
-def _domain_weights(chunks: list[Record], measures: list[Measures], keywords: list[str]) -> list[float]:
+def _domain_weights(chunks: Chunks, measures: list[Measures], keywords: list[str]) -> list[float]:
     if not keywords:
         return [0.0] * len(chunks)
     from corpusmill.quality.keywords import Keywords
@@ -68,7 +71,7 @@ def _domain_weights(chunks: list[Record], measures: list[Measures], keywords: li
 
 
 def stamp_chunks(
-    chunks: list[Record], params: ScoreParams, sources: Sources, keywords: list[str], measured: Measured
+    chunks: Chunks, params: ScoreParams, sources: Sources, keywords: list[str], measured: Measured
 ) -> Output:
     output, all_measures = Output(), msgspec.msgpack.decode(measured.measures, type=list[Measures])
     weights = _domain_weights(chunks, all_measures, keywords)

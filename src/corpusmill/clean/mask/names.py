@@ -29,9 +29,10 @@ _LABELS = {
     r"|(?<![A-Za-z])(?:[Nn]ame|[Aa]uthor|[Cc]ustomer)",
 }
 _ANY_LABEL = "|".join(f"(?P<{evidence.name}>{spaced(words)})" for evidence, words in _LABELS.items())
+_OPENERS = "".join(re.findall(f"(?<![{HAN}])[{HAN}]", "|".join(_LABELS.values())))  # spares most places the labels
 _ANNOUNCEMENT = re.compile(
-    rf"(?:{_ANY_LABEL})(?:\([^()\n]{{1,6}}\)|\d)?[\"'*`】 ]{{0,4}}"
-    r"(?P<joint>[:：=]|[是为叫][:：]?|)[\"'“*` \t]{0,40}|我叫|兹证明 ?"
+    rf"(?=[{_OPENERS}我兹]|(?i:[a-z]))(?:(?:{_ANY_LABEL})(?:\([^()\n]{{1,6}}\)|\d)?[\"'*`】 ]{{0,4}}"
+    r"(?P<joint>[:：=]|[是为叫][:：]?|)[\"'“*` \t]{0,40}|我叫|兹证明 ?)"
 )
 _LATIN_WORD = r"[A-ZÀ-Þ](?:['’][A-Z])?[a-zß-ɏ]{1,20}(?:-?[A-Z][a-z]{1,20})?"
 _NAME = re.compile(
