@@ -67,6 +67,19 @@ def test_a_write_that_fails_gets_one_line(cold, built_sample, stage):
     assert differences(build(cold, [stage]), outputs(built_sample)) == []
 
 
+def test_a_lock_that_dvc_left_half_written_costs_no_work_once_deleted(project, built_sample, monkeypatch):
+    monkeypatch.delenv("DVC_ROOT", raising=False)
+    build(project, ["clean"])  # its jobs name the project's folder, and this is a copy
+    lock = project.path / "dvc.lock"
+    lock.write_bytes(lock.read_bytes()[:4096] + b"\n  s")
+    assert "dvc.lock' is invalid" in project.run("dvc", "repro", "chunk", code=255).stderr
+    finished = {entry: entry.stat().st_mtime_ns for entry in entries(project)}
+    lock.unlink()
+    project.repro("chunk")
+    assert {entry: entry.stat().st_mtime_ns for entry in entries(project)} == finished
+    assert differences(outputs(project), outputs(built_sample)) == []
+
+
 def test_damaged_cache_entries_are_made_again(project, built_sample, monkeypatch):
     monkeypatch.delenv("DVC_ROOT", raising=False)
     rng = random.Random(0)
