@@ -23,6 +23,7 @@ from support.generating import (
 
 from corpusmill.core import Block
 from corpusmill.core.shards import encode_rows
+from corpusmill.generate.check import comparison
 from corpusmill.generate.llm.openai_backend import OpenAiBackend
 
 
@@ -67,6 +68,25 @@ def test_a_rerun_asks_nothing_and_a_new_record_asks_once(server):
     write_rows("data/deduped", [warranty_chat(months) for months in (12, 18, 24, 36)])
     run_stage("wiki")
     assert len(server.requests) == 4
+
+
+def test_a_reply_that_has_passed_is_not_checked_again(server, monkeypatch):
+    checked, departures = [], comparison.departures
+    monkeypatch.setattr(comparison, "departures", lambda text, *rest: checked.append(text) or departures(text, *rest))
+    run_stage("wiki")
+    assert len(checked) == 3
+    write_rows("data/deduped", [warranty_chat(months) for months in (12, 18, 24, 36)])
+    assert run_stage("wiki")["accepted"] == 4
+    assert len(checked) == 4
+
+
+def test_a_pass_holds_only_for_its_own_source(server):
+    run_stage("wiki")
+    article = pages()[0]["article"]
+    server.script = lambda _: article
+    write_rows("data/deduped", [warranty_chat(18)])
+    for _ in range(2):
+        assert run_stage("wiki")["failed"] == 1
 
 
 @pytest.mark.parametrize("change", [{"model": "other"}, {"temperature": 0.5}, {"revision": "v2"}])

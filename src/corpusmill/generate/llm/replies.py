@@ -52,7 +52,7 @@ class ReplyStore:
             self._database.executemany("INSERT OR REPLACE INTO replies VALUES (?, ?)", values)
 
     def remembered(self, key: str, make: Callable[[], bytes]) -> bytes:
-        """The scores that the check's model gave a reply, which hold no text. Safe for threads."""
+        """A reply's scores from the check's model, or its pass, which hold no text. Safe for threads."""
         with self._turns:
             row = self._database.execute("SELECT scores FROM scores WHERE key = ?", (key,)).fetchone()
         scores: bytes = row[0] if row else make()

@@ -27,6 +27,7 @@ def open_writer(params: LlmParams, stage: Stage[Any], source: str) -> "Iterator[
 
     # The checks behind a writer take long to load.
     from corpusmill.generate.check.entailment.model import EntailmentModel
+    from corpusmill.generate.llm.checking import Checking
     from corpusmill.generate.llm.model import Model
     from corpusmill.generate.llm.prompts import Prompts
     from corpusmill.generate.llm.writer import Writer
@@ -35,7 +36,7 @@ def open_writer(params: LlmParams, stage: Stage[Any], source: str) -> "Iterator[
         store.note_documents(documents := _documents(stage, source))
         model = Model(params, store, name)
         check_model = EntailmentModel(params.check_model, store.remembered) if params.check_model else None
-        writer = Writer(model, Prompts(), name, check_model)
+        writer = Writer(model, Prompts(), name, Checking(check_model, store.remembered))
         yield writer
         model.export(fresh_folder(REPLIES / name))
         store.forget_removed(documents, model.used)

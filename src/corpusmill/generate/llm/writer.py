@@ -2,28 +2,22 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, TypeVar
 
-from corpusmill.core.progress import progress, say
-from corpusmill.core.workers import worker_count
-from corpusmill.generate.check import CheckModel, Problem
+from corpusmill.core.progress import say
+from corpusmill.generate.check import Problem
 from corpusmill.generate.llm.backend import Reply, Request
+from corpusmill.generate.llm.checking import Check, Checking, Outcome
 from corpusmill.generate.llm.model import Model
 from corpusmill.generate.llm.prompts import Prompts
-from corpusmill.generate.llm.tidy import tidy_reply
+
+__all__ = ["Outcome", "Task", "Writer"]
 
 Shard = TypeVar("Shard")
 
 _BATCHES_AT_ONCE = 5  # so that the last one, which is not full, is a small share
 _MOST_SHARDS = 32  # in memory at once
 _WARMER = 0.4
-_UNFINISHED = {"length": "truncated", "too_long": "prompt_too_long", "error": "server_error"}
-
-
-class Check(Protocol):
-    def __call__(self, text: str, /, *, model: CheckModel) -> list[Problem]: ...
 
 
 class Task(NamedTuple):
@@ -34,16 +28,10 @@ class Task(NamedTuple):
     redo: int = 0  # how often a reviewer has sent the result back
 
 
-class Outcome(NamedTuple):
-    """`text` is empty unless it passed, so what failed can't be used by mistake."""
-
-    text: str
-    problems: list[Problem]
-
-
 class Writer:
-    def __init__(self, model: Model, prompts: Prompts, label: str, check_model: CheckModel = None) -> None:
-        self.limit, self.check_model = model.params.limit, check_model
+    def __init__(self, model: Model, prompts: Prompts, label: str, checking: Checking | None = None) -> None:
+        self._checking = checking or Checking()
+        self.limit, self.check_model = model.params.limit, self._checking.model
         self.counts: Counter[str] = Counter()
         self._model, self._prompts, self._label = model, prompts, label
 
@@ -77,23 +65,9 @@ class Writer:
         return outcomes
 
     def _outcomes(self, tasks: Sequence[Task], replies: Sequence[Reply]) -> list[Outcome]:
-        """Threads suffice, since the check's model spends its time in NumPy."""
-        with ThreadPoolExecutor(worker_count() if self.check_model else 1) as pool:
-            judged = pool.map(partial(_judge, model=self.check_model), tasks, replies)
-            try:
-                return list(progress(judged, f"{self._label}, checking", len(tasks)))
-            finally:
-                pool.shutdown(cancel_futures=True)  # or Ctrl-C would wait for them all
+        return self._checking.outcomes([task.check for task in tasks], replies, self._label)
 
     def _request(self, task: Task, problems: Sequence[Problem] = ()) -> Request:
         told = [*problems, Problem("sent_back", "")] if task.redo else problems
         temperature = min(2.0, round(self._model.params.temperature + (_WARMER if told else 0.0), 4))
         return Request(self._prompts.messages(task.prompt, task.language, task.source, told), temperature, task.redo)
-
-
-def _judge(task: Task, reply: Reply, model: CheckModel) -> Outcome:
-    if reply.finish != "stop":
-        return Outcome("", [Problem(_UNFINISHED[reply.finish], "")])
-    text = tidy_reply(reply.text)
-    problems = task.check(text, model=model) if text else [Problem("empty", "")]
-    return Outcome("" if problems else text, problems)
