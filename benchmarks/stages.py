@@ -1,6 +1,8 @@
 """Each data stage's time and memory from cold, with one worker and with two, and with nothing to do.
 
 python benchmarks/stages.py FOLDER
+
+FOLDER holds text files, such as Markdown and JSONL.
 """
 
 import shutil
@@ -12,6 +14,7 @@ from projects import cost, files_in, megabytes, new_project, run_stage, run_stag
 from ruamel.yaml import YAML
 
 BUSY_WORK = "for number in range(30_000_000): str(number)"
+FEW_BYTES = 20_000  # a run on this much of the corpus stands for start-up
 
 
 def tokenize_rate(project: Path) -> float:
@@ -35,8 +38,16 @@ def speed_up_of_the_machine(project: Path) -> float:
     return 2 * cost(words, project).wall / together
 
 
+def start_up(files: list[Path]) -> float:
+    """CPU-seconds that no corpus escapes: imports, dictionaries and training the checker."""
+    with new_project(Path(), []) as project, files[0].open("rb") as first:
+        (project / "data/raw" / files[0].name).write_bytes(b"".join(first.readlines(FEW_BYTES)))
+        return sum(each.cpu for each in run_stages(project, CORPUSMILL_WORKERS="1").values())
+
+
 def main(folder: Path) -> None:
     files = files_in(folder)
+    fixed = start_up(files)
     with new_project(folder, files) as project:
         one = run_stages(project, CORPUSMILL_WORKERS="1")
         shutil.rmtree(project / ".corpusmill/cache")
@@ -52,6 +63,7 @@ def main(folder: Path) -> None:
     size, cpu = megabytes(files), sum(each.cpu for each in one.values())
     speed_up = sum(each.wall for each in one.values()) / sum(each.wall for each in two.values())
     print(f"{size:.1f} MB: {size / cpu:.2f} MB per CPU-second; two workers give {speed_up:.2f} times one")
+    print(f"less {fixed:.1f} CPU-s of start-up: {size / (cpu - fixed):.2f} MB per CPU-second")
     print(f"two plain loops on this machine give {ceiling:.2f} times one")
     print(f"tokenize: {tokenized:.1f} MB per CPU-second")
     print(f"corpusmill --help: {help_seconds:.2f} s")

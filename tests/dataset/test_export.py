@@ -1,7 +1,9 @@
 import json
+import os
 import random
 import shutil
 import unicodedata
+from pathlib import Path
 from types import SimpleNamespace
 
 import pyarrow.parquet as pq
@@ -205,6 +207,35 @@ def test_a_rebuild_redoes_one_shard_and_equals_a_cold_build(monkeypatch):
     monkeypatch.setattr("corpusmill.dataset.spool._BLOCK_BYTES", 10_000)
     export(samples, mix=mix)
     assert {path.name: path.read_bytes() for path in DATASET.iterdir()} == warm
+
+
+def exported_files():
+    return {path.name: path.read_bytes() for path in DATASET.glob("*_*.*") if path.suffix != ".json"}
+
+
+def test_only_a_file_whose_lines_change_is_written_again():
+    samples = [*texts(a=60), *(talk(f"b/{number}.md") for number in range(60))]
+    export(samples, parquet=True)
+    first = exported_files()
+    for name in first:
+        os.utime(DATASET / name, (1, 1))
+    export(samples, parquet=True, mix={"seed": 7})
+    kept = {name for name in first if (DATASET / name).stat().st_mtime == 1}
+    assert kept == {"pt_val.jsonl", "pt_val.parquet", "sft_val.jsonl", "sft_val.parquet"}
+    assert kept == {name for name, content in exported_files().items() if content == first[name]}
+
+
+def test_an_exported_file_that_was_edited_is_written_again_and_its_other_links_are_left_alone():
+    samples, path = texts(a=60), DATASET / "pt_train.jsonl"
+    export(samples, parquet=True)
+    first, status = exported_files(), path.stat()
+    edited = first[path.name].replace(b'"id"', b'"ID"')
+    path.write_bytes(edited)
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    os.link(path, "elsewhere")
+    export(samples, parquet=True)
+    assert exported_files() == first
+    assert Path("elsewhere").read_bytes() == edited
 
 
 def test_plain_text_has_the_content_key_that_any_text_has():

@@ -10,7 +10,7 @@ from typing import TypeVar, cast, get_type_hints
 
 from msgspec.msgpack import Decoder, encode
 
-from corpusmill.core.cache import Cache, load_entry
+from corpusmill.core.cache import Cache, load_entry, pack, write_by_rename
 from corpusmill.core.cluster import run_on_ray
 from corpusmill.core.errors import CorpusmillError, UsageError
 from corpusmill.core.fingerprint import code_digest
@@ -31,6 +31,10 @@ def _key_part(digest: Callable[[Path], str], value: object) -> object:
     if isinstance(value, FunctionType):
         return value.__module__, value.__qualname__, code_digest(value.__module__)
     raise TypeError(f"a job's argument must be data, a file's Path or a function, not {type(value).__name__}")
+
+
+def _key(parts: object, digest: Callable[[Path], str] = digest_file) -> str:
+    return digest_bytes(encode(parts, enc_hook=partial(_key_part, digest)))
 
 
 class Executor:
@@ -65,6 +69,20 @@ class Executor:
         """
         return self._results(function, jobs, seconds, reusable)
 
+    def write_whole(self, path: Path, write: Callable[[], None], recipe: Job) -> str:
+        """An output too large for a job's result: `write` makes it here, unless the same `recipe` made its spare.
+
+        `recipe` names, as a job would, all the code and data that decide the content. Returns the content's digest.
+        """
+        entry = self.cache.entry(f".{_key(recipe)}.digest")
+        digest = (load_entry(entry) or b"").decode()
+        if not self._placer.take_spare(path.as_posix(), digest):
+            write()
+            digest = digest_file(path)
+            write_by_rename(entry, pack(digest.encode()))
+        self._placer.note(path.as_posix(), digest)
+        return digest
+
     def finish(self, limit: float) -> bool:
         """After a complete run, keep only what it used. True if some of that went too, to fit in `limit` bytes."""
         is_full = self.cache.prune(limit)
@@ -85,8 +103,8 @@ class Executor:
                 return entry.exists()
             return (stored := load_entry(entry)) is not None and reusable(decode(stored))
 
-        key_part = partial(_key_part, cache(digest_file))  # many jobs name the same file
-        keyed = [(self.cache.entry(digest_bytes(encode((function, job), enc_hook=key_part))), job) for job in jobs]
+        digest = cache(digest_file)  # many jobs name the same file
+        keyed = [(self.cache.entry(_key((function, job), digest)), job) for job in jobs]
         failures = self._execute(function, {entry: job for entry, job in keyed if not is_done(entry)}, seconds)
         for entry, job in keyed:
             while entry not in failures:

@@ -108,11 +108,24 @@ class Placer:
         if not all(self._place_large(path, digest) for path, digest in made.stored.items()):
             return False
         for path, digest in made.stored.items():
-            status = os.stat(path)
-            self._large[path] = _Placed(digest, status.st_size, status.st_mtime_ns)
+            self.note(path, digest)
         for path, content in made.files.items():
             Path(path).write_bytes(content)
         return True
+
+    def note(self, path: str, digest: str) -> None:
+        """A large output is in place, and should get a spare."""
+        status = os.stat(path)
+        self._large[path] = _Placed(digest, status.st_size, status.st_mtime_ns)
+
+    def take_spare(self, path: str, digest: str) -> bool:
+        """True if the output's spare had this digest, and is now in its place. Any other is gone."""
+        with suppress(OSError):
+            os.replace(_spare(self._cache.folder, path), path)
+            if digest and digest_file(Path(path)) == digest:
+                return True
+        Path(path).unlink(missing_ok=True)  # it may be linked elsewhere
+        return False
 
     def _has_draft(self, digest: str) -> bool:
         path = self._cache.entry(draft_name(digest))
@@ -120,13 +133,10 @@ class Placer:
 
     def _place_large(self, path: str, digest: str) -> bool:
         copy, target = self._cache.entry(_copy_name(digest)), Path(path)
-        with suppress(OSError):
-            os.replace(_spare(self._cache.folder, path), target)
-            if digest_file(target) == digest:
-                return True
-        target.unlink(missing_ok=True)  # it may be linked elsewhere
-        return _restore(copy, target, digest) or (
-            path in self._committed and _restore(self._committed[path], target, digest)
+        return (
+            self.take_spare(path, digest)
+            or _restore(copy, target, digest)
+            or (path in self._committed and _restore(self._committed[path], target, digest))
         )
 
     @cached_property

@@ -17,12 +17,12 @@ from corpusmill.core.project import cache_root
 from corpusmill.core.sources import Sources
 from corpusmill.dataset.card import dataset_card
 from corpusmill.dataset.encode import Encoded, encode_pages, encode_samples
-from corpusmill.dataset.export import dataset_info, history_first, write_lines, write_parquet
+from corpusmill.dataset.export import dataset_info, export_file, history_first
 from corpusmill.dataset.ledger import Ledger
 from corpusmill.dataset.mix import Lines, Numbers, group_of, mix_rows, shuffle
 from corpusmill.dataset.pages import rejected_documents
 from corpusmill.dataset.params import Coverage, DatasetParams, Mix, Split
-from corpusmill.dataset.rows import INFO_FILE, form_of
+from corpusmill.dataset.rows import INFO_FILE
 from corpusmill.dataset.split import held_out, training_twins
 from corpusmill.dataset.spool import Shard, Spool
 from corpusmill.dataset.tally import measure_coverage, measure_files
@@ -56,9 +56,7 @@ def _export(stage: Stage[DatasetParams], spool: Spool, ledger: Ledger, sources: 
         say(f"dataset: warning: {pattern!r} in dataset.exclude_sources matches no record, so it keeps nothing out")
     folder = fresh_folder(target)
     for name, lines in files.items():
-        write_lines(folder / f"{name}.jsonl", lines, spool)
-        if params.parquet and len(lines.rows):
-            write_parquet(folder / f"{name}.jsonl", form_of(name, params.format))
+        export_file(stage.executor, folder / f"{name}.jsonl", lines, spool, params)
     info = dataset_info((name for name, lines in files.items() if len(lines.rows)), params)
     (folder / INFO_FILE).write_bytes(f"{json.dumps(info, indent=2)}\n".encode())
     (folder / "README.md").write_bytes(dataset_card(files, spool, stage.all_metrics(), params).encode())
@@ -109,7 +107,7 @@ def _warn_of_gaps(files: dict[str, Lines], spool: Spool, mix: Mix) -> None:
     """A share can't be given to a group that has only validation rows, nor a file be made of groups that it lacks."""
     if mix.method != "proportions":
         return
-    trained = np.unique(spool.index["label"][np.concatenate([files["pt_train"].rows, files["sft_train"].rows])])
+    trained = np.unique(spool.row_labels[np.concatenate([files["pt_train"].rows, files["sft_train"].rows])])
     groups = {group_of(spool.labels[number], mix) for number in trained.tolist()}
     for name, share in mix.proportions.items():
         if share and name not in groups:

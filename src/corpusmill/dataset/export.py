@@ -1,6 +1,7 @@
 """The files that a trainer reads."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from corpusmill.core import make_id
+from corpusmill.core import Executor, make_id
 from corpusmill.dataset.mix import Lines
 from corpusmill.dataset.params import DatasetParams
 from corpusmill.dataset.rows import COLUMNS, ROW_TYPES, form_of
@@ -16,6 +17,17 @@ from corpusmill.dataset.spool import Spool
 
 _ID_START = len(b'{"id":"')
 _ROW_GROUP = 5000
+
+
+def export_file(executor: Executor, path: Path, lines: Lines, spool: Spool, params: DatasetParams) -> None:
+    """One JSONL file, and its Parquet twin if that is wanted."""
+    drafts = [draft.name for draft in spool.paths]  # each is named by its content
+    recipe = write_lines, drafts, lines.rows.tobytes(), lines.copies.tobytes()
+    digest = executor.write_whole(path, partial(write_lines, path, lines, spool), recipe)
+    if params.parquet and len(lines.rows):
+        form = form_of(path.stem, params.format)
+        write = partial(write_parquet, path, form)
+        executor.write_whole(path.with_suffix(".parquet"), write, (write_parquet, digest, form))
 
 
 def write_lines(path: Path, lines: Lines, spool: Spool) -> None:

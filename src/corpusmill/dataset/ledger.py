@@ -16,7 +16,7 @@ from corpusmill.core.shards import encode_rows
 from corpusmill.core.text import matches_source
 from corpusmill.dataset.encode import ledger_row
 from corpusmill.dataset.mix import Numbers
-from corpusmill.dataset.rows import Labelled
+from corpusmill.dataset.rows import Labelled, Metadata
 from corpusmill.dataset.spool import Shard, Spool
 
 _read_labelled = json.Decoder(Labelled).decode
@@ -35,8 +35,8 @@ class Ledger:
 
     def close(self, executor: Executor, spool: Spool, kept: Numbers, twins: dict[int, int], method: str) -> None:
         """Note the rows that are in no file, and count up."""
-        lines = chain.from_iterable(spool.blocks(np.array(list(twins.values()), np.int64)))
-        names = {row: _read_labelled(line).metadata.sample for row, line in zip(twins, lines, strict=True)}
+        samples = _name_rows(executor, spool, sorted(set(twins.values())))
+        names = {row: samples[twin] for row, twin in twins.items()}
         left_out = np.delete(np.arange(len(spool.index)), kept)
         shards, jobs = list(spool.by_shard(left_out)), []
         for shard, own in shards:
@@ -79,10 +79,25 @@ class Ledger:
                 file.write(lines)
 
 
+def _name_rows(executor: Executor, spool: Spool, rows: list[int]) -> dict[int, str]:
+    """The sample's id for each of the ascending `rows`."""
+    numbers = np.array(rows, np.int64)
+    jobs = [(spool.paths[at], (numbers[own] - spool.firsts[at]).tolist()) for at, own in spool.by_shard(numbers)]
+    return dict(zip(rows, chain.from_iterable(executor.run(_sample_ids, jobs)), strict=True))
+
+
+def _sample_ids(path: Path, places: list[int]) -> list[str]:
+    return [one.sample for one in _metadata(path, places)]
+
+
+def _metadata(path: Path, places: list[int]) -> Iterator[Metadata]:
+    lines = decompress(path.read_bytes()).split(b"\n")
+    return (_read_labelled(lines[place]).metadata for place in places)
+
+
 def _explain(path: Path, places: list[int], twins: list[str | None], method: str) -> bytes:
     """The ledger rows for some lines of a shard. Each has a twin in training, or else was not drawn."""
-    lines = decompress(path.read_bytes()).split(b"\n")
-    left_out = zip((_read_labelled(lines[place]).metadata for place in places), twins, strict=True)
+    left_out = zip(_metadata(path, places), twins, strict=True)
     return encode_rows(
         [
             ledger_row(one, "in_training", twin=twin) if twin else ledger_row(one, "not_in_mix", method=method)

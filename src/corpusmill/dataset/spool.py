@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import pairwise, repeat
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -22,7 +23,7 @@ class Shard(NamedTuple):
 
 
 class Spool:
-    """The cache holds the lines compressed, so they are unpacked into `scratch` for as long as the stage runs."""
+    """The cache holds the lines compressed, so they are unpacked into `scratch` when the first is read."""
 
     def __init__(self, shards: Iterable[Shard], scratch: IO[bytes]) -> None:
         numbers: dict[Label, int] = {}
@@ -35,12 +36,17 @@ class Spool:
             indexes += encoded.index
             self.names.append(name)
             self.paths.append(path)
-            scratch.write(decompress(path.read_bytes()))
-        scratch.flush()
         self.labels, self.index = list(numbers), np.frombuffer(indexes, INDEX)
-        self.index["label"] = np.concatenate(labels)
+        self.index["label"] = self.row_labels = np.concatenate(labels)  # quicker to pick from than a column
         self.firsts = np.cumsum([len(own) for own in labels])  # each shard's first row, and then the end
         self._scratch, self._starts = scratch, np.cumsum(self.index["bytes"], dtype=np.int64) - self.index["bytes"]
+
+    @cached_property
+    def _unpacked(self) -> int:
+        for path in self.paths:
+            self._scratch.write(decompress(path.read_bytes()))
+        self._scratch.flush()
+        return self._scratch.fileno()
 
     def by_shard(self, rows: NDArray[np.int64]) -> Iterator[tuple[int, slice]]:
         """Each shard that holds any of the ascending `rows`, and where among them its own stand."""
@@ -52,4 +58,4 @@ class Spool:
         sizes, starts = self.index["bytes"][rows], self._starts[rows]
         cuts = np.flatnonzero(np.diff(np.cumsum(sizes, dtype=np.int64) // _BLOCK_BYTES)) + 1
         for own_sizes, own_starts in zip(np.split(sizes, cuts), np.split(starts, cuts), strict=True):
-            yield list(map(os.pread, repeat(self._scratch.fileno()), own_sizes.tolist(), own_starts.tolist()))
+            yield list(map(os.pread, repeat(self._unpacked), own_sizes.tolist(), own_starts.tolist()))

@@ -14,7 +14,7 @@ from corpusmill.dataset.spool import Spool
 
 def count_by(facet: str, rows: Numbers, spool: Spool) -> Counter[str]:
     totals: Counter[str] = Counter()
-    for number, count in enumerate(np.bincount(spool.index["label"][rows]).tolist()):
+    for number, count in enumerate(np.bincount(spool.row_labels[rows]).tolist()):
         totals[getattr(spool.labels[number], facet)] += count
     return +totals
 
@@ -39,7 +39,7 @@ def _count_distinct(values: NDArray[np.float64]) -> int:
 def measure_coverage(kept: Numbers, spool: Spool, sources: Sources, params: Coverage) -> dict[str, Any]:
     """A scenario that a rule names and no document fills is the thinnest of all, so it is listed too."""
     good = np.array([label.grade in params.grades for label in spool.labels])
-    counts = count_by("scenario", kept[good[spool.index["label"][kept]]], spool)
+    counts = count_by("scenario", kept[good[spool.row_labels[kept]]], spool)
     named = {name for rule in sources.rules if (name := rule.scenario or rule.domain)}
     coverage = {name: counts[name] for name in sorted(named | {label.scenario for label in spool.labels})}
     return {"coverage": coverage, "thin_scenarios": sum(count < params.min_samples for count in coverage.values())}
