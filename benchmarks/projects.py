@@ -14,6 +14,8 @@ from typing import NamedTuple
 
 from corpusmill.core.project import DATA_STAGES
 
+RUNS = 3  # other work on a machine only ever adds time, so the least of several runs counts
+
 
 class Cost(NamedTuple):
     cpu: float  # seconds, with all child processes

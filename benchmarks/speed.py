@@ -12,9 +12,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from projects import cost, files_in, megabytes, new_project, write_records
+from projects import RUNS, cost, files_in, megabytes, new_project, write_records
 
-RUNS = 3
 FEW = 3  # a run on this many files stands for start-up
 PEER_STEPS = [
     *({f"{name}_mapper": None} for name in ("fix_unicode", "whitespace_normalization")),

@@ -10,7 +10,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from projects import cost, files_in, megabytes, new_project, run_stage, run_stages
+from projects import RUNS, Cost, cost, files_in, megabytes, new_project, run_stage, run_stages
 from ruamel.yaml import YAML
 
 BUSY_WORK = "for number in range(30_000_000): str(number)"
@@ -38,6 +38,25 @@ def speed_up_of_the_machine(project: Path) -> float:
     return 2 * cost(words, project).wall / together
 
 
+def three_ways(project: Path) -> list[dict[str, Cost]]:
+    """From cold with one worker, from cold with two, and cached."""
+    costs = []
+    for workers in "12":
+        shutil.rmtree(project / ".corpusmill/cache", ignore_errors=True)
+        costs.append(run_stages(project, CORPUSMILL_WORKERS=workers))
+    return [*costs, run_stages(project, CORPUSMILL_WORKERS="1")]
+
+
+def best(runs: tuple[dict[str, Cost], ...]) -> dict[str, Cost]:
+    return {stage: min((run[stage] for run in runs), key=lambda each: each.wall) for stage in runs[0]}
+
+
+def together(size: float, one: dict[str, Cost], two: dict[str, Cost]) -> str:
+    rate = size / sum(each.cpu for each in one.values())
+    speed_up = sum(each.wall for each in one.values()) / sum(each.wall for each in two.values())
+    return f"{rate:.2f} MB per CPU-second; two workers give {speed_up:.2f} times one"
+
+
 def start_up(files: list[Path]) -> float:
     """CPU-seconds that no corpus escapes: imports, dictionaries and training the checker."""
     with new_project(Path(), []) as project, files[0].open("rb") as first:
@@ -47,12 +66,10 @@ def start_up(files: list[Path]) -> float:
 
 def main(folder: Path) -> None:
     files = files_in(folder)
-    fixed = start_up(files)
+    fixed = min(start_up(files) for _ in range(RUNS))
     with new_project(folder, files) as project:
-        one = run_stages(project, CORPUSMILL_WORKERS="1")
-        shutil.rmtree(project / ".corpusmill/cache")
-        two = run_stages(project, CORPUSMILL_WORKERS="2")
-        cached = run_stages(project, CORPUSMILL_WORKERS="1")
+        runs = [three_ways(project) for _ in range(RUNS)]
+        one, two, cached = map(best, zip(*runs, strict=True))
         help_seconds = cost(["corpusmill", "--help"], project).wall
         ceiling = speed_up_of_the_machine(project)
         tokenized = tokenize_rate(project)
@@ -60,10 +77,12 @@ def main(folder: Path) -> None:
     for stage, alone in one.items():
         speed_up = alone.wall / two[stage].wall
         print(f"{stage:10}{alone.cpu:8.1f}{alone.peak_mb:9.0f}{speed_up:10.2f}x{cached[stage].wall:10.2f}")
-    size, cpu = megabytes(files), sum(each.cpu for each in one.values())
-    speed_up = sum(each.wall for each in one.values()) / sum(each.wall for each in two.values())
-    print(f"{size:.1f} MB: {size / cpu:.2f} MB per CPU-second; two workers give {speed_up:.2f} times one")
-    print(f"less {fixed:.1f} CPU-s of start-up: {size / (cpu - fixed):.2f} MB per CPU-second")
+    size = megabytes(files)
+    print(f"{size:.1f} MB, each stage's best of {RUNS}: {together(size, one, two)}")
+    for number, run in enumerate(runs, 1):
+        print(f"  run {number}: {together(size, *run[:2])}")
+    rate = size / (sum(each.cpu for each in one.values()) - fixed)
+    print(f"less {fixed:.1f} CPU-s of start-up: {rate:.2f} MB per CPU-second")
     print(f"two plain loops on this machine give {ceiling:.2f} times one")
     print(f"tokenize: {tokenized:.1f} MB per CPU-second")
     print(f"corpusmill --help: {help_seconds:.2f} s")
