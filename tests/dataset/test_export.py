@@ -1,7 +1,9 @@
+import contextlib
 import json
 import os
 import random
 import shutil
+import tempfile
 import unicodedata
 from pathlib import Path
 from types import SimpleNamespace
@@ -11,6 +13,7 @@ import pytest
 import yaml
 from support.documents import metrics
 from support.exports import DATASET, export, field, left_out, new_jobs, page, talk, text, texts
+from zstandard import decompress
 
 from corpusmill.core import Markers
 from corpusmill.dataset.text import CONTROL, content_key, end_token_pattern, escape_end_tokens, is_plain
@@ -204,7 +207,7 @@ def test_a_rebuild_redoes_one_shard_and_equals_a_cold_build(monkeypatch):
     warm = {path.name: path.read_bytes() for path in DATASET.iterdir()}
     shutil.rmtree(".corpusmill")
     monkeypatch.setenv("CORPUSMILL_WORKERS", "2")
-    monkeypatch.setattr("corpusmill.dataset.spool._BLOCK_BYTES", 10_000)
+    monkeypatch.setattr("corpusmill.dataset.lines._BLOCK_BYTES", 10_000)
     export(samples, mix=mix)
     assert {path.name: path.read_bytes() for path in DATASET.iterdir()} == warm
 
@@ -236,6 +239,35 @@ def test_an_exported_file_that_was_edited_is_written_again_and_its_other_links_a
     export(samples, parquet=True)
     assert exported_files() == first
     assert Path("elsewhere").read_bytes() == edited
+
+
+def test_an_edit_unpacks_one_shard_and_copies_the_other_lines_from_the_earlier_files(monkeypatch):
+    samples, unpacked = texts(a=600), []
+    export(samples)
+    samples[300].text += "改"
+    monkeypatch.setattr("corpusmill.dataset.spool.decompress", lambda data: unpacked.append(data) or decompress(data))
+    rows = export(samples)
+    assert len(unpacked) == 1
+    assert {row["text"] for file in rows.values() for row in file} == {sample.text for sample in samples}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_files_patched_through_any_changes_equal_a_cold_builds(seed, monkeypatch, tmp_path):
+    monkeypatch.setattr("corpusmill.dataset.lines._BLOCK_BYTES", 10_000)
+    draw, samples = random.Random(seed), [*texts(a=100), *(talk(f"b/{number}.md") for number in range(100))]
+    for sample in samples[::7]:
+        sample.id = sample.id[:15]  # its copies' ids are longer
+    params = {"mix": {"method": "weights", "weights": {"scale": 3}}} if seed % 2 else {}
+    for step in range(8):
+        samples.insert(draw.randrange(len(samples)), text(f"c/{step}.md"))
+        del samples[draw.randrange(len(samples))]
+        mix = {"method": "weights", "weights": {"scale": draw.choice([1, 3])}, "seed": draw.randrange(2)}
+        params |= draw.choice([{}, {}, {"mix": mix}, {"split": {"val_share": draw.random() / 2}}, {"parquet": True}])
+        export(samples, **params)
+        patched = exported_files()
+        with contextlib.chdir(tempfile.mkdtemp(dir=tmp_path)):
+            export(samples, **params)
+            assert exported_files() == patched
 
 
 def test_plain_text_has_the_content_key_that_any_text_has():

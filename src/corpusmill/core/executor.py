@@ -8,7 +8,7 @@ from pathlib import Path
 from types import FunctionType
 from typing import TypeVar, cast, get_type_hints
 
-from msgspec.msgpack import Decoder, encode
+from msgspec.msgpack import Decoder, decode, encode
 
 from corpusmill.core.cache import Cache, load_entry, pack, write_by_rename
 from corpusmill.core.cluster import run_on_ray
@@ -69,19 +69,26 @@ class Executor:
         """
         return self._results(function, jobs, seconds, reusable)
 
-    def write_whole(self, path: Path, write: Callable[[], None], recipe: Job) -> str:
-        """An output too large for a job's result: `write` makes it here, unless the same `recipe` made its spare.
+    def take_output(self, maker: Callable[..., object], path: Path) -> bytes | None:
+        """Put back an output that `maker` writes in this process, and give the note that was left with it.
 
-        `recipe` names, as a job would, all the code and data that decide the content. Returns the content's digest.
+        None, and no file, if its spare is gone or altered, or if the code has changed.
         """
-        entry = self.cache.entry(f".{_key(recipe)}.digest")
-        digest = (load_entry(entry) or b"").decode()
+        stored = load_entry(self._note_of(maker, path))
+        digest, note = decode(stored, type=tuple[str, bytes]) if stored else ("", b"")
         if not self._placer.take_spare(path.as_posix(), digest):
-            write()
-            digest = digest_file(path)
-            write_by_rename(entry, pack(digest.encode()))
+            return None
         self._placer.note(path.as_posix(), digest)
-        return digest
+        return note
+
+    def leave_output(self, maker: Callable[..., object], path: Path, note: bytes) -> None:
+        """Have a spare kept of an output that is too large to be a job's result. `note` says what it holds."""
+        digest = digest_file(path)
+        write_by_rename(self._note_of(maker, path), pack(encode((digest, note))))
+        self._placer.note(path.as_posix(), digest)
+
+    def _note_of(self, maker: Callable[..., object], path: Path) -> Path:
+        return self.cache.entry(f".{_key((maker, path.as_posix()))}.note")
 
     def finish(self, limit: float) -> bool:
         """After a complete run, keep only what it used. True if some of that went too, to fit in `limit` bytes."""
@@ -96,12 +103,12 @@ class Executor:
         seconds: float | None,
         reusable: Callable[[Result], bool] | None,
     ) -> Iterator[Result | Failure]:
-        decode = Decoder(get_type_hints(function)["return"]).decode
+        read = Decoder(get_type_hints(function)["return"]).decode
 
         def is_done(entry: Path) -> bool:
             if reusable is None:
                 return entry.exists()
-            return (stored := load_entry(entry)) is not None and reusable(decode(stored))
+            return (stored := load_entry(entry)) is not None and reusable(read(stored))
 
         digest = cache(digest_file)  # many jobs name the same file
         keyed = [(self.cache.entry(_key((function, job), digest)), job) for job in jobs]
@@ -109,7 +116,7 @@ class Executor:
         for entry, job in keyed:
             while entry not in failures:
                 if (stored := load_entry(entry)) is not None:
-                    result = decode(stored)
+                    result = read(stored)
                     if not isinstance(result, Made) or self._placer.place(result):
                         yield cast(Result, result)
                         break

@@ -1,7 +1,6 @@
 """The files that a trainer reads."""
 
 from collections.abc import Iterable
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -9,41 +8,27 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from corpusmill.core import Executor, make_id
+from corpusmill.core import Executor
+from corpusmill.core.ids import digest_bytes
+from corpusmill.dataset.lines import export_lines
 from corpusmill.dataset.mix import Lines
 from corpusmill.dataset.params import DatasetParams
 from corpusmill.dataset.rows import COLUMNS, ROW_TYPES, form_of
 from corpusmill.dataset.spool import Spool
 
-_ID_START = len(b'{"id":"')
 _ROW_GROUP = 5000
 
 
 def export_file(executor: Executor, path: Path, lines: Lines, spool: Spool, params: DatasetParams) -> None:
     """One JSONL file, and its Parquet twin if that is wanted."""
-    drafts = [draft.name for draft in spool.paths]  # each is named by its content
-    recipe = write_lines, drafts, lines.rows.tobytes(), lines.copies.tobytes()
-    digest = executor.write_whole(path, partial(write_lines, path, lines, spool), recipe)
+    layout = export_lines(executor, path, lines, spool)
     if params.parquet and len(lines.rows):
-        form = form_of(path.stem, params.format)
-        write = partial(write_parquet, path, form)
-        executor.write_whole(path.with_suffix(".parquet"), write, (write_parquet, digest, form))
-
-
-def write_lines(path: Path, lines: Lines, spool: Spool) -> None:
-    with path.open("wb") as file:
-        done = 0
-        for block in spool.blocks(lines.rows):
-            copies = lines.copies[done : done + len(block)]
-            done += len(block)
-            for place in np.flatnonzero(copies).tolist():
-                block[place] = _renamed(block[place], copies.item(place))
-            file.write(b"".join(block))
-
-
-def _renamed(line: bytes, copy: int) -> bytes:
-    end = line.index(b'"', _ID_START)
-    return line[:_ID_START] + make_id(line[_ID_START:end].decode(), "copy", copy).encode() + line[end:]
+        twin, form = path.with_suffix(".parquet"), form_of(path.stem, params.format)
+        note = f"{form} {digest_bytes(layout)}".encode()
+        if executor.take_output(write_parquet, twin) != note:
+            twin.unlink(missing_ok=True)  # it may be linked elsewhere
+            write_parquet(path, form)
+            executor.leave_output(write_parquet, twin, note)
 
 
 def history_first(lines: Lines, spool: Spool) -> Lines:

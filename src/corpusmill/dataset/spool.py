@@ -1,9 +1,7 @@
-"""Every encoded line, read back in any order by a small index."""
+"""Every encoded line, found by a small index."""
 
-import os
 from collections.abc import Iterable, Iterator
-from functools import cached_property
-from itertools import pairwise, repeat
+from itertools import pairwise
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -13,8 +11,6 @@ from zstandard import decompress
 
 from corpusmill.dataset.encode import INDEX, Encoded, Label
 
-_BLOCK_BYTES = 1_000_000
-
 
 class Shard(NamedTuple):
     name: str
@@ -23,7 +19,7 @@ class Shard(NamedTuple):
 
 
 class Spool:
-    """The cache holds the lines compressed, so they are unpacked into `scratch` when the first is read."""
+    """The cache holds the lines compressed, so those that are asked for are unpacked into `scratch`."""
 
     def __init__(self, shards: Iterable[Shard], scratch: IO[bytes]) -> None:
         numbers: dict[Label, int] = {}
@@ -39,23 +35,20 @@ class Spool:
         self.labels, self.index = list(numbers), np.frombuffer(indexes, INDEX)
         self.index["label"] = self.row_labels = np.concatenate(labels)  # quicker to pick from than a column
         self.firsts = np.cumsum([len(own) for own in labels])  # each shard's first row, and then the end
-        self._scratch, self._starts = scratch, np.cumsum(self.index["bytes"], dtype=np.int64) - self.index["bytes"]
-
-    @cached_property
-    def _unpacked(self) -> int:
-        for path in self.paths:
-            self._scratch.write(decompress(path.read_bytes()))
-        self._scratch.flush()
-        return self._scratch.fileno()
+        self.scratch, self._unpacked = scratch, np.zeros(len(self.paths), np.bool_)
 
     def by_shard(self, rows: NDArray[np.int64]) -> Iterator[tuple[int, slice]]:
         """Each shard that holds any of the ascending `rows`, and where among them its own stand."""
         bounds = enumerate(pairwise(rows.searchsorted(self.firsts).tolist()))
         return ((shard, slice(start, end)) for shard, (start, end) in bounds if start < end)
 
-    def blocks(self, rows: NDArray[np.int64]) -> Iterator[list[bytes]]:
-        """The lines of `rows`, in that order, a block at a time."""
-        sizes, starts = self.index["bytes"][rows], self._starts[rows]
-        cuts = np.flatnonzero(np.diff(np.cumsum(sizes, dtype=np.int64) // _BLOCK_BYTES)) + 1
-        for own_sizes, own_starts in zip(np.split(sizes, cuts), np.split(starts, cuts), strict=True):
-            yield list(map(os.pread, repeat(self._unpacked), own_sizes.tolist(), own_starts.tolist()))
+    def unpack(self, rows: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Where each of `rows` starts in `scratch`."""
+        starts = np.cumsum(self.index["bytes"], dtype=np.int64) - self.index["bytes"]
+        for shard, _ in self.by_shard(np.sort(rows)):
+            if not self._unpacked[shard]:
+                self.scratch.seek(starts[self.firsts[shard]])
+                self.scratch.write(decompress(self.paths[shard].read_bytes()))
+                self._unpacked[shard] = True
+        self.scratch.flush()
+        return np.asarray(starts[rows])
