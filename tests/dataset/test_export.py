@@ -228,6 +228,19 @@ def test_only_a_file_whose_lines_change_is_written_again():
     assert kept == {name for name, content in exported_files().items() if content == first[name]}
 
 
+def test_an_edit_converts_only_its_own_file_to_parquet_again():
+    samples = [*texts(a=60), *(talk(f"b/{number}.md") for number in range(60))]
+    export(samples, parquet=True)
+    first = {path: path.read_bytes() for path in DATASET.glob("*.parquet")}
+    for path in first:
+        os.utime(path, (1, 1))
+    samples[0].text += "改"
+    export(samples, parquet=True)
+    written = {path for path in first if path.stat().st_mtime != 1}
+    assert len(written) == 1
+    assert written == {path for path, content in first.items() if path.read_bytes() != content}
+
+
 def test_an_exported_file_that_was_edited_is_written_again_and_its_other_links_are_left_alone():
     samples, path = texts(a=60), DATASET / "pt_train.jsonl"
     export(samples, parquet=True)

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from corpusmill.core import Executor
-from corpusmill.core.ids import digest_bytes
+from corpusmill.core.ids import digest_file
 from corpusmill.dataset.lines import export_lines
 from corpusmill.dataset.mix import Lines
 from corpusmill.dataset.params import DatasetParams
@@ -21,10 +21,10 @@ _ROW_GROUP = 5000
 
 def export_file(executor: Executor, path: Path, lines: Lines, spool: Spool, params: DatasetParams) -> None:
     """One JSONL file, and its Parquet twin if that is wanted."""
-    layout = export_lines(executor, path, lines, spool)
+    export_lines(executor, path, lines, spool)
     if params.parquet and len(lines.rows):
         twin, form = path.with_suffix(".parquet"), form_of(path.stem, params.format)
-        note = f"{form} {digest_bytes(layout)}".encode()
+        note = f"{form} {digest_file(path)}".encode()
         if executor.take_output(write_parquet, twin) != note:
             twin.unlink(missing_ok=True)  # it may be linked elsewhere
             write_parquet(path, form)

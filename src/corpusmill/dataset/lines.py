@@ -36,14 +36,13 @@ class _Places(NamedTuple):
     sizes: Numbers
 
 
-def export_lines(executor: Executor, path: Path, lines: Lines, spool: Spool) -> bytes:
-    """Returns the file's layout, which changes whenever its content does."""
+def export_lines(executor: Executor, path: Path, lines: Lines, spool: Spool) -> None:
     drafts = [draft.name for draft in spool.paths]
     layout = _Layout(drafts, spool.firsts.tolist(), lines.rows.tobytes(), lines.copies.tobytes(), b"")
     note = executor.take_output(export_lines, path)
     earlier = msgpack.decode(note, type=_Layout) if note else _Layout([], [0], b"", b"", b"")
     if note and (earlier.drafts, earlier.rows, earlier.copies) == (drafts, layout.rows, layout.copies):
-        return note
+        return
     with open(path if note else os.devnull, "rb") as old:
         path.unlink(missing_ok=True)
         starts = _starts_in(earlier, layout)[lines.rows]
@@ -53,8 +52,7 @@ def export_lines(executor: Executor, path: Path, lines: Lines, spool: Spool) -> 
         places = _Places(descriptors, starts, spool.index["bytes"][lines.rows].astype(np.int64))
         with path.open("wb") as file:
             layout.sizes = b"".join(sizes.tobytes() for sizes in _copy(places, lines.copies, file))
-    executor.leave_output(export_lines, path, note := msgpack.encode(layout))
-    return note
+    executor.leave_output(export_lines, path, msgpack.encode(layout))
 
 
 def _starts_in(earlier: _Layout, now: _Layout) -> Numbers:
