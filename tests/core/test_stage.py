@@ -1,6 +1,8 @@
 import os
 import random
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,7 @@ from support.jobs import drop_short
 from support.projects import Project
 
 from corpusmill.core import Made, Output, Params, Record, Stage, list_shards, read_folder
+from corpusmill.core.ids import digest_file
 from corpusmill.core.outputs import LARGE_BYTES
 
 
@@ -210,3 +213,27 @@ def test_a_wrong_cache_limit_is_named(workspace, monkeypatch, capsys, limit):
     with pytest.raises(SystemExit):
         run_another_stage()
     assert "CORPUSMILL_CACHE_GB must be a number" in capsys.readouterr().err
+
+
+def test_an_earlier_stages_output_is_read_for_a_key_only_once_it_has_changed(large_shard, monkeypatch):
+    def follow():
+        with Stage("next", Params) as stage:
+            stage.map(drop_short, "out", "later", arguments=(6,))
+        return Path("later", large_shard.name).read_bytes()
+
+    right, read = follow(), []
+    monkeypatch.setattr("corpusmill.core.outputs.digest_file", lambda path: read.append(str(path)) or digest_file(path))
+    assert follow() == right
+    assert str(large_shard) not in read
+    edited = right.replace("长".encode(), "短".encode())
+    large_shard.write_bytes(edited)
+    assert follow() == edited
+
+
+def test_a_second_run_of_a_stage_waits_for_the_first(workspace):
+    script = "from corpusmill.core import Params, Stage\nwith Stage('trim', Params): print('began')"
+    with Stage("trim", Params):
+        second = subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        assert second.stderr.readline() == b"trim: waiting for another run of this stage to end\n"
+        assert second.poll() is None
+    assert second.communicate()[0] == b"began\n"

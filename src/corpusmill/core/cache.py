@@ -2,6 +2,7 @@
 
 import math
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import zstandard
@@ -61,18 +62,19 @@ class Cache:
     def prune(self, limit: float = math.inf) -> bool:
         """Delete the unused entries, then the newest until all stages' fit in `limit` bytes. True if that took any."""
         kept = []
-        for path in self.folder.glob("*"):
-            if path.name in self._used:
-                status = path.stat()
-                kept.append((status.st_mtime_ns, status.st_size, path))
+        for entry in list(os.scandir(self.folder)) if self.folder.is_dir() else ():
+            if entry.name in self._used:
+                status = entry.stat()
+                kept.append((status.st_mtime_ns, status.st_size, entry.path))
             else:
-                path.unlink(missing_ok=True)
+                with suppress(FileNotFoundError):
+                    os.unlink(entry)
         room = limit - sum(map(_noted_size, self.folder.parent.glob(f"*/{_SIZE}")))
         size = wanted = sum(entry_size for _, entry_size, _ in kept)
         kept.sort()
         while kept and size > room:
             _, entry_size, path = kept.pop()
-            path.unlink()
+            os.unlink(path)
             size -= entry_size
         if size:
             write_by_rename(self.folder / _SIZE, b"%d" % size)

@@ -15,7 +15,7 @@ from corpusmill.core.cluster import run_on_ray
 from corpusmill.core.errors import CorpusmillError, UsageError
 from corpusmill.core.fingerprint import code_digest
 from corpusmill.core.ids import digest_bytes, digest_file
-from corpusmill.core.outputs import Made, Placer
+from corpusmill.core.outputs import Made, Placer, keep_spares
 from corpusmill.core.workers import Batch, Failure, Job, run_locally, worker_count
 
 __all__ = ["Executor", "Failure", "Job", "worker_count"]
@@ -48,6 +48,10 @@ class Executor:
         self.cache = Cache(cache_folder)
         self._placer = Placer(self.cache, label)
         self._label = label
+
+    def begin(self) -> None:
+        """As a stage starts: keep spares of what all stages have output, and learn those files' digests."""
+        self._placer.known |= keep_spares(self.cache.folder)
 
     def run(self, function: Callable[..., Result], jobs: Iterable[Job]) -> Iterator[Result]:
         """Each job's result, in order, with one in memory at a time."""
@@ -110,7 +114,7 @@ class Executor:
                 return entry.exists()
             return (stored := load_entry(entry)) is not None and reusable(read(stored))
 
-        digest = cache(digest_file)  # many jobs name the same file
+        digest = cache(self._placer.digest)  # many jobs name the same file
         keyed = [(self.cache.entry(_key((function, job), digest)), job) for job in jobs]
         failures = self._execute(function, {entry: job for entry, job in keyed if not is_done(entry)}, seconds)
         for entry, job in keyed:

@@ -24,7 +24,7 @@ def digest_bytes(data: bytes) -> str:
     return xxhash.xxh3_128_hexdigest(data)
 
 
-def digest_file(path: Path) -> str:
+def digest_file(path: Path | str) -> str:
     digest = xxhash.xxh3_128()
     with open(path, "rb", buffering=0) as file:
         while block := file.read(_BLOCK_BYTES):  # hashlib.file_digest clears a large buffer for each small file

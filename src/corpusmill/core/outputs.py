@@ -4,6 +4,8 @@ DVC deletes a stage's outputs before it runs the stage, and hashes every file wh
 hard link to each large output, a spare, which costs no disk. Its own stage moves that back: DVC finds the inode that it
 knows. A new output has a copy in the cache until it is linked. Nothing here is trusted: a file with the wrong digest
 gives way to the copy, then to the one in DVC's cache, and failing both its job runs again.
+
+Only for a job's key does a file's size and time stand for its content, as they do for DVC.
 """
 
 import os
@@ -87,11 +89,16 @@ def store_files(made: Made[Value], cache_folder: Path) -> Made[Value]:
 
 
 class _Placed(NamedTuple):
-    """A large output as its stage left it."""
+    """A large output or a draft, as it was when its digest was checked."""
 
     digest: str
     size: int
     mtime_ns: int
+
+    @classmethod
+    def now(cls, path: Path | str, digest: str) -> "_Placed":
+        status = os.stat(path)
+        return cls(digest, status.st_size, status.st_mtime_ns)
 
 
 class Placer:
@@ -100,6 +107,12 @@ class Placer:
     def __init__(self, cache: Cache, stage: str) -> None:
         self._cache, self._stage = cache, stage
         self._large: dict[str, _Placed] = {}
+        self.known: dict[str, _Placed] = {}
+
+    def digest(self, path: Path) -> str:
+        """A file is read only if it is unknown, or has changed."""
+        known = self.known.get(path.as_posix())
+        return known.digest if known and known == _Placed.now(path, known.digest) else digest_file(path)
 
     def place(self, made: Made[Value]) -> bool:
         """False if the cache has lost a file, so that the job must run again."""
@@ -115,28 +128,29 @@ class Placer:
 
     def note(self, path: str, digest: str) -> None:
         """A large output is in place, and should get a spare."""
-        status = os.stat(path)
-        self._large[path] = _Placed(digest, status.st_size, status.st_mtime_ns)
+        self._large[path] = self.known[path] = _Placed.now(path, digest)
 
     def take_spare(self, path: str, digest: str) -> bool:
         """True if the output's spare had this digest, and is now in its place. Any other is gone."""
         with suppress(OSError):
             os.replace(_spare(self._cache.folder, path), path)
-            if digest and digest_file(Path(path)) == digest:
+            if digest and digest_file(path) == digest:
                 return True
         Path(path).unlink(missing_ok=True)  # it may be linked elsewhere
         return False
 
     def _has_draft(self, digest: str) -> bool:
         path = self._cache.entry(draft_name(digest))
-        return path.is_file() and digest_file(path) == digest
+        if is_right := path.is_file() and digest_file(path) == digest:
+            self.known[path.as_posix()] = _Placed.now(path, digest)
+        return is_right
 
     def _place_large(self, path: str, digest: str) -> bool:
-        copy, target = self._cache.entry(_copy_name(digest)), Path(path)
+        copy = self._cache.entry(_copy_name(digest))
         return (
             self.take_spare(path, digest)
-            or _restore(copy, target, digest)
-            or (path in self._committed and _restore(self._committed[path], target, digest))
+            or _restore(copy, path, digest)
+            or (path in self._committed and _restore(self._committed[path], path, digest))
         )
 
     @cached_property
@@ -148,27 +162,30 @@ class Placer:
             write_by_rename(self._cache.folder / _INDEX, msgspec.json.encode(self._large))
 
 
-def _restore(source: Path, target: Path, digest: str) -> bool:
+def _restore(source: Path, target: str, digest: str) -> bool:
     try:
         content = source.read_bytes()
     except OSError:
         return False
     if is_right := digest_bytes(content) == digest:
-        target.write_bytes(content)
+        Path(target).write_bytes(content)
     return is_right
 
 
-def keep_spares(own_cache: Path) -> None:
-    """Link every stage's outputs, as a stage starts. One can't link its own as it ends: DVC would copy each."""
+def keep_spares(own_cache: Path) -> dict[str, _Placed]:
+    """Link and list all outputs, as a stage starts. One can't link its own as it ends: DVC would copy each."""
+    known: dict[str, _Placed] = {}
     for index in own_cache.parent.glob(f"*/{_INDEX}"):
         folder, freed = index.parent, 0
         with suppress(OSError, ValueError):  # some file systems have no links
-            for path, placed in msgspec.json.decode(index.read_bytes(), type=dict[str, _Placed]).items():
+            known |= (outputs := msgspec.json.decode(index.read_bytes(), type=dict[str, _Placed]))
+            for path, placed in outputs.items():
                 with suppress(FileNotFoundError):
                     if _link(path, placed, _spare(folder, path)) and folder != own_cache:
                         (folder / _copy_name(placed.digest)).unlink()
                         freed += placed.size
         note_freed(folder, freed)
+    return known
 
 
 def _link(path: str, placed: _Placed, spare: str) -> bool:
@@ -179,7 +196,7 @@ def _link(path: str, placed: _Placed, spare: str) -> bool:
             return False
     if status.st_size != placed.size:
         return False
-    if status.st_mtime_ns != placed.mtime_ns and digest_file(Path(path)) != placed.digest:
+    if status.st_mtime_ns != placed.mtime_ns and digest_file(path) != placed.digest:
         return False
     with suppress(FileNotFoundError):
         os.unlink(spare)

@@ -1,6 +1,7 @@
 """The frame around every stage script: params in; shards, ledger, metrics and a summary line out."""
 
 import atexit
+import fcntl
 import gc
 import os
 from collections import Counter
@@ -17,7 +18,7 @@ from corpusmill.core.errors import one_line_errors
 from corpusmill.core.executor import Executor, Job
 from corpusmill.core.fingerprint import require_fresh_fingerprints
 from corpusmill.core.metrics import nest, share, summarise, write_metrics
-from corpusmill.core.outputs import Made, draft_name, fill_empty_outputs, forget_outputs, fresh_folder, keep_spares
+from corpusmill.core.outputs import Made, draft_name, fill_empty_outputs, forget_outputs, fresh_folder
 from corpusmill.core.params import Params, load_params
 from corpusmill.core.progress import say
 from corpusmill.core.project import DATA_STAGES, LEDGER, METRICS, cache_root, stop_calls_home
@@ -102,7 +103,7 @@ class Stage(Generic[StageParams]):
             self.params = load_params(self._section, self._params_type)
             limit = cache_limit()
             forget_outputs()
-            keep_spares(self.executor.cache.folder)
+            self.executor.begin()
             yield
             fill_empty_outputs()
             write_metrics(METRICS / f"{self.name}.json", self.all_metrics())
@@ -113,18 +114,15 @@ class Stage(Generic[StageParams]):
     @contextmanager
     def _only_writer(self) -> Iterator[None]:
         # Killing dvc leaves its stage running, so the next run may find one still at work.
-        from filelock import FileLock, Timeout
-
-        lock = FileLock(cache_root() / "locks" / f"{self.name}.lock")
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            say(f"{self.name}: waiting for another run of this stage to end")
-            lock.acquire()
-        try:
+        folder = cache_root() / "locks"
+        folder.mkdir(parents=True, exist_ok=True)
+        with open(folder / f"{self.name}.lock", "wb") as lock:
+            try:
+                fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)  # unlike flock, not handed on to workers
+            except (BlockingIOError, PermissionError):
+                say(f"{self.name}: waiting for another run of this stage to end")
+                fcntl.lockf(lock, fcntl.LOCK_EX)
             yield
-        finally:
-            lock.release()
 
     def all_metrics(self) -> dict[str, Any]:
         totals = nest(self.counts)
