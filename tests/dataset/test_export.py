@@ -199,11 +199,11 @@ def test_a_rebuild_redoes_one_shard_and_equals_a_cold_build(monkeypatch):
     export(samples)
     with new_jobs("dataset") as ran:
         export(samples, mix=mix, split={"val_share": 0.2}, parquet=True)
-    assert not ran
+    assert len(ran) == 1  # the plan
     samples[300].text += "改"
     with new_jobs("dataset") as ran:
         export(samples, mix=mix)
-    assert len(ran) == 1
+    assert len(ran) == 2
     warm = {path.name: path.read_bytes() for path in DATASET.iterdir()}
     shutil.rmtree(".corpusmill")
     monkeypatch.setenv("CORPUSMILL_WORKERS", "2")

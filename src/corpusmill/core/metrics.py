@@ -11,6 +11,7 @@ from corpusmill.core.project import METRICS
 
 _DIGITS = 4  # beyond this, floats differ between processors
 _TOP_REASONS = 3
+_NAMED = 10
 
 
 def share(part: float, whole: float) -> float:
@@ -66,6 +67,10 @@ def read_metrics(project: Path = Path()) -> dict[str, Any]:
         if isinstance(values, dict):
             metrics |= flatten(values, metrics_prefix(path.relative_to(project)))
     return metrics
+
+
+def first_few(names: list[str]) -> str:
+    return ", ".join(names[:_NAMED]) + (", …" if len(names) > _NAMED else "")
 
 
 def summarise(counts: Mapping[str, int]) -> str:

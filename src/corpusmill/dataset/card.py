@@ -9,17 +9,17 @@ import msgspec
 import yaml
 
 from corpusmill.core import Block, render_markdown, table_block
+from corpusmill.dataset.catalogue import Catalogue
 from corpusmill.dataset.mix import Lines
 from corpusmill.dataset.params import DatasetParams
 from corpusmill.dataset.rows import FILES, form_of
-from corpusmill.dataset.spool import Spool
 from corpusmill.dataset.tally import count_by
 
 _SYNTAX = re.compile(r"[\\`*\[\]<>&!]")
 _FACETS = {"folder": "Sources", "domain": "Domains", "kind": "Kinds", "language": "Languages"}
 
 
-def dataset_card(files: dict[str, Lines], spool: Spool, metrics: dict[str, Any], params: DatasetParams) -> str:
+def dataset_card(files: dict[str, Lines], catalogue: Catalogue, metrics: dict[str, Any], params: DatasetParams) -> str:
     documents, limit = metrics["documents"], params.coverage.min_samples
     about = (
         f"Made by Corpusmill from {documents['train']:,} training and {documents['val']:,} validation documents. "
@@ -29,7 +29,7 @@ def dataset_card(files: dict[str, Lines], spool: Spool, metrics: dict[str, Any],
     sizes = [(f"{n}.jsonl", form_of(n, params.format), metrics["rows"][n], metrics["chars"][n]) for n in FILES]
     blocks += _section("Files", ("File", "Form", "Rows", "Characters"), sizes)
     for facet, title in _FACETS.items():
-        counts = [count_by(facet, files[name].rows, spool) for name in FILES]
+        counts = [count_by(facet, files[name].rows, catalogue) for name in FILES]
         rows = [(value, *(count[value] for count in counts)) for value in sorted(set().union(*counts))]
         blocks += _section(title, (facet.capitalize(), *FILES), rows)
     coverage = [(name, count, "thin" if count < limit else "") for name, count in metrics["coverage"].items()]

@@ -5,10 +5,9 @@ from functools import cache
 from itertools import chain
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
-from msgspec import Struct, convert, field
+from msgspec import Struct, convert, field, json, msgpack
 
 from corpusmill.chunk import ChunkParams
 from corpusmill.core import Drop, Made, Markers, Message, Record, id_fraction, make_id, read_rows
@@ -16,6 +15,7 @@ from corpusmill.core.cache import pack
 from corpusmill.core.shards import encode_rows
 from corpusmill.core.sources import Sources, top_folder
 from corpusmill.core.text import matches_source
+from corpusmill.dataset.messages import Encoded, Label, ShardIndex, pack_index_row
 from corpusmill.dataset.pages import Page
 from corpusmill.dataset.params import DatasetParams
 from corpusmill.dataset.rows import Metadata, Row, TextRow, conversation_row, takes_turns
@@ -30,49 +30,8 @@ from corpusmill.dataset.text import (
     without_controls,
 )
 
-INDEX = np.dtype(
-    [
-        ("id", "<u8"),
-        ("content", "<u8"),
-        ("draw", "<f8"),  # the document's, which decides the side
-        ("bytes", "<u4"),
-        ("chars", "<u4"),
-        ("turns", "<u4"),  # 0 for pre-training text
-        ("label", "<u4"),
-        ("trust", "<f4"),
-        ("domain_weight", "<f4"),
-    ]
-)
-
-
-class Label(NamedTuple):
-    """What rows can be grouped by."""
-
-    domain: str
-    scenario: str
-    folder: str
-    language: str
-    kind: str
-    document_kind: str
-    difficulty_band: str
-    grade: str
-
-    @property
-    def origin(self) -> str:
-        return "wiki" if self.kind == "page" else self.domain
-
-
 # A row's label, with its source in the folder's place.
 _KIND_OF_ROW = attrgetter(*("source" if name == "folder" else name for name in Label._fields))
-
-
-class Encoded(Struct):
-    """What a job says of the file of lines that it made."""
-
-    index: bytes
-    labels: list[Label]
-    drops: bytes
-    counts: dict[str, int]
 
 
 class _Quality(Struct, gc=False):
@@ -204,25 +163,29 @@ class _Encoder:
         self._drops.append(ledger_row(metadata, reason, **detail))
 
     def finish(self) -> Made[Encoded]:
-        about = [row.metadata for row in self._rows]
-        kinds = list(map(_KIND_OF_ROW, about))
+        kinds = [_KIND_OF_ROW(row.metadata) for row in self._rows]
         labels = {kind: _label(*kind) for kind in dict.fromkeys(kinds)}
         numbers = {label: number for number, label in enumerate(dict.fromkeys(labels.values()))}
-        lines = encode_rows(self._rows)
+        lines = list(map(json.encode, self._rows))
         if CONTROL.search("".join(chain.from_iterable(labels))):  # the texts have none left
-            lines = escape_line_ends(lines)
-        ends = np.flatnonzero(np.frombuffer(lines, np.uint8) == ord("\n")) + 1
-        draws = {one: id_fraction(one, self._params.split.seed, "split") for one in {one.document for one in about}}
-        index = np.empty(len(about), INDEX)
-        index["id"] = [hash_text(row.id) for row in self._rows]
-        index["content"], index["chars"], index["turns"] = np.array(self._measures, np.uint64).reshape(-1, 3).T
-        index["draw"] = [draws[one.document] for one in about]
-        index["bytes"] = np.diff(ends, prepend=0)
-        index["label"] = [numbers[labels[kind]] for kind in kinds]
-        index["trust"] = [one.trust_score for one in about]
-        index["domain_weight"] = [one.domain_weight for one in about]
-        encoded = Encoded(index.tobytes(), list(numbers), encode_rows(self._drops), self._counts)
-        return Made({}, encoded, drafts=[pack(lines)])
+            lines = list(map(escape_line_ends, lines))
+        draw = cache(lambda document: id_fraction(document, self._params.split.seed, "split"))
+        index = [
+            pack_index_row(
+                hash_text(row.id),
+                content,
+                draw(row.metadata.document),
+                len(line) + 1,
+                chars,
+                turns,
+                numbers[labels[kind]],
+                row.metadata.trust_score,
+                row.metadata.domain_weight,
+            )
+            for row, line, kind, (content, chars, turns) in zip(self._rows, lines, kinds, self._measures, strict=True)
+        ]
+        drafts = [pack(b"\n".join([*lines, b""])), msgpack.encode(ShardIndex(b"".join(index), list(numbers)))]
+        return Made({}, Encoded(len(lines), encode_rows(self._drops), self._counts), drafts=drafts)
 
     def _safe(self, text: str, plain: bool = False) -> str:
         text, escaped = escape_end_tokens(text if plain else without_controls(text), self._end_token)

@@ -1,40 +1,55 @@
 """The files that a trainer reads."""
 
+import tempfile
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import msgspec
-import numpy as np
 
 from corpusmill.core import Executor
 from corpusmill.core.ids import digest_file
-from corpusmill.dataset.lines import export_lines
-from corpusmill.dataset.mix import Lines
+from corpusmill.core.project import cache_root
 from corpusmill.dataset.params import DatasetParams
 from corpusmill.dataset.rows import COLUMNS, ROW_TYPES, form_of
-from corpusmill.dataset.spool import Spool
 
 _ROW_GROUP = 5000
 
 
-def export_file(executor: Executor, path: Path, lines: Lines, spool: Spool, params: DatasetParams) -> None:
-    """One JSONL file, and its Parquet twin if that is wanted."""
-    export_lines(executor, path, lines, spool)
-    if params.parquet and len(lines.rows):
-        twin, form = path.with_suffix(".parquet"), form_of(path.stem, params.format)
-        note = f"{form} {digest_file(path)}".encode()
-        if executor.take_output(write_parquet, twin) != note:
-            twin.unlink(missing_ok=True)  # it may be linked elsewhere
-            write_parquet(path, form)
-            executor.leave_output(write_parquet, twin, note)
+class _Written(msgspec.Struct):
+    """What a JSONL file holds: its encoded `Layout`, and the size of each line."""
+
+    layout: bytes
+    sizes: bytes
 
 
-def history_first(lines: Lines, spool: Spool) -> Lines:
-    """`datasets` takes each column's type from the first 10 MB, and an empty `history` shows none."""
-    first = int(np.argmax(spool.index["turns"][lines.rows] > 2)) if len(lines.rows) else 0
-    return Lines(*(np.concatenate([part[first : first + 1], part[:first], part[first + 1 :]]) for part in lines))
+def export_files(
+    executor: Executor, layouts: dict[Path, Path], drafts: list[Path], sizes: Path, params: DatasetParams
+) -> None:
+    """Each JSONL file by the draft of its layout, and its Parquet twin if that is wanted."""
+    with tempfile.TemporaryFile(dir=cache_root()) as scratch:
+        spool = None
+        for path, layout_file in layouts.items():
+            layout, note = layout_file.read_bytes(), executor.take_output(export_files, path)
+            earlier = msgspec.msgpack.decode(note, type=_Written) if note else _Written(b"", b"")
+            if earlier.layout != layout:
+                from corpusmill.dataset.lines import write_lines  # these two load NumPy
+                from corpusmill.dataset.spool import Spool
+
+                spool = spool or Spool(drafts, sizes, scratch)
+                written = _Written(layout, write_lines(path, layout, earlier.layout, earlier.sizes, spool))
+                executor.leave_output(export_files, path, msgspec.msgpack.encode(written))
+            if params.parquet and path.stat().st_size:
+                _export_parquet(executor, path, form_of(path.stem, params.format))
+
+
+def _export_parquet(executor: Executor, source: Path, form: str) -> None:
+    twin, note = source.with_suffix(".parquet"), f"{form} {digest_file(source)}".encode()
+    if executor.take_output(write_parquet, twin) != note:
+        twin.unlink(missing_ok=True)  # it may be linked elsewhere
+        write_parquet(source, form)
+        executor.leave_output(write_parquet, twin, note)
 
 
 def write_parquet(source: Path, form: str) -> None:

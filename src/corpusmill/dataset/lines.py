@@ -7,25 +7,16 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 import numpy as np
-from msgspec import Struct, msgpack
+from msgspec import msgpack
 
-from corpusmill.core import Executor, make_id
-from corpusmill.dataset.mix import Lines, Numbers
+from corpusmill.core import make_id
+from corpusmill.dataset.messages import Layout
+from corpusmill.dataset.mix import Numbers
 from corpusmill.dataset.spool import Spool
 
 _ID_START = len(b'{"id":"')
 _BLOCK_BYTES = 1_000_000
 _NOWHERE = -1
-
-
-class _Layout(Struct):
-    """Which line of which draft each line of a file is."""
-
-    drafts: list[str]  # each is named by its content
-    firsts: list[int]
-    rows: bytes
-    copies: bytes
-    sizes: bytes
 
 
 class _Places(NamedTuple):
@@ -36,28 +27,25 @@ class _Places(NamedTuple):
     sizes: Numbers
 
 
-def export_lines(executor: Executor, path: Path, lines: Lines, spool: Spool) -> None:
-    drafts = [draft.name for draft in spool.paths]
-    layout = _Layout(drafts, spool.firsts.tolist(), lines.rows.tobytes(), lines.copies.tobytes(), b"")
-    note = executor.take_output(export_lines, path)
-    earlier = msgpack.decode(note, type=_Layout) if note else _Layout([], [0], b"", b"", b"")
-    if note and (earlier.drafts, earlier.rows, earlier.copies) == (drafts, layout.rows, layout.copies):
-        return
-    with open(path if note else os.devnull, "rb") as old:
+def write_lines(path: Path, layout: bytes, earlier_layout: bytes, earlier_sizes: bytes, spool: Spool) -> bytes:
+    """Gives each line's size. If there is an earlier layout, `path` holds the file that had it."""
+    now = msgpack.decode(layout, type=Layout)
+    earlier = msgpack.decode(earlier_layout, type=Layout) if earlier_layout else Layout([], [0], b"", b"")
+    rows, copies = np.frombuffer(now.rows, np.int64), np.frombuffer(now.copies, np.int64)
+    with open(path if earlier_layout else os.devnull, "rb") as old:
         path.unlink(missing_ok=True)
-        starts = _starts_in(earlier, layout)[lines.rows]
+        starts = _starts_in(earlier, earlier_sizes, now)[rows]
         is_new = starts == _NOWHERE
-        starts[is_new] = spool.unpack(lines.rows[is_new])
+        starts[is_new] = spool.unpack(rows[is_new], now.firsts)
         descriptors = np.where(is_new, spool.scratch.fileno(), old.fileno())
-        places = _Places(descriptors, starts, spool.index["bytes"][lines.rows].astype(np.int64))
+        places = _Places(descriptors, starts, spool.sizes[rows].astype(np.int64))
         with path.open("wb") as file:
-            layout.sizes = b"".join(sizes.tobytes() for sizes in _copy(places, lines.copies, file))
-    executor.leave_output(export_lines, path, msgpack.encode(layout))
+            return b"".join(sizes.tobytes() for sizes in _copy(places, copies, file))
 
 
-def _starts_in(earlier: _Layout, now: _Layout) -> Numbers:
+def _starts_in(earlier: Layout, earlier_sizes: bytes, now: Layout) -> Numbers:
     """For each row of the spool, where its line starts in the earlier file."""
-    rows, copies, sizes = (np.frombuffer(part, np.int64) for part in (earlier.rows, earlier.copies, earlier.sizes))
+    rows, copies, sizes = (np.frombuffer(part, np.int64) for part in (earlier.rows, earlier.copies, earlier_sizes))
     by_earlier_row, starts = np.full(earlier.firsts[-1], _NOWHERE), np.full(now.firsts[-1], _NOWHERE)
     by_earlier_row[rows[copies == 0]] = (np.cumsum(sizes) - sizes)[copies == 0]
     spans = dict(zip(earlier.drafts, pairwise(earlier.firsts), strict=True))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from corpusmill.dataset.encode import Label
+from corpusmill.dataset.messages import Label
 from corpusmill.dataset.params import Mix
 
 Index = NDArray[np.void]
