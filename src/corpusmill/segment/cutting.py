@@ -9,12 +9,13 @@ import numpy as np
 
 from corpusmill.segment.dictionary import PLANE, Array
 from corpusmill.segment.route import choose_words
-from corpusmill.segment.trie import NODES, jieba_trie
+from corpusmill.segment.trie import WORDS, jieba_trie
 
 Cut = Callable[[str, bool], list[str]]
 
-UNLISTED = NODES
+UNLISTED = WORDS
 _LEAST_CHARS = 30_000  # so that a small project never builds the trie
+_LEAST_CHARS_ONCE_BUILT = 5000
 # Both end with a line. rjieba is quickest on a page or so, and NumPy on arrays that fit the processor's cache.
 _PAGE, _SHEAF = (re.compile(rf"(?s).{{1,{size}}}[^\n]*\n?") for size in (1000, 120_000))
 _CLAUSE_END = re.compile(r"[\n，。]|\Z")
@@ -27,7 +28,7 @@ class Segments(NamedTuple):
 
 
 def segment(text: str) -> Segments:
-    if len(text) < _LEAST_CHARS:
+    if len(text) < (min(_LEAST_CHARS, _LEAST_CHARS_ONCE_BUILT) if jieba_trie.cache_info().currsize else _LEAST_CHARS):
         return plain_segments(text)
     starts, words = [], []
     for sheaf in _SHEAF.finditer(text):
@@ -45,7 +46,7 @@ def _cut(text: str) -> tuple[Array, Array]:
     cuts, words = np.ones(len(codes), bool), codes  # the number of a lone character is its code
     words[words == PLANE - 1] = UNLISTED
     inside, ends = matches.starts.take(chosen), matches.ends.take(chosen)
-    words[inside] = matches.nodes.take(chosen)
+    words[inside] = matches.words.take(chosen)
     while len(inside):
         inside += 1
         cuts[inside] = False

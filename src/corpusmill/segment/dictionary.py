@@ -30,10 +30,15 @@ def jieba_file(name: str) -> Path:
 
 def read_dictionary() -> tuple[Words, Array]:
     """The words, and how often each was seen."""
-    codes = np.frombuffer(jieba_file("dict.txt").read_text("utf-8").encode("utf-16-le"), "<u2")
-    word_ends, count_ends, line_ends = np.flatnonzero(codes <= ord(" ")).reshape(-1, 3).T.copy()
-    counts, digits = np.zeros(len(word_ends), np.int64), count_ends - word_ends - 1
-    for power in range(digits.max()):
-        rows = np.flatnonzero(digits > power)
-        counts[rows] += (codes.take(count_ends.take(rows) - 1 - power) - ord("0")) * np.int64(10**power)
+    codes = np.frombuffer(jieba_file("dict.txt").read_bytes().decode().encode("utf-16-le"), "<u2")
+    word_ends, count_ends, line_ends = np.flatnonzero(codes <= ord(" ")).reshape(-1, 3).T
+    places = word_ends + 1
+    counts = codes.take(places).astype(np.int64) - ord("0")
+    rows = np.flatnonzero(count_ends - places > 1)
+    places = places.take(rows)
+    while len(rows):
+        places += 1
+        counts[rows] = 10 * counts.take(rows) + codes.take(places) - ord("0")
+        longer = np.flatnonzero(codes[1:].take(places) != ord(" "))
+        rows, places = rows.take(longer), places.take(longer)
     return Words(codes, np.append(0, line_ends[:-1] + 1), word_ends), counts

@@ -8,17 +8,18 @@ import numpy as np
 
 from corpusmill.segment.dictionary import PLANE, Array, Words, read_dictionary
 
-# An entry is one number, so that a step costs one read from memory: its key, two flags, and its word's gain.
-_GAIN_BITS = 23
-_KEY_SHIFT = _GAIN_BITS + 2
-_GOES_ON = 1 << _GAIN_BITS  # the node has children
-_CROWDED = 2 << _GAIN_BITS  # some key found this slot taken, and went on to the next
+# An entry is one number, so that a step costs one read from memory: its key, two flags, and its word's number.
+_WORD_BITS = 19
+_KEY_SHIFT = _WORD_BITS + 2
+_GOES_ON = 1 << _WORD_BITS  # the node has children
+_CROWDED = 2 << _WORD_BITS  # some key found this slot taken, and went on to the next
 _SLOT_BITS = 21
+_NODES = PLANE + (1 << _SLOT_BITS) + 1000  # with room for the keys that go on from the last slots
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _GAIN_PER_NAT = 1 << 15
 
-NODES = PLANE + (1 << _SLOT_BITS) + 1000  # with room for the keys that go on from the last slots
-UNRATED = _GOES_ON - 1
+WORDS = 1 << _WORD_BITS  # a lone character's number is its code, and a longer word's is `PLANE` plus its line
+UNRATED = (1 << 23) - 1
 
 
 class Matches(NamedTuple):
@@ -26,7 +27,7 @@ class Matches(NamedTuple):
 
     starts: Array
     ends: Array
-    nodes: Array
+    words: Array
     gains: Array  # how much likelier each is than its characters one by one, as a rounded logarithm
 
 
@@ -35,45 +36,53 @@ class Trie:
 
     def __init__(self, words: Words, counts: Array) -> None:
         codes, starts, ends = words
-        self._entries = np.zeros(NODES, np.int64)
+        assert PLANE + len(counts) <= WORDS
+        self._entries, self._gains = np.zeros(_NODES, np.int64), np.zeros(WORDS, np.int32)
         nodes, lengths, log_total = codes.take(starts).astype(np.intp), ends - starts, np.log(counts.sum())
+        lone, rows = np.flatnonzero(lengths == 1), np.flatnonzero(lengths > 1)
         alone = np.zeros(PLANE)
-        alone[nodes[lengths == 1]] = counts[lengths == 1]
+        alone[nodes.take(lone)] = counts.take(lone)
         costs = log_total - np.log(np.maximum(alone, 1))
-        gains = np.log(counts) - log_total + costs.take(nodes)
         # jieba never leaves an unlisted character alone where a word starts, which no gain can say.
-        gains[alone.take(nodes) == 0] = np.inf
-        for length in count(1):
-            if not len(longer := np.flatnonzero(lengths > length)):
-                break
-            nodes, starts, lengths, gains = (values.take(longer) for values in (nodes, starts, lengths, gains))
-            self._entries[nodes] |= _GOES_ON
-            characters = codes[length:].take(starts)
+        gains = np.where(alone > 0, costs - log_total, np.inf).take(nodes)
+        gains += np.log(counts)
+        nodes = nodes.take(rows)
+        self._opens_word = np.zeros(PLANE, bool)
+        self._opens_word[nodes] = True
+        for length in count(2):
+            characters = codes[length - 1 :].take(starts.take(rows))
             nodes = self._insert(nodes << 16 | characters)
-            gains += costs.take(characters)
-            useful = np.flatnonzero((lengths == length + 1) & (gains > 0))
-            rounded = np.minimum(np.ceil(gains.take(useful) * _GAIN_PER_NAT), UNRATED)
-            self._entries[nodes.take(useful)] |= rounded.astype(np.int64)
+            gains[rows] += costs.take(characters)
+            goes_on = lengths.take(rows) > length
+            whole, longer = np.flatnonzero(~goes_on), np.flatnonzero(goes_on)
+            self._entries[nodes.take(whole)] |= rows.take(whole) + PLANE
+            if not len(longer):
+                break
+            nodes, rows = nodes.take(longer), rows.take(longer)
+            self._entries[nodes] |= _GOES_ON
+        gains *= _GAIN_PER_NAT
+        self._gains[PLANE : PLANE + len(gains)] = np.ceil(gains, out=gains).clip(0, UNRATED, out=gains)
 
     def match(self, codes: Array) -> Matches:
         """`codes` must be below `PLANE`, and end in one that is in no word."""
         found = []
-        starts = np.flatnonzero((self._entries[:PLANE] > 0).take(codes))
+        starts = np.flatnonzero(self._opens_word.take(codes))
         nodes = codes.take(starts)
         for length in count(2):
             nodes <<= 16
             nodes |= codes[length - 1 :].take(starts)
             nodes, entries = self._find(nodes)
-            gains = entries & UNRATED
-            words = np.flatnonzero(gains > 0)
-            found.append((starts.take(words), np.full(len(words), length), nodes.take(words), gains.take(words)))
+            words = entries & WORDS - 1
+            here = np.flatnonzero(self._gains.take(words) > 0)
+            # One number for each match, which sorts by its start and then by its length.
+            found.append(starts.take(here) << 32 | length << 24 | words.take(here))
             if not len(longer := np.flatnonzero(entries & _GOES_ON > 0)):
                 break
             starts, nodes = starts.take(longer), nodes.take(longer)
-        columns = list(map(np.concatenate, zip(*found, strict=True)))
-        order = np.argsort(columns[0], kind="stable")
-        starts, lengths, nodes, gains = (column.take(order) for column in columns)
-        return Matches(starts, starts + lengths, nodes, gains)
+        matches = np.concatenate(found)
+        matches.sort(kind="stable")  # which merges the sorted runs
+        starts, words = matches >> 32, matches & WORDS - 1
+        return Matches(starts, starts + (matches >> 24 & 0xFF), words, self._gains.take(words))
 
     def _insert(self, keys: Array) -> Array:
         slots, pending = _home_slots(keys), np.arange(len(keys))
