@@ -59,6 +59,11 @@ def test_an_effective_date_counts_where_the_name_does_not_say(name, text, date):
     assert edition_date(document(name, text)) == date
 
 
+@pytest.mark.parametrize("verb", ["施行", "实施", "实行", "执行", "试行", "生效"])
+def test_each_verb_puts_a_text_in_force(verb):
+    assert edition_date(document("a.md", f"自2021年3月4日起{verb}。")) == 20210304
+
+
 def test_the_cues_miss_no_date(monkeypatch):
     rng = random.Random(0)
     labels = ["生效日期", "更新时间", "Effective", "EFFECTIVE DATE", "takes effect", "take force", "into effect"]
@@ -66,6 +71,6 @@ def test_the_cues_miss_no_date(monkeypatch):
     dates = ["2021年3月4日", "二〇二〇年五月", "as of 5 March 2019", "2018-07-09", "soon"]
     texts = [f"{rng.choice(labels)}{rng.choice(':：| 的')}{rng.choice(dates)}。" for _ in range(500)]
     found = [edition_date(document("a.md", text)) for text in texts]
-    monkeypatch.setattr("corpusmill.core.versions._ENGLISH_CUES", (b"",))
+    monkeypatch.setattr("corpusmill.core.versions._has_cue", lambda _: True)
     assert [edition_date(document("a.md", text)) for text in texts] == found
     assert any(found)

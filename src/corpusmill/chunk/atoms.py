@@ -1,16 +1,16 @@
 """The smallest parts of a document that a chunk may begin with, and what cutting there would cost the reader."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
 from math import inf
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from corpusmill.chunk.citations import count_citations, link_words
-from corpusmill.chunk.paths import HeadingPath, heading_paths
-from corpusmill.chunk.reshape import Measure, demote_headings, fit_block
+from corpusmill.chunk.paths import HeadingPath, blocks_by_path
+from corpusmill.chunk.reshape import Measure, demote_headings, fit_block, room_to_stay
 from corpusmill.core import Block, Markers
 from corpusmill.core.blocks import Kind
 from corpusmill.core.text import ARTICLE_START, split_sentences
@@ -62,34 +62,52 @@ class Cutter:
 
     def __init__(self, blocks: list[Block], title: str, markers: Markers, budget: Budget, fine: bool = False) -> None:
         """`fine` makes every sentence, row and line an atom, whatever the size of its block."""
-        self.budget, self._markers, self._fine = budget, markers, fine
+        self.budget, self._fine = budget, fine
+        self._needs = _needs_under(markers, budget.measure)
         blocks = demote_headings(blocks, budget.limit / 4, budget.measure)
         self.blocks: list[Block] = []
-        self.paths: list[HeadingPath] = []
-        self.openings: dict[HeadingPath, str] = {}
+        self.paths: list[tuple[HeadingPath, str]] = []  # each block's, with the line that opens a chunk there
         self.atoms: list[Atom] = []
-        self._has_articles = any(ARTICLE_START.match(block.text) for block in blocks if "第" in block.text)
-        headings = lead = 0
-        for block, path in zip(blocks, heading_paths(blocks, title), strict=True):
-            if not self.paths or path is not self.paths[-1]:
-                self.openings[path] = path.line(markers, budget.limit // 8)
-                lead = budget.measure(self.openings[path])
-            citations = count_citations(block.text) + len(block.links) if budget.ref_stamp else 0
-            room = budget.limit - budget.size(lead, headings + _SEPARATOR, citations)
-            for part in fit_block(block, room, budget.measure):
-                self._add(part, lead, room, citations)
-                self.paths.append(path)
-            leads_in = block.kind == "heading" or (block.kind == "turn" and not block.text)
-            headings = headings + self.atoms[-1].size if leads_in else 0
+        self.headings: list[int] = []  # their places among the atoms
+        has_articles = any(map(ARTICLE_START.match, [block.text for block in blocks if "第" in block.text]))
+        self._plain_cost = _INSIDE_AN_ARTICLE * has_articles
+        self._leading = 0  # the size of the headings and empty turns that the next block must stay with
+        for path, own in blocks_by_path(blocks, title):
+            opening = path.line(markers, budget.limit // 8)
+            self._add_all(own, budget.measure(opening))
+            self.paths += [(path, opening)] * (len(self.blocks) - len(self.paths))
+
+    def _add_all(self, blocks: list[Block], lead: int) -> None:
+        budget, needs, atoms, added, fine = self.budget, self._needs, self.atoms, self.blocks, self._fine
+        measure, leading, plain_cost = budget.measure, self._leading, self._plain_cost
+        most_room = budget.limit - budget.size(lead, _SEPARATOR, 0)
+        for block in blocks:
+            kind, text, room, citations = block.kind, block.text, most_room - leading, 0
+            if (block.links or "第" in text or "《" in text) and budget.ref_stamp:
+                citations = count_citations(text) + len(block.links)
+                room = budget.limit - budget.size(lead, leading + _SEPARATOR, citations)
+            markup, least_room = needs(kind, block.level, block.label)
+            if kind == "heading":
+                self.headings.append(len(atoms))
+                size = measure(text) + markup
+            if kind == "heading" or (not fine and room >= least_room and (size := measure(text) + markup) <= room // 2):
+                cost = _cost_between(added[-1], block, plain_cost) if added else 0
+                atoms.append(Atom(len(added), 0, len(text), size, lead, cost, citations))
+                added.append(block)
+            else:
+                for part in fit_block(block, room, measure):
+                    self._add(part, lead, room, citations)
+            leading = leading + atoms[-1].size if kind == "heading" or (kind == "turn" and not text) else 0
+        self._leading = leading
 
     def _add(self, block: Block, lead: int, room: int, citations: int) -> None:
         measure, number = self.budget.measure, len(self.blocks)
-        markup = _markup_size(self._markers, measure, block.kind, block.level, block.label)
-        cost = self._cost_before(block)
+        markup, _ = self._needs(block.kind, block.level, block.label)
+        cost = _cost_between(self.blocks[-1], block, self._plain_cost) if number else 0
         self.blocks.append(block)
         size = measure(block.text)
         whole_up_to = 0 if self._fine else room - markup if block.kind in _INSIDE else room // 2 - markup
-        if block.kind == "heading" or size <= max(whole_up_to, 0):
+        if size <= max(whole_up_to, 0):
             self.atoms.append(Atom(number, 0, len(block.text), size + markup, lead, cost, citations))
             return
         reopening = markup + (measure(_table_head(block)) if block.kind == "table" else 0)
@@ -103,44 +121,49 @@ class Cutter:
             self.atoms.append(atom)
             start = atom.end
 
-    def _cost_before(self, block: Block) -> float:
-        if not self.blocks:
-            return 0
-        if (previous := self.blocks[-1]).kind == "heading":
-            return inf
-        if previous.kind == "turn" and not previous.text and block.kind != "turn":
-            return _FROM_ITS_SPEAKER
-        if block.kind == "heading" or (block.text[:1] == "第" and ARTICLE_START.match(block.text)):
-            return 0
-        if previous.kind not in _INSIDE and previous.text.endswith((":", "：")):
-            return _AFTER_A_COLON
-        if previous.text.endswith(("?", "？")) or block.role == "assistant" or block.kind in _INSIDE:
-            return _FROM_ITS_LEAD_IN
-        if _is_label(previous) and not (previous.kind == block.kind == "item"):
-            return _FROM_ITS_LEAD_IN
-        if block.kind == "item":
-            return _FROM_ITS_LEAD_IN if block.level else _BETWEEN_ITEMS + _INSIDE_AN_ARTICLE * self._has_articles
-        return _INSIDE_AN_ARTICLE * self._has_articles
-
     def assemble(self, atoms: Sequence[Atom]) -> list[Block]:
         first, last = atoms[0], atoms[-1]
         blocks = self.blocks[first.block : last.block + 1]
         if len(blocks) == 1:
             blocks[0] = _slice(blocks[0], first.start, last.end)
-        else:
+        elif first.start or last.end < len(blocks[-1].text):
             blocks[0], blocks[-1] = _slice(blocks[0], first.start, len(blocks[0].text)), _slice(blocks[-1], 0, last.end)
         return [block for block in blocks if block.text.strip() or block.kind == "turn"]
 
 
-@lru_cache(1024)
-def _markup_size(markers: Markers, measure: Measure, kind: Kind, level: int, label: str) -> int:
-    return measure("".join(markers.syntax(Block(kind, "", level, label)))) + _SEPARATOR
+@lru_cache(16)  # apart from the inner cache, since markers are slow to hash
+def _needs_under(markers: Markers, measure: Measure) -> Callable[[Kind, int, str], tuple[int, float]]:
+    return lru_cache(1024)(partial(_needs, markers, measure))
 
 
-def _is_label(block: Block) -> bool:
-    """A line such as "Option 1 (recommended)" introduces what follows, though it has no colon."""
-    is_short = block.kind in ("paragraph", "item") and len(block.text) <= _LABEL_CHARS
-    return is_short and not block.text.rstrip('”"）)').endswith(_STOPS)
+def _needs(markers: Markers, measure: Measure, kind: Kind, level: int, label: str) -> tuple[int, float]:
+    """The size of such a block's markup, and the room in which it keeps its shape."""
+    markup = measure("".join(markers.syntax(Block(kind, "", level, label)))) + _SEPARATOR
+    return markup, room_to_stay(kind, level, label, measure)
+
+
+def _cost_between(previous: Block, block: Block, plain_cost: float) -> float:
+    kind, kind_before, before = block.kind, previous.kind, previous.text
+    if kind_before == "heading":
+        return inf
+    if not before and kind_before == "turn" and kind != "turn":
+        return _FROM_ITS_SPEAKER
+    if kind == "heading" or ("第" in block.text and ARTICLE_START.match(block.text)):
+        return 0
+    if before and (last := before[-1]) in ":：?？":
+        if last in "?？":
+            return _FROM_ITS_LEAD_IN
+        if kind_before not in _INSIDE:
+            return _AFTER_A_COLON
+    if kind in _INSIDE or block.role == "assistant":
+        return _FROM_ITS_LEAD_IN
+    # A line such as "Option 1 (recommended)" introduces what follows, though it has no colon.
+    may_be_label = len(before) <= _LABEL_CHARS and (kind_before == "paragraph" or kind_before == "item" != kind)
+    if may_be_label and not before.rstrip('”"）)').endswith(_STOPS):
+        return _FROM_ITS_LEAD_IN
+    if kind == "item":
+        return _FROM_ITS_LEAD_IN if block.level else _BETWEEN_ITEMS + plain_cost
+    return plain_cost
 
 
 def _table_head(table: Block) -> str:
@@ -155,12 +178,15 @@ def _parts(block: Block, room: int, measure: Measure) -> Iterator[tuple[str, flo
             texts[:3] = ["".join(texts[:3])]
     else:
         texts = split_sentences(block.text)
+    usual_cost = _INSIDE.get(block.kind, _BETWEEN_SENTENCES)
     for text in texts:
-        cost = _INSIDE.get(block.kind, _BETWEEN_SENTENCES)
+        cost = usual_cost
         if block.kind == "code" and text.startswith((" ", "\t", "}", ")")):
             cost += _INSIDE_A_FUNCTION
-        is_whole = block.kind == "table" or measure(text) <= room
-        for part in (text,) if is_whole else _within(text, room, measure, (_CLAUSE, _WORD)):
+        if block.kind == "table" or measure(text) <= room:
+            yield text, cost
+            continue
+        for part in _within(text, room, measure, (_CLAUSE, _WORD)):
             yield part, cost
             cost = _INSIDE_A_SENTENCE
 

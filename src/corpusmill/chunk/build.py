@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import partial
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
 from msgspec import Struct, msgpack
@@ -64,22 +66,24 @@ def chunk_documents(stage: Stage[ChunkParams], source: str, target: str, dropped
 
 
 def _cut_shard(shard: Path, name: str, params: ChunkParams, markers: Markers) -> Made[_Cut]:
-    documents, chunks, outlines = read_rows(shard, Record), [], []
-    for document in documents:
-        own_params = params.for_source(document.source)
+    documents, rows, lengths, outlines = read_rows(shard, Record), [], [], []
+    for source, records in groupby(documents, attrgetter("source")):
+        own_params = params.for_source(source)
         budget = budget_for(own_params, markers)
-        own = cut_with_blocks(document, own_params, markers, budget)
-        chunks += [chunk for chunk, _ in own]
-        if own and own_params.references:
-            outlines.append(outline(document, name, own, partial(_room_for_refs, budget)))
-    lengths = [len(chunk.text) for chunk in chunks]
-    bands = Counter(min(length // _LENGTH_STEP * _LENGTH_STEP, _LONGEST_BAND) for length in lengths)
+        for document in records:
+            own = cut_with_blocks(document, own_params, markers, budget)
+            if own and own_params.references:
+                outlines.append(outline(document, name, own, partial(_room_for_refs, budget)))
+            chunks = [chunk for chunk, _ in own]
+            rows.append(encode_rows(chunks))  # at once, while they are in the processor's cache
+            lengths += [len(chunk.text) for chunk in chunks]
+    bands = Counter([length - length % _LENGTH_STEP if length < _LONGEST_BAND else _LONGEST_BAND for length in lengths])
     counts = {f"lengths/{band:04}": count for band, count in bands.items()}
-    counts |= {"documents": len(documents), "chunks": len(chunks), "chars": sum(lengths)}
+    counts |= {"documents": len(documents), "chunks": len(lengths), "chars": sum(lengths)}
     counts["short"] = sum(length < _SHORT_CHARS for length in lengths)
     offers, wants = hash_keys(key for one in outlines for key in keys_of(one)), hash_keys(wanted_keys(outlines))
     cut = _Cut(offers, wants, counts)
-    return Made({}, cut, drafts=[pack(encode_rows(chunks)), msgpack.encode(outlines)])
+    return Made({}, cut, drafts=[pack(b"".join(rows)), msgpack.encode(outlines)])
 
 
 def _room_for_refs(budget: Budget, chunk: Record) -> int:

@@ -1,12 +1,12 @@
 """Documents by name, path and id; and which of them each shard needs from the others."""
 
 from array import array
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from operator import attrgetter
 from pathlib import Path
-from typing import Any
 
 from msgspec import msgpack
 from xxhash import xxh3_64_intdigest
@@ -18,6 +18,8 @@ Catalogue = dict[str, list[Card]]  # a name is its own key, and has no punctuati
 Hashes = bytes  # of 64 bits each, in order
 
 _MAX_NAMESAKES = 50  # the records of one file can all go by its name
+_KEYS_AT_ONCE = 500_000  # in a set, each takes eight times its size
+_AGE = attrgetter("date", "version", "id")
 
 
 def path_key(path: str) -> str:
@@ -29,7 +31,8 @@ def _id_key(document: str) -> str:
 
 
 def catalogue_of(outlines: list[Outline]) -> Catalogue:
-    return _merged((key, [one.card]) for one in outlines for key in keys_of(one))
+    """By name and path. No citation gives an id."""
+    return _merged([(key, [one.card]) for one in outlines for key in (*one.names, path_key(one.path))])
 
 
 def keys_of(outline: Outline) -> list[str]:
@@ -41,11 +44,11 @@ def _merged(entries: Iterable[tuple[str, list[Card]]]) -> Catalogue:
     gathered = defaultdict[str, list[Card]](list)
     for key, cards in entries:
         gathered[key] += cards
-    age = attrgetter("date", "version", "id")
-    return {
-        key: cards[-1:] if key.startswith(path_key("")) else sorted(cards, key=age, reverse=True)[:_MAX_NAMESAKES]
-        for key, cards in gathered.items()
-    }
+    for key, cards in gathered.items():
+        if len(cards) > 1:
+            is_path = key.startswith(path_key(""))
+            gathered[key] = cards[-1:] if is_path else sorted(cards, key=_AGE, reverse=True)[:_MAX_NAMESAKES]
+    return dict(gathered)
 
 
 def _hash(key: str) -> int:
@@ -53,7 +56,7 @@ def _hash(key: str) -> int:
 
 
 def hash_keys(keys: Iterable[str]) -> Hashes:
-    return array("Q", sorted(map(_hash, set(keys)))).tobytes()
+    return array("Q", sorted(map(xxh3_64_intdigest, map(str.encode, set(keys))))).tobytes()
 
 
 def read_outlines(path: Path) -> list[Outline]:
@@ -79,23 +82,36 @@ def _match_keys(
     offers: list[Hashes], wants: list[Hashes], twins: Mapping[str, str]
 ) -> tuple[dict[str, str], list[list[int]], list[list[int]]]:
     """The aliases that are asked for, the keys that each shard borrows, and those that each lends."""
-    import numpy as np  # slow to load, and only this job needs it
-
-    def times_in(ordered: Any, keys: Any) -> Any:
-        return ordered.searchsorted(keys, "right") - ordered.searchsorted(keys, "left")
-
-    unpack = partial(np.frombuffer, dtype=np.uint64)
     aliases = {path_key(path): _id_key(twin) for path, twin in twins.items()}
-    offered = np.sort(unpack(b"".join([hash_keys(aliases), *offers])))
-    shards = list(zip(map(unpack, offers), map(unpack, wants), strict=True))
-    missing = [keys[times_in(offered, keys) > times_in(own, keys)] for own, keys in shards]
-    asked = {key for keys in missing for key in keys.tolist()}
+    missing: list[list[int]] = [[] for _ in wants]
+    everyone = [*offers, hash_keys(aliases)]
+    ranges = sum(map(len, everyone)) // (8 * _KEYS_AT_ONCE) + 1
+    for low, high in pairwise(number * 2**64 // ranges for number in range(ranges + 1)):
+        offered = [_between(keys, low, high) for keys in everyone]
+        found = _offered_by_others(offered, [_between(keys, low, high) for keys in wants])
+        for own, more in zip(missing, found, strict=True):
+            own += more
+    asked = set[int]().union(*missing)
     aliases = {path: twin for path, twin in aliases.items() if _hash(path) in asked}
-    needed = np.sort(np.concatenate([unpack(hash_keys(aliases.values())), *missing]))
-    lent = [own[times_in(needed, own) > 0].tolist() for own, _ in shards]
-    return aliases, [keys.tolist() for keys in missing], lent
+    asked.update(map(_hash, aliases.values()))
+    return aliases, missing, [sorted(asked.intersection(array("Q", own))) for own in offers]
 
 
-def _look_up(outlines: Path, hashes: list[int]) -> Catalogue:
+def _between(hashes: Hashes, low: int, high: int) -> Sequence[int]:
+    keys = memoryview(hashes).cast("Q")
+    return keys[bisect_left(keys, low) : bisect_left(keys, high)]
+
+
+def _offered_by_others(offers: list[Sequence[int]], wants: list[Sequence[int]]) -> Iterator[list[int]]:
+    once, twice = set[int](), set[int]()
+    for keys in map(set, offers):
+        twice |= once & keys
+        once |= keys
+    for own, wanted in zip(offers, wants, strict=False):
+        found = once.intersection(wanted)
+        yield sorted(found - (found.intersection(own) - twice))
+
+
+def _look_up(path: Path, hashes: list[int]) -> Catalogue:
     wanted = set(hashes)
-    return {key: cards for key, cards in catalogue_of(read_outlines(outlines)).items() if _hash(key) in wanted}
+    return _merged([(key, [one.card]) for one in read_outlines(path) for key in keys_of(one) if _hash(key) in wanted])

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from pathlib import PurePosixPath
 from typing import Literal
 
 from msgspec import Struct
 
+from corpusmill.chunk.files import stem_and_suffix
 from corpusmill.core import Block
 from corpusmill.core.text import ARTICLE_START, HAN, NUMERAL
 
@@ -28,6 +28,7 @@ _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _PAGE_SUFFIXES = ("", ".md", ".markdown", ".mdx", ".html", ".htm")
 _DIGITS = dict(zip("零〇一二两三四五六七八九", (0, 0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
 _UNITS = {"十": 10, "百": 100, "千": 1000}
+_PUNCTUATION = re.compile(r"[\W_]+")
 _NAME_NOISE = re.compile(rf"中华人民共和国|[（(](?![{NUMERAL}]{{1,3}}[)）])[^()（）]{{0,40}}[)）]|[\W_]")
 
 
@@ -48,8 +49,8 @@ def plain_name(title: str) -> str:
 
 def heading_anchor(text: str) -> str:
     """Site generators differ in what they do with spaces and punctuation, so neither counts."""
-    lower = text.lower().replace(" ", "")
-    return "#" + (lower if lower.isalnum() else "".join(filter(str.isalnum, lower)))
+    lower = text.lower().replace(" ", "").replace("-", "")
+    return "#" + (lower if lower.isalnum() else _PUNCTUATION.sub("", lower))
 
 
 @lru_cache(4096)
@@ -65,14 +66,21 @@ def article_number(number: str) -> str:
     return str(total + digit)
 
 
-def anchors(block: Block) -> list[str]:
-    text, is_heading = block.text, block.kind == "heading"
-    found = [heading_anchor(name) for name in (text, block.label) if name] if is_heading else []
-    if is_heading or block.kind in ("paragraph", "item"):
-        if text[:1] == "第":
+def anchors(blocks: list[Block]) -> list[str]:
+    found = []
+    for block in blocks:
+        text, kind = block.text, block.kind
+        if kind == "heading":
+            if text:
+                found.append(heading_anchor(text))
+            if block.label:
+                found.append(heading_anchor(block.label))
+        elif kind != "paragraph" and kind != "item":
+            continue
+        if (first := text[:1]) == "第":
             if ARTICLE_START.match(text) and (article := _ARTICLE.match(text)):
                 found.append(article_number(article[1]) + (article[2] or ""))
-        elif text[:1].isdecimal() and (numbered := _NUMBERED_START.match(text)) and (numbered[1] or is_heading):
+        elif first.isdecimal() and (numbered := _NUMBERED_START.match(text)) and (numbered[1] or kind == "heading"):
             found.append(numbered[1] or numbered[2])
     return found
 
@@ -86,27 +94,31 @@ def count_citations(text: str) -> int:
     return (text.count("《") if "《" in text else 0) + (len(_ARTICLE.findall(text, 1)) if "第" in text else 0)
 
 
-def citations(block: Block) -> list[Citation]:
-    may_cite = ("第" in block.text or "《" in block.text) and block.kind not in ("code", "formula")
-    found = list(_cited_in(block.text)) if may_cite else []
-    if block.links:
-        found += filter(None, map(_linked, block.links))
+def citations(*blocks: Block) -> list[Citation]:
+    found: list[Citation] = []
+    for block in blocks:
+        text = block.text
+        if ("《" in text or ("第" in text and _ARTICLE.search(text, 1))) and block.kind not in ("code", "formula"):
+            found += _cited_in(text)
+        if block.links:
+            found += filter(None, map(_linked, block.links))
     return found
 
 
 @lru_cache(4096)
 def _linked(link: str) -> Citation | None:
     target = parts[2] if (parts := _LINK.fullmatch(link)) else link
+    if _SCHEME.match(target):
+        return None
     path, _, fragment = target.partition("#")
     path = path.partition("?")[0]
-    if not _SCHEME.match(target) and _is_page(path) and (path or fragment):
+    if _is_page(path) and (path or fragment):
         return Citation("link", path, heading_anchor(fragment) if fragment else "")
     return None
 
 
 def _is_page(path: str) -> bool:
-    is_usual = "." not in path or path.endswith(".md")  # parsing a path is slow
-    return is_usual or PurePosixPath(path).suffix.lower() in _PAGE_SUFFIXES
+    return "." not in path or stem_and_suffix(path)[1].lower() in _PAGE_SUFFIXES
 
 
 def _words_before(text: str, end: int) -> str:

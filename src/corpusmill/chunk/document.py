@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from functools import lru_cache
 
 from corpusmill.chunk.atoms import Budget, Cutter
 from corpusmill.chunk.models import price_cuts_by_meaning, token_counter
@@ -23,8 +24,11 @@ def budget_for(params: ChunkParams, markers: Markers) -> Budget:
     else:
         paragraph_chars = min(params.paragraph_chars, params.max_chars)
         limit = {"paragraphs": paragraph_chars, "document": sys.maxsize}.get(params.strategy, params.max_chars)
-    if not params.references:
-        return Budget(limit, measure)
+    return _with_stamps(limit, measure, markers) if params.references else Budget(limit, measure)
+
+
+@lru_cache(16)
+def _with_stamps(limit: int, measure: Measure, markers: Markers) -> Budget:
     # By length for tokens too: how many a stamp takes depends on its digits.
     id_stamp, ref_stamp = map(len, sample_stamps(markers))
     return Budget(limit, measure, id_stamp, ref_stamp, max_refs=max(1, limit // 6 // ref_stamp))
@@ -42,15 +46,16 @@ def cut_with_blocks(
     fine = params.strategy in ("window", "embeddings")
     cutter = Cutter(blocks, document_title(document), markers, budget, fine)
     inherited = {key: document.metadata[key] for key in _INHERITED if key in document.metadata}
+    inherited["document"] = document.id
     parts: dict[tuple[str, ...], int] = {}
     chunks = []
     for run in _runs(cutter, params):
         if not (own := cutter.assemble(run)):
             continue
-        path = cutter.paths[run[0].block]
+        path, opening = cutter.paths[run[0].block]
         headings = path.section + path.subsection
-        text, spans = lay_out(own, markers.syntax, cutter.openings[path])
-        metadata = inherited | {"document": document.id, "headings": list(headings)}
+        text, spans = lay_out(own, markers.syntax, opening)
+        metadata = {**inherited, "headings": list(headings)}
         if pages := [block.page for block in own if block.page]:
             metadata["pages"] = [min(pages), max(pages)]
         part = parts[headings] = parts.get(headings, -1) + 1

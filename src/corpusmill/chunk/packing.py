@@ -1,9 +1,9 @@
 """From atoms to chunks: the strategies."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 from math import inf
-from operator import attrgetter
 
 from msgspec import Struct
 
@@ -14,84 +14,128 @@ Run = list[Atom]
 
 _SCRAP_EMPTY = 1 - 1 / 6
 _SCRAP_COST = 2.0
-_SIZE, _CITATIONS = attrgetter("size"), attrgetter("citations")
+_ROUNDING = 1e-6
 
 
 def best_cuts(atoms: Run, budget: Budget) -> list[Run]:
     """The runs with the least total cost: of their cuts, and of the room that they leave empty."""
-    if run_size(atoms, budget) <= budget.limit:
-        return [atoms]
-    limit, max_refs, ref_stamp = budget.limit, budget.max_refs, budget.ref_stamp
-    costs, starts = [0.0] + [inf] * len(atoms), [0] * (len(atoms) + 1)
-    for start, first in enumerate(atoms):
-        before = costs[start] + (first.cut_cost if start else 0)
-        size, refs = budget.size(first.lead, 0, 0), 0
-        for end in range(start + 1, len(atoms) + 1) if before < inf else ():
-            last = atoms[end - 1]
-            size += last.size
-            if last.citations and refs < max_refs:
-                added = min(last.citations, max_refs - refs)
-                size, refs = size + added * ref_stamp, refs + added
-            empty = 1 - size / limit
-            if empty < 0:
-                # Room for stamps is an estimate, which a run may overflow to reach the first cut that is allowed.
-                if any(atom.cut_cost < inf for atom in atoms[start + 1 : end]):
-                    break
-                empty = 0
-            cost = before + 2 * empty * empty
+    return [atoms] if budget.size(atoms[0].lead, *_totals(atoms)) <= budget.limit else _cheapest_runs(atoms, budget)
+
+
+def _totals(run: Run) -> tuple[int, int]:
+    """Its size without lead or stamps, and its citations."""
+    body = citations = 0
+    for atom in run:
+        body += atom.size
+        citations += atom.citations
+    return body, citations
+
+
+def _cheapest_runs(atoms: Run, budget: Budget) -> list[Run]:
+    limit, id_stamp, max_refs, ref_stamp = budget.limit, budget.id_stamp, budget.max_refs, budget.ref_stamp
+    places, bodies, citations = _allowed_cuts(atoms)
+    costs, starts = [0.0] + [inf] * (len(places) - 1), [0] * len(places)
+    origins = []  # a run's size without its refs is the body up to its end, less its start's origin
+    for start, place in enumerate(places[:-1]):
+        first, cited = atoms[place], citations[start]
+        before = costs[start] + first.cut_cost if start else 0.0
+        origins.append(origin := bodies[start] - first.lead - id_stamp)
+        end = bisect_right(bodies, origin + limit, start + 2)
+        while (end := end - 1) > start:
+            size = bodies[end] - origin
+            if refs := citations[end] - cited:
+                size += (refs if refs < max_refs else max_refs) * ref_stamp
+            if size <= limit:
+                empty = 1 - size / limit
+            elif end == start + 1:  # room for stamps is an estimate, which a run may overflow to reach the first cut
+                empty = 0.0
+            else:
+                continue
+            cost = before + 2.0 * empty * empty
             if empty > _SCRAP_EMPTY:
                 cost += _SCRAP_COST
             if cost < costs[end]:
                 costs[end], starts[end] = cost, start
-    runs, end = [], len(atoms)
+            elif cost > costs[end] + _ROUNDING and empty <= _SCRAP_EMPTY and origins[starts[end]] <= origin:
+                break  # empty room costs its square, so a fuller run that wins here wins at every nearer end too
+    runs, end = [], len(places) - 1
     while end:
-        runs.append(atoms[starts[end] : end])
+        runs.append(atoms[places[starts[end]] : places[end]])
         end = starts[end]
     return runs[::-1]
 
 
-def run_size(run: Run, budget: Budget) -> int:
-    return budget.size(run[0].lead, sum(map(_SIZE, run)), sum(map(_CITATIONS, run)))
+def _allowed_cuts(atoms: Run) -> tuple[list[int], list[int], list[int]]:
+    """Their places, with both ends, and the size and the citations of all the atoms before each."""
+    places, bodies, citations = [], [], []
+    body = cited = 0
+    for place, atom in enumerate(atoms):
+        if atom.cut_cost < inf or not place:
+            places.append(place)
+            bodies.append(body)
+            citations.append(cited)
+        body += atom.size
+        cited += atom.citations
+    return [*places, len(atoms)], [*bodies, body], [*citations, cited]
 
 
 class _Section(Struct):
     run: Run
     level: int  # of the heading that opens it; 0 for the later parts of a section that was cut
     heading: str
+    body: int
+    citations: int
+    size: int
 
 
 def by_headings(cutter: Cutter, small: int) -> list[Run]:
     """Cut at every heading, then undo cuts while the result fits: below level 2 always, above it for a small side."""
-    sections, budget = list(_sections(cutter)), cutter.budget
-    runs = {index: section.run for index, section in enumerate(sections)}
-    sizes = [run_size(section.run, budget) for section in sections]
-    first_of = list(range(len(sections)))  # for the last section of a run, the run's first
-    last_of = list(range(len(sections)))
+    budget = cutter.budget
+    if not any(cutter.headings):  # no heading but at the top
+        return best_cuts(cutter.atoms, budget)
+    sections = dict(enumerate(_sections(cutter)))
+    first_of = list(sections)  # for the last section of a run, the run's first
+    last_of = list(sections)
     # Deepest first, then in an order that the headings decide. Left to right, an edit would shift every later chunk.
-    cuts = [index for index in range(1, len(sections)) if sections[index].level]
-    for cut in sorted(cuts, key=lambda index: (-sections[index].level, make_id(sections[index].heading))):
-        left = first_of[cut - 1]
-        may_join = sections[cut].level > 2 or sizes[left] < small or sizes[cut] < small
-        if may_join and (size := run_size(runs[left] + runs[cut], budget)) <= budget.limit:
-            runs[left], sizes[left] = runs[left] + runs.pop(cut), size
-            last_of[left] = last_of[cut]
-            first_of[last_of[cut]] = left
-    return list(runs.values())
+    cuts = [
+        (-right.level, make_id(right.heading), cut)
+        for cut, right in sections.items()
+        if cut and right.level and sections[cut - 1].body + right.body <= budget.limit
+    ]
+    for _, _, cut in sorted(cuts):
+        left, right = sections[first := first_of[cut - 1]], sections[cut]
+        if right.level <= 2 and left.size >= small and right.size >= small:
+            continue
+        body, citations = left.body + right.body, left.citations + right.citations
+        if (size := budget.size(left.run[0].lead, body, citations)) <= budget.limit:
+            left.run += sections.pop(cut).run
+            left.body, left.citations, left.size = body, citations, size
+            last_of[first] = last_of[cut]
+            first_of[last_of[cut]] = first
+    return [section.run for section in sections.values()]
 
 
 def _sections(cutter: Cutter) -> Iterator[_Section]:
-    atoms, blocks = cutter.atoms, cutter.blocks
+    atoms, blocks, budget = cutter.atoms, cutter.blocks, cutter.budget
     levels: dict[int, int] = {}  # by each section's first atom, the level of its highest heading
     start = 0
-    for place, atom in enumerate(atoms):
-        if (block := blocks[atom.block]).kind == "heading":
-            start = start if atom.cut_cost else place
-            levels[start] = min(block.level, levels.get(start, block.level))
+    for place in cutter.headings:
+        atom = atoms[place]
+        start, level = start if atom.cut_cost else place, blocks[atom.block].level
+        if start not in levels or level < levels[start]:
+            levels[start] = level
     for start, end in pairwise([*({0: 0} | levels), len(atoms)]):
-        level = levels.get(start, 0)
-        for run in best_cuts(atoms[start:end], cutter.budget):
-            yield _Section(run, level, blocks[atoms[start].block].text)
-            level = 0
+        whole = _section(atoms[start:end], levels.get(start, 0), blocks[atoms[start].block].text, budget)
+        if whole.size <= budget.limit:
+            yield whole
+            continue
+        for number, run in enumerate(_cheapest_runs(whole.run, budget)):
+            yield _section(run, 0 if number else whole.level, whole.heading, budget)
+
+
+def _section(run: Run, level: int, heading: str, budget: Budget) -> _Section:
+    body, citations = _totals(run)
+    return _Section(run, level, heading, body, citations, budget.size(run[0].lead, body, citations))
 
 
 def by_window(cutter: Cutter, overlap: float) -> Iterator[Run]:

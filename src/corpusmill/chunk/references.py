@@ -3,18 +3,18 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from pathlib import PurePosixPath
 
 from msgspec import Struct, json, msgpack
 
 from corpusmill.chunk.citations import Citation, anchors, citations, plain_name
+from corpusmill.chunk.files import stem_and_suffix
 from corpusmill.core import Block, Markers, Record
 from corpusmill.core.ids import ID_DIGITS
 from corpusmill.core.text import ARTICLE_START
 from corpusmill.core.versions import edition_date, stated_version
 
 STAMP_DIGITS = 10
-_ID = slice(len('{"id":"'), len('{"id":"') + ID_DIGITS)  # in an encoded chunk
+_ID_START = len('{"id":"')  # in an encoded chunk
 _AFTER_TEXT = b'","metadata":'  # inside the text, its quotes would be escaped
 _EDITION = re.compile(r"[-_ ]*(?:v?\d[\d._-]*)$")
 
@@ -44,32 +44,25 @@ def outline(
     document: Record, shard: str, chunks: list[tuple[Record, list[Block]]], max_refs: Callable[[Record], int]
 ) -> Outline:
     text, metadata = document.text, document.metadata
-    path = "/".join(filter(None, (document.source, metadata.get("member"))))
-    names = [metadata.get("title", "")]
-    if "key" not in metadata:
-        names.append(_file_name(path))
+    path, names = _path_and_names(document.source, metadata.get("member"), metadata.get("title"), "key" in metadata)
     places, cited, room = {"": chunks[0][0].id}, {}, {}
     for chunk, blocks in chunks:
-        own: list[Citation] = []
-        for block in blocks:
-            for anchor in anchors(block):
-                places.setdefault(anchor, chunk.id)
-            own += citations(block)
-        if own:
+        for anchor in anchors(blocks):
+            places.setdefault(anchor, chunk.id)
+        if own := citations(*blocks):
             cited[chunk.id], room[chunk.id] = own, max_refs(chunk)
-    return Outline(
-        Card(document.id, shard, edition_date(document), stated_version(document), msgpack.encode(places)),
-        path,
-        names=list(dict.fromkeys(filter(None, map(plain_name, names)))),
-        has_articles="第" in text and any(ARTICLE_START.match(text, span.start) for span in document.spans),
-        citations=cited,
-        max_refs=room,
+    card = Card(document.id, shard, edition_date(document), stated_version(document), msgpack.encode(places))
+    has_articles = (
+        "第" in text and "条" in text and any(ARTICLE_START.match(text, span.start) for span in document.spans)
     )
+    return Outline(card, path, names, has_articles, cited, room)
 
 
 @lru_cache(16)  # the records of a file come together
-def _file_name(path: str) -> str:
-    return _EDITION.sub("", PurePosixPath(path).stem)
+def _path_and_names(source: str, member: str | None, title: str | None, has_key: bool) -> tuple[str, list[str]]:
+    path = "/".join(filter(None, (source, member)))
+    names = [title or ""] if has_key else [title or "", _EDITION.sub("", stem_and_suffix(path)[0])]
+    return path, list(dict.fromkeys(filter(None, map(plain_name, names))))
 
 
 def sample_stamps(markers: Markers) -> tuple[str, str]:
@@ -86,9 +79,12 @@ def stamp_lines(lines: bytes, markers: Markers, cited: list[str], refs: dict[str
     stamps = {chunk: [_stamp(markers.id, chunk)] for chunk in cited}
     for chunk, targets in refs.items():
         stamps.setdefault(chunk, []).extend(_stamp(markers.ref, target) for target in targets)
-    rows = lines.split(b"\n")
-    for place, row in enumerate(rows):
-        if own := stamps.get(row[_ID].decode()):
-            end = row.index(_AFTER_TEXT)
-            rows[place] = b"".join((row[:end], json.encode("\n" + " ".join(own))[1:-1], row[end:]))
-    return b"\n".join(rows)
+    parts: list[bytes | memoryview] = []
+    view, start, copied = memoryview(lines), 0, 0
+    while start < len(lines):
+        if own := stamps.get(lines[start + _ID_START : start + _ID_START + ID_DIGITS].decode()):
+            start = lines.index(_AFTER_TEXT, start)
+            parts += view[copied:start], json.encode("\n" + " ".join(own))[1:-1]
+            copied = start
+        start = lines.index(b"\n", start) + 1
+    return b"".join([*parts, view[copied:]])

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
+from math import inf
 
 from msgspec.structs import replace
 
 from corpusmill.core import Block, table_rows
+from corpusmill.core.blocks import Kind
 from corpusmill.core.text import has_han
 
 Measure = Callable[[str], int]
@@ -26,6 +28,15 @@ def demote_headings(blocks: list[Block], room: float, measure: Measure) -> list[
     return result[::-1]
 
 
+def room_to_stay(kind: Kind, level: int, label: str, measure: Measure) -> float:
+    """The room from which `fit_block` leaves such a block as it is, whatever its text."""
+    if kind == "heading":
+        return -inf
+    if kind == "table" or measure(label) > 2 * _MAX_LABEL_CHARS:
+        return inf
+    return max(4 * measure(label), 16 * level if kind == "item" else 0)
+
+
 def fit_block(block: Block, room: int, measure: Measure) -> Iterable[Block]:
     if block.kind == "table" and measure(block.text) > room:
         return _fit_table(block, room, measure)
@@ -38,11 +49,14 @@ def fit_block(block: Block, room: int, measure: Measure) -> Iterable[Block]:
 
 def _fit_table(table: Block, room: int, measure: Measure) -> Iterator[Block]:
     """A row too long to stand under the header becomes a paragraph a cell, each naming its row and column."""
-    header, *rows = table_rows(table)
     lines = table.text.split("\n")
     head = "\n".join(lines[:2])
     left = room - measure(head) - 2
     fits = [measure(line) <= left for line in lines[2:]]
+    if fits and all(fits):
+        yield table
+        return
+    header, *rows = table_rows(table)
     if not any(fits):
         yield Block("paragraph", " | ".join(header), page=table.page, links=table.links)
     for fitting, run in groupby(range(len(rows)), fits.__getitem__):

@@ -4,12 +4,13 @@ import posixpath
 import re
 from collections import Counter
 from functools import cache, lru_cache
-from pathlib import PurePosixPath
+from operator import attrgetter
 
 from msgspec import msgpack
 
 from corpusmill.chunk.catalogue import Catalogue, path_key
 from corpusmill.chunk.citations import SEE, Citation
+from corpusmill.chunk.files import folders_above
 from corpusmill.chunk.references import Card, Outline
 
 _OWN_DOCUMENT = re.compile(r"(?<!基)本法$|(?<![基日])本(?:[^本法]|[^本]{2}|[^本]{2}(?:办法|规定|细则|制度|条例))$")
@@ -21,7 +22,7 @@ _NOT_MODIFIERS = ("规定", "依据", "行使", "处分", "时")  # tagged as no
 def wanted_keys(outlines: list[Outline]) -> set[str]:
     """Every key that a `Resolver` may look up for these documents."""
     keys, words = set[str](), set[str]()
-    for citing in outlines:
+    for citing in filter(attrgetter("citations"), outlines):
         for by, name in {(citation.by, citation.name) for own in citing.citations.values() for citation in own}:
             if by == "link":
                 keys.update(_linked_keys(citing.path, name))
@@ -72,11 +73,15 @@ class Resolver:
     def _documents(self, citing: Outline, citation: Citation) -> list[Card]:
         name = citation.name
         if citation.by == "link":
-            linked = [card for key in _linked_keys(citing.path, name) for card in self._catalogue.get(key, ())]
-            return linked if name else [citing.card]
+            if not name:
+                return [citing.card]
+            catalogue = self._catalogue
+            return [card for key in _linked_keys(citing.path, name) if key in catalogue for card in catalogue[key]]
         if citation.by == "words":
             name = self._name_in(name) or next(iter(citing.names), "")
-        named = [cited for cited in self._catalogue.get(name, ()) if not _is_renumbered(cited, citing, citation)]
+        named = self._catalogue.get(name, [])
+        if citing.card.date and citation.anchor and citing.has_articles:
+            named = _of_its_day(named, citing.card.date)
         return [citing.card, *named] if not name or name in citing.names else named
 
     def _find_name(self, words: str) -> str:
@@ -99,18 +104,15 @@ def _lengthens_a_name(before: str) -> bool:
     return tag in _MODIFIER_TAGS and word not in _NOT_MODIFIERS
 
 
-def _is_renumbered(cited: Card, citing: Outline, citation: Citation) -> bool:
+def _of_its_day(editions: list[Card], date: int) -> list[Card]:
     """A statute cites the articles of its own day. An edition that came later numbers them differently."""
-    date = citing.card.date
-    if not (date and citation.anchor and citing.has_articles):
-        return False
     unsaid = 9999 if date % 10_000 == 0 else 99 if date % 100 == 0 else 0  # the month, or the day
-    return cited.date > date + unsaid
+    return [edition for edition in editions if edition.date <= date + unsaid]
 
 
 def _linked_keys(citing: str, link: str) -> list[str]:
     """The files that a link may mean. A site's root is not known, so `/x` is tried from each folder above."""
-    folders = _folders_above(citing) if link else ()
+    folders = folders_above(citing) if link else ()
     return _keys_from(folders if link.startswith("/") else folders[:1], link)
 
 
@@ -118,12 +120,7 @@ def _linked_keys(citing: str, link: str) -> list[str]:
 def _keys_from(folders: tuple[str, ...], link: str) -> list[str]:
     keys: list[str] = []
     for folder in folders:
-        key = path_key(posixpath.normpath(posixpath.join(folder, link.lstrip("/"))))
+        key = path_key(posixpath.normpath(folder + link.lstrip("/")))
         stem = key.removesuffix(".html")
         keys += key, f"{stem}.md", f"{stem}/index.md", f"{stem}/README.md"
     return keys
-
-
-@lru_cache(16)
-def _folders_above(path: str) -> tuple[str, ...]:
-    return tuple(map(str, PurePosixPath(path).parents))

@@ -1,7 +1,6 @@
 """How new a document says it is. A file's own time is never used: a copy or a checkout changes it."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 from corpusmill.core.records import Record
@@ -42,33 +41,45 @@ _DATED = re.compile(
 )
 # `_DATED` is slow, and needs one of these.
 _CHINESE_CUES = re.compile("期[:：| ]"), re.compile("间[:：| ]")
-_ENGLISH_CUES = (b"effective", b" effect", b" force", b"last updated", b"last revised")
+_ENGLISH_CUES = (b"effect", b" force", b"last updated", b"last revised")
 
 
 def stated_date(record: Record) -> int:
     """As YYYYMMDD, with zeros for what is not said."""
-    return next(filter(None, map(_date_in, _places(record, _DATE_FIELDS, ""))), 0)
+    for text in _fields(record, _DATE_FIELDS):
+        if date := _date_in(text):
+            return date
+    return _said_by_path(record.source, record.metadata.get("member", ""))[0]
 
 
 def edition_date(document: Record) -> int:
     """The stated date. The day on which the text takes effect stands in for a missing one, or completes it."""
     stated = stated_date(document)
-    if stated % 100:
+    if stated % 100 or not (dated := _dated_words(document.text)):
         return stated
     unsaid = 100 if stated % 10_000 else 10_000
-    dates = (date for date in _effective_dates(document.text) if not stated or date // unsaid == stated // unsaid)
+    effective = (_date_in(_HAN_NUMBER.sub(_in_digits, _ORDINAL_ENDING.sub("", words))) for words in dated)
+    dates = (date for date in effective if not stated or date // unsaid == stated // unsaid)
     return max(dates, default=stated)  # an earlier one belongs to the edition that this one replaces
 
 
-def _effective_dates(text: str) -> Iterator[int]:
+def _dated_words(text: str) -> list[str]:
     edges = text if len(text) <= 2 * _EDGE_CHARS else f"{text[:_EDGE_CHARS]}\n{text[-_EDGE_CHARS:]}"
-    letters = edges.encode("ascii", "ignore").lower()
-    has_cue = any(map(letters.__contains__, _ENGLISH_CUES)) or any(cue.search(edges) for cue in _CHINESE_CUES)
-    dated = _DATED.findall(edges.lower()) if has_cue else []
-    for word, pattern in _IN_FORCE.items():
-        dated += pattern.findall(text) if word in text else ()
-    for words in dated:
-        yield _date_in(_HAN_NUMBER.sub(_in_digits, _ORDINAL_ENDING.sub("", words)))
+    dated: list[str] = _DATED.findall(edges.lower()) if _has_cue(edges) else []
+    if "行" in text or "施" in text or "效" in text:  # each of the verbs has one
+        for word, pattern in _IN_FORCE.items():
+            dated += pattern.findall(text) if word in text else ()
+    return dated
+
+
+def _has_cue(text: str) -> bool:
+    """Whether `_DATED` may match. A search for one character is many times as fast as one for a word."""
+    if ("期" in text and _CHINESE_CUES[0].search(text)) or ("间" in text and _CHINESE_CUES[1].search(text)):
+        return True
+    if "e" not in text and "E" not in text:
+        return False
+    letters = text.encode("ascii", "ignore").lower()
+    return any(map(letters.__contains__, _ENGLISH_CUES))
 
 
 def _in_digits(number: re.Match[str]) -> str:
@@ -76,9 +87,9 @@ def _in_digits(number: re.Match[str]) -> str:
     return f"{tens or 1}{units or 0}" if ten else tens
 
 
-@lru_cache(256)  # the records of a file share its name
+@lru_cache(256)  # the records of a dump may share their dates
 def _date_in(text: str) -> int:
-    for form in _DATES:
+    for form in _DATES if "20" in text or "19" in text else ():
         if found := form.search(text):
             parts = found.groupdict()
             month = parts.get("month") or "0"
@@ -89,16 +100,39 @@ def _date_in(text: str) -> int:
 
 def stated_version(record: Record) -> int:
     """A number that orders versions: 1.10 comes after 1.9."""
-    for text in _places(record, _VERSION_FIELDS, "v"):
+    for text in _fields(record, _VERSION_FIELDS):
+        if (version := _version_in("v" + text)) is not None:
+            return version
+    return _said_by_path(record.source, record.metadata.get("member", ""))[1]
+
+
+def _version_in(text: str) -> int | None:
+    if "版" in text:
         text = _ORDINAL_EDITION.sub(lambda edition: f" v{'一二三四五六七八九十'.index(edition[1]) + 1}", text)
-        if found := _VERSION.search(text.replace("vv", "v")):
-            parts = (found[1] or found[2]).split(".")
-            return sum(int(part) * 10_000 ** (3 - place) for place, part in enumerate(parts))
-    return 0
+    elif "v" not in text:
+        return None
+    if found := _VERSION.search(text.replace("vv", "v")):
+        parts = (found[1] or found[2]).split(".")
+        return sum(int(part) * 10_000 ** (3 - place) for place, part in enumerate(parts))
+    return None
 
 
-def _places(record: Record, field_names: tuple[str, ...], field_prefix: str) -> Iterator[str]:
-    """Front matter first, then the file's name, then its folders from the inside out."""
-    fields = {key.lower(): value for key, value in record.metadata.get("fields", {}).items()}
-    yield from (field_prefix + str(fields[name]).lower() for name in field_names if name in fields)
-    yield from reversed(f"{record.source}/{record.metadata.get('member', '')}".lower().split("/"))
+def _fields(record: Record, names: tuple[str, ...]) -> list[str]:
+    """What the front matter says, which counts before the path."""
+    if not (fields := record.metadata.get("fields")):
+        return []
+    return [str(fields[key]).lower() for key in _keys_for(names, tuple(fields))]
+
+
+@lru_cache(256)  # the records of a file share their keys
+def _keys_for(names: tuple[str, ...], keys: tuple[str, ...]) -> list[str]:
+    spelt = {key.lower(): key for key in keys}
+    return [spelt[name] for name in names if name in spelt]
+
+
+@lru_cache(16)  # and its name
+def _said_by_path(source: str, member: str) -> tuple[int, int]:
+    """A date and a version: from the file's name, or else from its folders from the inside out."""
+    names = f"{source}/{member}".lower().split("/")[::-1]
+    versions = (version for version in map(_version_in, names) if version is not None)
+    return next(filter(None, map(_date_in, names)), 0), next(versions, 0)
