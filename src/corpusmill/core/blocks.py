@@ -16,7 +16,7 @@ _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _ITEM_INDENT = "    "  # deep enough to nest under "10. " as well as "- "
 
 
-class Block(Struct, omit_defaults=True):
+class Block(Struct, omit_defaults=True, gc=False):
     """One piece of a document. `text` has no Markdown around it, except that a table's is its pipe rows."""
 
     kind: Kind
@@ -28,7 +28,7 @@ class Block(Struct, omit_defaults=True):
     links: tuple[str, ...] = ()  # each as `[words](target)`; `text` holds the words alone
 
 
-class Span(Struct, omit_defaults=True):
+class Span(Struct, omit_defaults=True, gc=False):
     """A block as it is stored: its text is `record.text[start:end]`."""
 
     kind: Kind
@@ -47,6 +47,8 @@ Syntax = Callable[[Block], tuple[str, str]]
 def markdown_syntax(block: Block) -> tuple[str, str]:
     """What Markdown puts before and after a block's text."""
     match block.kind:
+        case "paragraph":
+            return "", ""
         case "heading":
             return "#" * block.level + " ", ""
         case "item":
@@ -82,7 +84,13 @@ def lay_out(blocks: Iterable[Block], syntax: Syntax = markdown_syntax, opening: 
 
 
 def render_markdown(blocks: Iterable[Block]) -> str:
-    return lay_out(blocks)[0]
+    parts: list[str] = []
+    previous = None
+    for block in blocks:
+        before, after = markdown_syntax(block)
+        parts += ("" if previous is None else separator(previous, block), before, block.text, after)
+        previous = block
+    return "".join(parts)
 
 
 def table_block(rows: Sequence[Sequence[str]], page: int = 0) -> Block:

@@ -11,7 +11,7 @@ _BLOCK_BYTES = 120_000
 
 def make_id(*parts: object) -> str:
     """An id that depends on nothing but its parts."""
-    joined = "\0".join(map(str, parts)).encode(errors="surrogatepass")
+    joined = "\0".join(map(str, parts)).encode("utf-8", "surrogatepass")
     return blake2b(joined, digest_size=ID_DIGITS // 2).hexdigest()
 
 

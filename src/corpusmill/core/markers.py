@@ -39,6 +39,8 @@ class Markers(Params, frozen=True):
     def syntax(self, block: Block) -> tuple[str, str]:
         """What goes before and after a block's text in a chunk."""
         match block.kind:
+            case "paragraph":
+                return "", ""
             case "heading":
                 return self.heading(block.level)
             case "item":

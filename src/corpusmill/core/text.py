@@ -29,16 +29,17 @@ _NO_END = re.compile(r"(?:\b(?:e\.g|i\.e|vs|cf|Mr|Mrs|Ms|Dr|Prof|No|Fig|St|[A-Z]
 
 
 def has_han(text: str) -> bool:
-    return _HAN_RUN.search(text) is not None
+    return not text.isascii() and _HAN_RUN.search(text) is not None
 
 
 def count_han(text: str) -> int:
-    return sum(map(len, _HAN_RUN.findall(text)))
+    return 0 if text.isascii() else sum(map(len, _HAN_RUN.findall(text)))
 
 
 def is_chinese(text: str) -> bool:
     """Whether Han characters outnumber Latin words."""
-    return count_han(text) > len(_LATIN_WORD.findall(text))
+    han = count_han(text)
+    return 2 * han > len(text) or (han > 0 and han > len(_LATIN_WORD.findall(text)))
 
 
 def join_wrapped(lines: Iterable[str]) -> str:

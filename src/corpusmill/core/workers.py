@@ -60,6 +60,11 @@ def run_locally(batch: Batch, is_retry: bool) -> dict[Path, Failure]:
     return {}
 
 
+def _largest_first(jobs: Mapping[Path, Job]) -> list[tuple[Path, Job]]:
+    """Or all workers but one might wait at the end for a large shard."""
+    return sorted(jobs.items(), key=lambda item: -sum(os.path.getsize(one) for one in item[1] if isinstance(one, Path)))
+
+
 def _run_in_pool(batch: Batch, workers: int) -> dict[Path, Failure]:
     from concurrent.futures import Future, as_completed
 
@@ -71,7 +76,7 @@ def _run_in_pool(batch: Batch, workers: int) -> dict[Path, Failure]:
     try:
         futures: dict[Future[None], Path] = {
             pool.schedule(run_job, (batch.function, job, entry), timeout=batch.seconds): entry
-            for entry, job in batch.jobs.items()
+            for entry, job in _largest_first(batch.jobs)
         }
         for future in progress(as_completed(futures), batch.label, len(futures)):
             try:
