@@ -9,6 +9,7 @@ _HEADING_MARK = re.compile(r"^((?:[ >]|[-*+] |\d+[.)] )*+)(#{1,6}(?=\s|$)|=+\s*$
 _CODE_OR_ACTIVE = re.compile(
     r"(?<![`\\])(`+)[^`]+\1(?!`)|(?<!\\)(<(?=[A-Za-z/!?])|(?<=!)\[|(?<=\])\((?=\s*+(?!https?:)\w+:))"
 )
+_ESCAPE_CUE = re.compile(r"[-#=<!(`~]")  # a heading's mark, HTML, an image, a link and a fence each hold one
 _NOT_IN_ANCHOR = re.compile(r"[^\w\- ]")
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
 _BRACKET = re.compile(r"(?<!\\)[\[\]]")
@@ -30,15 +31,23 @@ def scan(text: str) -> Iterator[tuple[str, str]]:
 
 def open_fence(text: str) -> str:
     """The fence that is still open where `text` ends."""
-    return list(scan(text + "\n"))[-1][1] if "```" in text or "~~~" in text else ""
+    return list(scan(text + "\n"))[-1][1] if _may_have_fence(text) else ""
+
+
+def _may_have_fence(text: str) -> bool:
+    return "```" in text or "~~~" in text
 
 
 def map_prose(text: str, change: Callable[[str], str]) -> str:
+    if not _may_have_fence(text):
+        return "\n".join(map(change, text.split("\n")))
     return "\n".join(line if fence else change(line) for line, fence in scan(text))
 
 
 def keep_lines(text: str) -> str:
     """With a hard break, two spaces, after each line that Markdown would otherwise join to the next."""
+    if "\n" not in text.replace("\n\n", ""):  # every line borders on an empty one
+        return text
     lines, kept, in_formula = list(scan(text)), [], False
     for (line, fence), (following, next_fence) in zip(lines, [*lines[1:], ("", "")], strict=True):
         in_formula ^= not fence and line.strip() == "$$"
@@ -48,10 +57,9 @@ def keep_lines(text: str) -> str:
 
 
 def _stand_apart(line: str, following: str) -> bool:
-    both = line, following
-    is_edge = any(not one.strip() or HEADING.match(one) for one in both)
-    is_table = all(one.startswith("|") for one in both)
-    return is_edge or is_table or all(map(_ITEM.match, both))
+    if not line.strip() or not following.strip() or HEADING.match(line) or HEADING.match(following):
+        return True
+    return line[0] == following[0] == "|" or bool(_ITEM.match(line) and _ITEM.match(following))
 
 
 def headings(text: str) -> list[tuple[int, str]]:
@@ -74,8 +82,15 @@ def inert(line: str) -> str:
 
 def as_text(text: str) -> str:
     """Someone's words as part of a page: they make no heading and no HTML, and leave no fence open."""
-    text = map_prose(text, lambda line: inert(_HEADING_MARK.sub(lambda mark: f"{mark[1]}\\{mark[2]}", line)))
+    if not _ESCAPE_CUE.search(text):
+        return text
+    text = map_prose(text, _as_text_line)
     return f"{text}\n{fence}" if (fence := open_fence(text)) else text
+
+
+def _as_text_line(line: str) -> str:
+    mark = _HEADING_MARK.match(line)
+    return inert(f"{mark[1]}\\{line[mark.end(1) :]}" if mark else line)
 
 
 def as_item(text: str) -> str:

@@ -1,6 +1,7 @@
 """The words that carry a text's meaning."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
 from corpusmill.core.markers import MASK
@@ -8,6 +9,7 @@ from corpusmill.core.text import HAN, split_words
 
 _FUNCTION_WORDS = frozenset(Path(__file__).with_name("function_words.txt").read_text("utf-8").split())
 _SUFFIX = re.compile(r"(?<=[a-z]{3})(?:ies|ied|ing|ed|es|ly|(?<!s)s|e|y)$")
+_PHRASE = re.compile(r"[^ \n，。？！：；、（）《》“”]+")  # no word reaches across these, so each is segmented alone
 # What is measured, and its unit, describe the topic and are not it: 评分是4分, 3小时.
 _MEASURED = re.compile(rf"[{HAN}]{{2}}[是在为]?(?=\d[\d.]* ?[-分元])|(?<=\d) ?(?:个?小时|分钟|公里)|免费")
 _TOPIC_TAGS = frozenset(("n", "nz", "vn", "eng"))
@@ -17,15 +19,33 @@ _VAGUE_NOUNS = frozenset(_VAGUE.split())
 
 def content_words(text: str) -> list[str]:
     """In order, without function words or masks, in lower case and with English endings cut."""
-    words = split_words(MASK.sub(" ", text).lower())
-    return [_SUFFIX.sub("", word) if word.isascii() else word for word in words if word not in _FUNCTION_WORDS]
+    words: list[str] = []
+    for phrase in phrases(text):
+        words += phrase_words(phrase)
+    return words
+
+
+def has_content(text: str) -> bool:
+    return any(map(phrase_words, phrases(text)))
+
+
+def phrases(text: str) -> list[str]:
+    """The parts whose `phrase_words` are the text's content words. Parts recur far more often than texts do."""
+    return _PHRASE.findall((MASK.sub(" ", text) if "[" in text else text).lower())
+
+
+@lru_cache(4096)
+def phrase_words(phrase: str) -> tuple[str, ...]:
+    words = [word for word in split_words(phrase) if word not in _FUNCTION_WORDS]
+    return tuple([_SUFFIX.sub("", word) if word.isascii() else word for word in words])
 
 
 def is_function_word(word: str) -> bool:
     return word in _FUNCTION_WORDS
 
 
-def keywords(question: str) -> list[str]:
+@lru_cache(64)  # a question is read for its title and for its entry
+def keywords(question: str) -> tuple[str, ...]:
     """The nouns of a question, its likeliest topic first: in Chinese that is the noun that follows the last 的."""
     import rjieba
 
@@ -33,9 +53,13 @@ def keywords(question: str) -> list[str]:
     others: list[str] = []
     previous = ""
     for word, tag in rjieba.tag(_MEASURED.sub(" ", MASK.sub(" ", question))):
-        known = word.lower() in _FUNCTION_WORDS or word in _VAGUE_NOUNS or word.endswith(("型", "式", "朋友"))
-        if tag in _TOPIC_TAGS and len(word) > (3 if word.isascii() else 1) and word[0].isalpha() and not known:
+        is_topic = tag in _TOPIC_TAGS and not _is_known(word)
+        if is_topic and len(word) > (3 if word.isascii() else 1) and word[0].isalpha():
             (heads if previous == "的" else others).append(word)
-        if previous != "的" or (tag in _TOPIC_TAGS and not known) or not word.isalnum():
+        if previous != "的" or is_topic or not word.isalnum():
             previous = word
-    return list(dict.fromkeys([*reversed(heads), *reversed(others)]))
+    return tuple(dict.fromkeys([*reversed(heads), *reversed(others)]))
+
+
+def _is_known(word: str) -> bool:
+    return word.lower() in _FUNCTION_WORDS or word in _VAGUE_NOUNS or word.endswith(("型", "式", "朋友"))

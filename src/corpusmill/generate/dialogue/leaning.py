@@ -8,7 +8,9 @@ from corpusmill.core.text import split_sentences
 from corpusmill.generate.dialogue.small_talk import clauses
 from corpusmill.generate.words import content_words
 
-_QUESTION = re.compile(r"[？?][”\"）)]?\s*$|(?:吗|怎么办|是什么|是多少)[。！]?$|^(?:如何|怎么|怎样|为什么|什么是)")
+_ASKING_MARKS = tuple(mark + closer for mark in "？?" for closer in ("", *'”"）)'))
+_ASKING_ENDS = tuple(words + stop for words in ("吗", "怎么办", "是什么", "是多少") for stop in ("", *"。！"))
+_ASKING_STARTS = ("如何", "怎么", "怎样", "为什么", "什么是")
 _REQUEST = re.compile(
     r"[？?]|吗|什么|怎[么样]|如何|多[少久长]|哪|啥|(?<![十好了])几|(?<!申)请|帮|告诉|推荐|(?<!不)想|给我|(?i:\b(?:please|need|want)\b)"
 )
@@ -63,7 +65,11 @@ _NAME_TAGS = frozenset(("ns", "nt", "nz", "nr", "nrt"))
 
 
 def is_question(text: str) -> bool:
-    return _QUESTION.search(text) is not None
+    return (
+        text.rstrip().endswith(_ASKING_MARKS)
+        or text.removesuffix("\n").endswith(_ASKING_ENDS)
+        or text.startswith(_ASKING_STARTS)
+    )
 
 
 def is_request(text: str) -> bool:

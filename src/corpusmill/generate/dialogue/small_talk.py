@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
-_CLAUSE = re.compile(r".+?(?:[，。！？；～~…]+|[,.!?;]+(?=\s|$|[^\x00-\x7f])|\n|$)\s*", re.DOTALL)
+_CLAUSE = re.compile(  # the first repeat only hurries to the next mark
+    r".[^，。！？；～~…,.!?;\n]*+.*?(?:[，。！？；～~…]+|[,.!?;]+(?=\s|$|[^\x00-\x7f])|\n|$)\s*", re.DOTALL
+)
+_FULL_STOPS = {"，": "。", "；": "。", ",": ".", ";": "."}
 _EDGES = "，。！？；～~…,.!?; \n"
 _LONGEST = 60  # characters; no pleasantry is longer, and the patterns never see more
 
@@ -35,11 +39,18 @@ _SOUNDING_OUT = (
     r"[你您](?:看|觉得|认为)?(?:可以|行|好|怎么样|如何|满意)[吗么嘛呢不]?(?<!您可以)(?<!你可以)|希望.{0,8}(?:帮|方便|满意|喜欢).{0,4}"
     r"|(?:i )?hope (?:this|that) helps|does that (?:help|work for you)"
 )
-_ANSWERER = re.compile(f"{_COURTESY}|{_FILLER}|{_SOUNDING_OUT}", re.IGNORECASE)
-_ASKER = re.compile(f"{_COURTESY}|{_FILLER}|{_ACKNOWLEDGEMENT}", re.IGNORECASE)
+_FROM_EITHER = re.compile(f"{_COURTESY}|{_FILLER}", re.IGNORECASE)
+_FROM_ASKER = re.compile(_ACKNOWLEDGEMENT, re.IGNORECASE)
+_FROM_ANSWERER = re.compile(_SOUNDING_OUT, re.IGNORECASE)
+# Those three are slow. A Chinese form with a wildcard needs one of these cues; any other, only their own characters.
+_WILDCARD_CUE = re.compile(
+    "你好|您好|们好|谢|祝|愿|高兴|乐意|荣幸|竭诚|开心|欢迎|客服|稍|帮|问题|需要|疑问|抱歉|对不起|不好意思|希望"
+)
+_OWN_CHARACTERS = frozenset(_COURTESY + _FILLER + _ACKNOWLEDGEMENT + _SOUNDING_OUT)
+_FIRST_CJK = "\u2e80"
 _THANKS = re.compile(r"(?:非常|十分|太)?(?:谢谢|多谢|感谢)[你您亲]?[了啦啊]*|thanks|thank you", re.IGNORECASE)
 _POLITE_OPENING = re.compile(
-    r"^(?:(?:[你您]好)?我?想?(?:请问|咨询|请教)(?:一?下)?[，,：:]?|[你您]好 ?(?=[我请帮麻能])|那么(?=.{4}))"
+    r"(?:(?:[你您]好)?我?想?(?:请问|咨询|请教)(?:一?下)?[，,：:]?|[你您]好 ?(?=[我请帮麻能])|那么(?=.{4}))"
 )
 
 
@@ -49,19 +60,37 @@ def clauses(text: str) -> list[str]:
 
 
 def without_small_talk(text: str, *, asking: bool) -> str:
-    pattern = _ASKER if asking else _ANSWERER
     parts = clauses(text.strip())
-    kept = [
-        place
-        for place, part in enumerate(parts)
-        if (words := part.strip(_EDGES)) and (len(words) > _LONGEST or not pattern.fullmatch(words))
-    ]
-    if not kept:
+    start, stop = 0, len(parts)
+    while start < stop and _is_small_talk(parts[start], asking):
+        start += 1
+    if start == stop:
         return ""
-    text = without_clauses(parts[kept[0] : kept[-1] + 1], lambda part: bool(_THANKS.fullmatch(part.strip(_EDGES))))
-    if kept[0] and text.partition(" ")[0].isalpha() and text.partition(" ")[0].islower():
+    while stop - 1 > start and _is_small_talk(parts[stop - 1], asking):
+        stop -= 1
+    text = "".join(parts[start:stop])
+    may_thank = "谢" in text or "than" in text.lower()
+    text = without_clauses(parts[start:stop], _is_thanks) if may_thank else closed(text)
+    if start and (opening := text.partition(" ")[0]).isalpha() and opening.islower():
         text = text[0].upper() + text[1:]
-    return _POLITE_OPENING.sub("", text) if asking else text
+    return text[polite.end() :] if asking and (polite := _POLITE_OPENING.match(text)) else text
+
+
+def _is_small_talk(clause: str, asking: bool) -> bool:
+    words = clause.strip(_EDGES)
+    if not words or len(words) > _LONGEST:
+        return not words
+    may_be = words[0] < _FIRST_CJK or _OWN_CHARACTERS.issuperset(words) or _WILDCARD_CUE.search(words)
+    return _has_set_form(words, asking) if may_be else False
+
+
+@lru_cache(1024)  # everyone greets and thanks in the same few ways
+def _has_set_form(words: str, asking: bool) -> bool:
+    return bool(_FROM_EITHER.fullmatch(words) or (_FROM_ASKER if asking else _FROM_ANSWERER).fullmatch(words))
+
+
+def _is_thanks(clause: str) -> bool:
+    return _THANKS.fullmatch(clause.strip(_EDGES)) is not None
 
 
 def without_clauses(parts: Iterable[str], unwanted: Callable[[str], bool]) -> str:
@@ -71,12 +100,15 @@ def without_clauses(parts: Iterable[str], unwanted: Callable[[str], bool]) -> st
         if not unwanted(part):
             kept.append(part)
         elif kept and part.rstrip().endswith(("。", ".", "！", "!")):
-            kept[-1] = _closed(kept[-1].rstrip()) + (" " if kept[-1].isascii() else "")
-    return _closed("".join(kept).strip())
+            kept[-1] = _with_full_stop(kept[-1].rstrip()) + (" " if kept[-1].isascii() else "")
+    return closed("".join(kept))
 
 
-def _closed(text: str) -> str:
-    """With a full stop in place of the comma that a removed clause left behind."""
-    return (
-        text[:-1] + {"，": "。", "；": "。", ",": ".", ";": "."}[text[-1]] if text.endswith(tuple("，；,;")) else text
-    )
+def closed(text: str) -> str:
+    """What `without_clauses` makes of a text with no unwanted clause."""
+    return _with_full_stop(text.strip())
+
+
+def _with_full_stop(text: str) -> str:
+    """In place of the comma that a removed clause left behind."""
+    return text[:-1] + _FULL_STOPS[text[-1]] if text[-1:] in _FULL_STOPS else text

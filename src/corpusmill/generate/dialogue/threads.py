@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from corpusmill.generate.dialogue.leaning import (
     pointed_nouns,
     without_asking_back,
 )
-from corpusmill.generate.dialogue.small_talk import clauses, without_clauses, without_small_talk
+from corpusmill.generate.dialogue.small_talk import clauses, closed, without_clauses, without_small_talk
 from corpusmill.generate.placeholders import has_placeholder
 from corpusmill.generate.words import content_words
 
@@ -28,6 +29,8 @@ _REFERENCE = re.compile(
     r"|(?:my )?(?:order|ticket|serial) (?:number|no\.|id)(?: is|:)? #?[\w-]{4,40}\W*$",
     re.IGNORECASE | re.ASCII,
 )
+# `_hands_over` needs one of these. Every English reference has a space.
+_PARTICULARS_CUE = re.compile("_MASKED]|联系人|收件人|姓名|号| ")
 _FEW_WORDS = 3  # beside a mask, so few say nothing: 地址是[ADDRESS_MASKED]，很好找
 _MEMORY = 12  # exchanges; a question that leans further back than this is beyond anyone
 
@@ -106,7 +109,8 @@ def _without_masked(exchanges: Iterator[tuple[str, str]]) -> Iterator[tuple[str,
     """A choice made while asking for personal data, "就去颐和园吧，电话是多少", opens the next question instead."""
     choice, earlier = "", ""
     for asked, answer in exchanges:
-        question = without_clauses(clauses(asked), _hands_over) or asked
+        may_hand_over = _PARTICULARS_CUE.search(asked)
+        question = (without_clauses(clauses(asked), _hands_over) if may_hand_over else closed(asked)) or asked
         if _is_all_masked(question, answer):
             stated = "".join(takewhile(lambda clause: not is_request(clause), clauses(question)))
             if stated != question and not set(content_words(stated)).isdisjoint(content_words(earlier)):
@@ -141,7 +145,7 @@ def _hands_over(clause: str) -> bool:
 def _is_unanswered(thread: Thread) -> bool:
     """Whether so far it is a few words, such as 我想退货, and a request for details."""
     question, answer, _ = thread[0]
-    return len(thread) == 1 and len(content_words(question)) < _FEW_WORDS and not without_asking_back(answer)
+    return len(thread) == 1 and not without_asking_back(answer) and len(content_words(question)) < _FEW_WORDS
 
 
 def _rejoin(threads: list[Thread], question: str) -> None:
@@ -155,17 +159,21 @@ def _rejoin(threads: list[Thread], question: str) -> None:
                 break
 
 
+@lru_cache(64)  # an exchange is judged as it is read, as it joins a thread, and as that thread's last
 def _is_all_masked(question: str, answer: str) -> bool:
     if not has_placeholder(answer):
         return False
     told = without_clauses(clauses(answer), has_placeholder)
-    beside = set(content_words(answer)) - set(content_words(question))
-    return len(content_words(told)) <= _FEW_WORDS and len(beside) <= _FEW_WORDS + 1
+    if len(content_words(told)) > _FEW_WORDS:
+        return False
+    return len(set(content_words(answer)).difference(content_words(question))) <= _FEW_WORDS + 1
 
 
 def _tells_nothing(question: str, answer: str, opening: str, last_answer: str) -> bool:
     """Whether the answer was all personal data, and no later question can lean on a choice made in this one."""
     if not _is_all_masked(question, answer):
         return False
-    chosen = set(content_words(question)) & set(content_words(last_answer))
-    return leans(question) or chosen <= {*content_words(opening), *content_words(answer)}
+    if leans(question):
+        return True
+    chosen = set(content_words(question)).difference(content_words(opening), content_words(answer))
+    return not chosen or chosen.isdisjoint(content_words(last_answer))

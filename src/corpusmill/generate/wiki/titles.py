@@ -1,7 +1,8 @@
 """A short title for a question: its own words, without the asking."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 from corpusmill.core.text import has_han
@@ -49,22 +50,32 @@ _MOST = 4  # questions that a page's title looks at
 
 def width(text: str) -> int:
     """In columns: a Han character takes two."""
-    return sum(1 if char.isascii() else 2 for char in text)
+    return 2 * len(text) - len(text.encode("ascii", "ignore"))
 
 
-def short_title(question: str, widest: int = _WIDEST) -> str:
+@lru_cache(64)  # a question may name both its section and its page
+def short_title(question: str) -> str:
     """What is sought, the question as a phrase, or the symptom: the first that fits. Empty if none does."""
+    fitting = (title for title in _titles(question) if title and width(title) <= _WIDEST and not _SPOKEN.search(title))
+    return next(fitting, "")
+
+
+def _titles(question: str) -> Iterator[str]:
+    yield from _sought(question)
+    yield (whole := _reworded(question.strip(_EDGES)))
     parts = clauses(question)
     told = list(takewhile(lambda part: not is_request(part), parts))
     setting, asking = ("".join(some).strip(_EDGES) for some in (told, parts[len(told) :]))
-    whole, last = (_reworded(text) for text in (question.strip(_EDGES), asking))
-    titles = [*_sought(question), whole]
+    last = _reworded(asking) if told else whole
     # In "旧网关坏了，能退吗" the last clause says little without the first.
-    titles += [last] if len(content_words(last)) > 3 else []
-    titles += [f"{setting}：{last}"] if has_han(setting) and last else []
-    titles += [setting] if len(content_words(setting)) > 2 and not _WISH.search(setting) else []
-    titles += [told[0].strip(_EDGES)] if not asking and told and len(content_words(told[0])) > 3 else []
-    return next((title for title in titles if title and width(title) <= widest and not _SPOKEN.search(title)), "")
+    if len(content_words(last)) > 3:
+        yield last
+    if last and has_han(setting):
+        yield f"{setting}：{last}"
+    if not _WISH.search(setting) and len(content_words(setting)) > 2:
+        yield setting
+    if not asking and told and len(content_words(told[0])) > 3:
+        yield told[0].strip(_EDGES)
 
 
 def page_title(questions: Sequence[str], words: Wording) -> str:
