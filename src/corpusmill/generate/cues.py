@@ -10,10 +10,13 @@ class CuedPattern:
 
     def __init__(self, *phrases: str, cued: dict[str, str]) -> None:
         """`phrases` are literals that match as they are."""
-        patterns = {phrase: re.escape(phrase) for phrase in phrases} | cued
-        self._patterns = {cue: re.compile(pattern) for cue, pattern in patterns.items()}
-        self._cues = AhoCorasick(list(patterns), implementation=Implementation.DFA)
+        self._patterns = {phrase: re.escape(phrase) for phrase in phrases} | cued  # most are never compiled
+        self._always = [""] if "" in self._patterns else []  # every text holds the empty cue
+        self._cues = AhoCorasick(list(filter(None, self._patterns)), implementation=Implementation.DFA)
 
-    def is_in(self, text: str) -> bool:
-        cues = self._cues.find_matches_as_strings(text, overlapping=True)
-        return bool(cues) and any(self._patterns[cue].search(text) for cue in set(cues))
+    def search(self, text: str) -> bool:
+        if cues := self._cues.find_matches_as_strings(text, True) + self._always:  # with overlapping ones
+            for cue in set(cues):
+                if re.search(self._patterns[cue], text):
+                    return True
+        return False

@@ -15,6 +15,4 @@ _PLACEHOLDER = CuedPattern(
     },
 )
 
-
-def has_placeholder(text: str) -> bool:
-    return _PLACEHOLDER.is_in(text)
+has_placeholder = _PLACEHOLDER.search

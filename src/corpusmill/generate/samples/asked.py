@@ -1,40 +1,37 @@
 """One shard's questions, as the few numbers each that the search for twins needs."""
 
-import struct
+from array import array
 from collections.abc import Iterable
 
 from msgspec import Struct, msgpack
 
-from corpusmill.core.ids import ID_DIGITS
 from corpusmill.generate.samples.questions import part_hashes, read_question
 
-# One row of `Asked.index`, as NumPy reads it and as it is packed.
-INDEX_FIELDS = [
-    ("id", f"S{ID_DIGITS}"),
-    ("wording", "<u8"),
-    ("group", "<u8"),
-    ("parts", "<u4"),
-    ("start", "<u4"),
-    ("end", "<u4"),
-]
-_pack_row = struct.Struct(f"<{ID_DIGITS}sQQIII").pack
+NUMBER = "Q"  # the type code of the arrays below
 
 
 class Asked(Struct):
-    """One shard's questions, in order."""
+    """One shard's questions, in order and by column."""
 
-    index: bytes
+    ids: str  # joined, as all have one length
+    wordings: bytes
+    groups: bytes
+    part_counts: bytes
     parts: bytes  # each question's `part_hashes`
-    words: bytes  # each question's are encoded from its `start` to its `end`
+    words: bytes  # an encoded list with each question's
 
 
 def index_questions(questions: Iterable[tuple[str, str]], similarity: float) -> Asked:
     """`questions` are pairs of a sample's id and its question."""
-    rows, parts, words = [], [], bytearray()
+    ids, words = [], []
+    wordings, groups, part_counts, parts = (array(NUMBER) for _ in range(4))
     for sample_id, text in questions:
-        question, start = read_question(text, similarity), len(words)
+        question = read_question(text, similarity)
         own = part_hashes(question, similarity) if question.group else []
-        parts += own
-        words += msgpack.encode(question.words)
-        rows.append(_pack_row(sample_id.encode(), question.wording, question.group, len(own), start, len(words)))
-    return Asked(b"".join(rows), struct.pack(f"<{len(parts)}Q", *parts), bytes(words))
+        ids.append(sample_id)
+        wordings.append(question.wording)
+        groups.append(question.group)
+        part_counts.append(len(own))
+        parts.fromlist(own)
+        words.append(question.words)
+    return Asked("".join(ids), bytes(wordings), bytes(groups), bytes(part_counts), bytes(parts), msgpack.encode(words))

@@ -15,6 +15,7 @@ from corpusmill.generate.review.verdicts import UNREVIEWED, Verdicts
 from corpusmill.generate.samples.asked import Asked, index_questions
 from corpusmill.generate.samples.params import SamplesParams
 from corpusmill.generate.samples.sieve import Offer, Screen, ShardPaths, Sieve
+from corpusmill.generate.samples.twins import find_twins
 
 _KINDS = ("text", "qa", "continuation", "dialogue")
 
@@ -46,8 +47,6 @@ def _quote_samples(
     stage: Stage[SamplesParams], source: str, paths: dict[str, ShardPaths], markers: Markers, verdicts: Verdicts
 ) -> Iterator[dict[str, int]]:
     """With no model, all is done in jobs: screen each shard, find the twins among all, and sift each shard."""
-    from corpusmill.generate.samples.twins import find_twins  # NumPy, once the stage has kept BLAS to one thread
-
     jobs = [(Path(source, name), stage.params, markers, verdicts.file) for name in paths]
     screened = list(stage.draft(_screen_shard, jobs))
     twins = find_twins(stage.executor, [asked for _, asked in screened], stage.params.question_similarity)
@@ -55,10 +54,10 @@ def _quote_samples(
 
 
 def _screen_shard(shard: Path, params: SamplesParams, markers: Markers, verdicts: Path | None) -> Made[Asked]:
-    from corpusmill.generate.samples.extract import extract_samples  # its regexes take long to compile
+    from corpusmill.generate.samples.extract import extract_by_document  # its regexes take long to compile
 
     screen = Screen(params, markers, Verdicts.from_file(verdicts))
-    offers = [screen.offer(one.chunk, one.samples) for one in extract_samples(read_rows(shard, Record), params)]
+    offers = [screen.offer(one.chunk, one.samples) for one in extract_by_document(read_rows(shard, Record), params)]
     questions = ((one.id, one.question) for offer in offers for one in offer.candidates if one.question is not None)
     return Made({}, index_questions(questions, params.question_similarity), drafts=[pack(msgpack.encode(offers))])
 

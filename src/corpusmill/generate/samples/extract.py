@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import cycle, groupby, takewhile
 from math import inf
-from typing import Literal
+from operator import attrgetter
+from typing import Any, Literal
 
 from msgspec import Struct, field
 
-from corpusmill.core import Message, Record, Sample, Span, id_fraction, make_id
+from corpusmill.core import Block, Message, Record, Sample, Span, id_fraction, make_id
 from corpusmill.core.blocks import lay_out
 from corpusmill.core.text import split_sentences
 from corpusmill.generate.dialogue import Exchange, is_one_case, is_question, read_threads, without_asking_back
@@ -17,12 +18,17 @@ from corpusmill.generate.samples.faq import stated_exchanges
 from corpusmill.generate.samples.params import SamplesParams
 from corpusmill.generate.samples.sections import section_pairs, without_closing_links, without_empty_labels
 from corpusmill.generate.wording import WORDING, language_of
-from corpusmill.generate.words import content_words
+from corpusmill.generate.words import has_content
 
 _SENTENCE_CLOSE = re.compile(r"[。！？.!?][”’」』）)\"']*\s*$")
 _CARRIES_ON = re.compile(r"\s*[a-z(（)）,，;；]")
 _SHORTEST_PART_ANSWER = 30
 _SHORTEST_HALF = 40  # characters on each side of a continuation's cut
+_ROLES: tuple[Literal["user", "assistant"], ...] = ("user", "assistant")
+_KIND_OF = attrgetter("kind")
+
+_Kind = Literal["continuation", "qa", "dialogue"]
+_Turns = Sequence[str]
 
 
 class Extracted(Struct):
@@ -31,41 +37,58 @@ class Extracted(Struct):
 
 
 def extract_samples(chunks: list[Record], params: SamplesParams) -> list[Extracted]:
-    found = {chunk.id: Extracted(chunk) for chunk in chunks}
+    return list(extract_by_document(chunks, params))
+
+
+def extract_by_document(chunks: list[Record], params: SamplesParams) -> Iterator[Extracted]:
+    """A document at a time, so that the caller finds its text still in the processor's cache."""
     for _, document in groupby(chunks, key=lambda chunk: chunk.metadata["document"]):
-        for sample in _document_samples(list(document), params):
-            found[sample.metadata["chunk"]].samples.append(sample)
-    return list(found.values())
+        yield from _extract_document(list(document), params)
 
 
-def conversation(
-    chunk: Record, kind: Literal["continuation", "qa", "dialogue"], turns: Sequence[str], method: str = "source"
-) -> Sample:
+def conversation(chunk: Record, kind: _Kind, turns: _Turns, method: str = "source") -> Sample:
     """A sample of turns that alternate, the user's first."""
-    messages = [Message("assistant" if place % 2 else "user", turn) for place, turn in enumerate(turns)]
-    metadata = chunk.metadata | {"chunk": chunk.id, "method": method}
-    return Sample(make_id(chunk.id, kind, *turns), kind, metadata, messages=messages)
+    return _conversation(kind, turns, _sample_metadata(chunk, method))
 
 
-def _document_samples(chunks: list[Record], params: SamplesParams) -> Iterator[Sample]:
-    for chunk in chunks:
-        grade = chunk.metadata["grade"]
-        if grade in params.text_grades:
-            metadata = chunk.metadata | {"chunk": chunk.id, "method": "source"}
-            yield Sample(make_id(chunk.id, "text"), "text", metadata, chunk.text)
-        if chunk.metadata.get("language", "zh")[:2] not in WORDING:
+def _sample_metadata(chunk: Record, method: str) -> dict[str, Any]:
+    return chunk.metadata | {"chunk": chunk.id, "method": method}
+
+
+def _conversation(kind: _Kind, turns: _Turns, metadata: dict[str, Any]) -> Sample:
+    messages = list(map(Message, cycle(_ROLES), turns))
+    return Sample(make_id(metadata["chunk"], kind, *turns), kind, metadata, "", messages)
+
+
+def _extract_document(chunks: list[Record], params: SamplesParams) -> list[Extracted]:
+    """The samples of one chunk share one dict of metadata."""
+    found = {chunk.id: (Extracted(chunk), _sample_metadata(chunk, "source")) for chunk in chunks}
+    blocks = [chunk.blocks() for chunk in chunks]
+    for chunk, own in zip(chunks, blocks, strict=True):
+        one, metadata = found[chunk.id]
+        if metadata["grade"] in params.text_grades:
+            one.samples.append(Sample(make_id(chunk.id, "text"), "text", metadata, chunk.text))
+        if not _has_wording(chunk):
             continue
-        if "turn" in [span.kind for span in chunk.spans]:
-            yield from _dialogue_samples(chunk, params, from_start=chunk is chunks[0], is_whole=len(chunks) == 1)
-        elif grade in params.continuation_grades:
-            yield from _continuation(chunk)
-    if chunks[0].metadata.get("language", "zh")[:2] in WORDING:
-        for chunk, question, answer in section_pairs(chunks, params):
-            yield conversation(chunk, "qa", (question, answer))
+        if "turn" in map(_KIND_OF, own):
+            for kind, turns in _dialogue_turns(own, metadata["grade"], params, chunk is chunks[0], len(chunks) == 1):
+                one.samples.append(_conversation(kind, turns, metadata))
+        elif metadata["grade"] in params.continuation_grades and (turns := _continuation(chunk, own)):
+            one.samples.append(_conversation("continuation", turns, metadata))
+    if _has_wording(chunks[0]):
+        for chunk, question, answer in section_pairs(chunks, blocks, params):
+            one, metadata = found[chunk.id]
+            one.samples.append(_conversation("qa", (question, answer), metadata))
+    return [one for one, _ in found.values()]
 
 
-def _dialogue_samples(chunk: Record, params: SamplesParams, *, from_start: bool, is_whole: bool) -> Iterator[Sample]:
-    grade, blocks = chunk.metadata["grade"], chunk.blocks()
+def _has_wording(chunk: Record) -> bool:
+    return chunk.metadata.get("language", "zh")[:2] in WORDING
+
+
+def _dialogue_turns(
+    blocks: list[Block], grade: str, params: SamplesParams, from_start: bool, is_whole: bool
+) -> Iterator[tuple[_Kind, _Turns]]:
     threads = [thread for thread in read_threads(blocks, from_start=from_start) if not is_one_case(*thread[0][:2])]
     usable = [exchange for thread in threads if thread[0].stands_alone for exchange in takewhile(_is_complete, thread)]
     stated = stated_exchanges(blocks, is_whole=is_whole) if grade in params.faq_grades else []
@@ -73,29 +96,32 @@ def _dialogue_samples(chunk: Record, params: SamplesParams, *, from_start: bool,
     if grade in params.dialogue_grades and len(usable) == 1:  # too short for a multi-turn sample
         paired += usable
     for question, answer, stands_alone in dict.fromkeys(stated + paired):
+        if not stands_alone:
+            continue
         told = without_asking_back(answer)
         # A sentence or less before asking back is a start, such as what an error code means, and no answer.
         is_answer = told == answer or len(told) >= _SHORTEST_PART_ANSWER
-        says_enough = content_words(told) or (stated and is_question(question))  # a FAQ may just say 可以
-        if stands_alone and is_answer and says_enough and not is_one_case(question, answer):
-            yield conversation(chunk, "qa", (question, told))
+        says_enough = has_content(told) or (stated and is_question(question))  # a FAQ may just say 可以
+        if is_answer and says_enough and not is_one_case(question, answer):
+            yield "qa", (question, told)
     if grade in params.dialogue_grades and len(usable) > 1:
-        yield conversation(chunk, "dialogue", [turn for exchange in usable for turn in exchange[:2]])
+        yield "dialogue", [turn for exchange in usable for turn in exchange[:2]]
 
 
 def _is_complete(exchange: Exchange) -> bool:
     return not has_placeholder(exchange.answer) and not is_one_case(*exchange[:2])
 
 
-def _continuation(chunk: Record) -> Iterator[Sample]:
+def _continuation(chunk: Record, blocks: list[Block]) -> _Turns:
     """Cut at the sentence end nearest to a point, chosen by the chunk's id, between 30% and 60% of the way."""
-    text, spans = lay_out(without_empty_labels(without_closing_links(chunk.blocks())))
+    text, spans = lay_out(without_empty_labels(without_closing_links(blocks)))
     if spans and spans[-1].kind == "paragraph" and not _SENTENCE_CLOSE.search(text[-8:]):  # it breaks off
         text = text.removesuffix(split_sentences(text[spans[-1].start :])[-1]).rstrip()
     if cut := _nearest_cut(text, spans, aim=len(text) * (0.3 + 0.3 * id_fraction(chunk.id, "cut"))):
         forms = WORDING[language_of(text, chunk.metadata)].continue_text
         instruction = forms[int(id_fraction(chunk.id, "form") * len(forms))]
-        yield conversation(chunk, "continuation", (f"{instruction}\n\n{text[:cut].rstrip()}", text[cut:].strip()))
+        return f"{instruction}\n\n{text[:cut].rstrip()}", text[cut:].strip()
+    return ()
 
 
 def _nearest_cut(text: str, spans: list[Span], aim: float) -> int:

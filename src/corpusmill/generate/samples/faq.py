@@ -26,11 +26,14 @@ def is_lone_question(block: Block) -> bool:
 
 def table_pairs(table: Block) -> Iterator[tuple[str, str]]:
     """The rows of a table that has a column of questions and one of answers."""
-    header, *rows = table_rows(table)
-    asks, answers = ([p for p, name in enumerate(header) if form.fullmatch(name)] for form in (_ASKS, _ANSWERS))
-    for row in rows if asks and answers else ():
-        if len(row) == len(header) and row[asks[0]] and row[answers[0]]:
-            yield row[asks[0]], row[answers[0]]
+    (header,) = table_rows(Block("table", table.text.partition("\n")[0]))
+    asks = next((place for place, name in enumerate(header) if _ASKS.fullmatch(name)), None)
+    if asks is None:
+        return
+    answers = next((place for place, name in enumerate(header) if _ANSWERS.fullmatch(name)), None)
+    for row in table_rows(table)[1:]:
+        if answers is not None and len(row) == len(header) and row[asks] and row[answers]:
+            yield row[asks], row[answers]
 
 
 def stated_exchanges(blocks: Sequence[Block], *, is_whole: bool) -> list[Exchange]:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -31,26 +32,34 @@ def read_question(text: str, similarity: float) -> Question:
     wording, words = xxh3_64_intdigest(" ".join(ordered).encode()), set(ordered)
     if len(words) / (len(words) + 1) < similarity:  # one word more or less is already too different
         return Question(wording, 0, [])
-    decisive = sorted({*filter(_DECISIVE.search, words), *_QUOTED.findall(text)})
+    decisive = sorted({*filter(_is_decisive, words), *_QUOTED.findall(text)})
     return Question(wording, xxh3_64_intdigest("\0".join(decisive).encode()) | 1, sorted(words))
+
+
+@lru_cache(8192)
+def _is_decisive(word: str) -> bool:
+    return _DECISIVE.search(word) is not None
 
 
 def part_hashes(question: Question, similarity: float) -> list[int]:
     """Near twins share one of these: words are dealt into more parts than they can differ in, so one part is equal."""
-    size = len(question.words)
     hashes: list[int] = []
-    # The shorter of the two decides how many parts, rounded up to a power of two so that few counts are possible.
-    differences = (
-        shorter * (1 - similarity) / similarity + _SLACK for shorter in (ceil(size * similarity - _SLACK), size)
-    )
-    fewest, most = (int(difference).bit_length() for difference in differences)
-    words = [xxh3_64_intdigest(word.encode()) for word in question.words]
-    for count in (2**power for power in range(fewest, most + 1)):
-        parts = [question.group + count + part for part in range(count)]
+    words = list(map(xxh3_64_intdigest, map(str.encode, question.words)))
+    for count in _part_counts(len(words), similarity):
+        first = (question.group + count) % (2**64 - count)
+        parts = list(range(first, first + count))
         for word in words:
             parts[word % count] ^= word
-        hashes += (part % 2**64 for part in parts)
+        hashes += parts
     return hashes
+
+
+@lru_cache(256)
+def _part_counts(size: int, similarity: float) -> tuple[int, ...]:
+    """The shorter of two questions decides how many, rounded up to a power of two so that few counts are possible."""
+    sizes = ceil(size * similarity - _SLACK), size
+    fewest, most = (int(shorter * (1 - similarity) / similarity + _SLACK).bit_length() for shorter in sizes)
+    return tuple(2**power for power in range(fewest, most + 1))
 
 
 @dataclass(slots=True)

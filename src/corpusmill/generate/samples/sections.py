@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -24,8 +23,9 @@ _ARTICLE = re.compile(
 )
 _ASKED = re.compile(r"(?:问题?|Q|Question) ?\d{0,3} ?[：:.、]\s*")
 _ANSWERED = re.compile(r"(?:^|(?<=[？?\n]))\s*(?:回?答案?|A|Answer) ?\d{0,3} ?[：:]\s*")
+_OPENINGS = frozenset("第A问Q")  # of `_ARTICLE` and `_ASKED`
 _NUMBERING = re.compile(
-    r"^(?:第.{1,6}?[章节编部]分?\s*|[一二三四五六七八九十]+、|[（(][一二三四五六七八九十\d]+[）)]|\d+(?:\.\d+)*[.、)]\s*(?!\d)"
+    r"(?:第.{1,6}?[章节编部]分?\s*|[一二三四五六七八九十]+、|[（(][一二三四五六七八九十\d]+[）)]|\d+(?:\.\d+)*[.、)]\s*(?!\d)"
     r"|\d+(?:\.\d+)+\s+|\d\d? (?![年月日个天种位倍分秒小元台条])(?=[^\x00-\x7f]|[A-Z][a-z]))"
 )
 _NO_MATTER = re.compile(
@@ -56,7 +56,7 @@ _LABEL = re.compile(r"\**\w[\w ]{0,19}\**[：:]\**")
 _SHORTEST_ANSWER = 30
 
 
-class _Section(Struct):
+class _Section(Struct, gc=False):
     chunk: Record
     path: list[str]
     blocks: list[Block] = field(default_factory=list)
@@ -65,46 +65,79 @@ class _Section(Struct):
     is_marked: bool = False  # as a question, by 问： or by its column
 
 
-class _Document(NamedTuple):
-    title: str
-    cited: str  # the title as it stands in a question
-    year: int  # an article's number means another rule in another edition
-    is_faq: bool
+class _Heading(Struct, gc=False):
+    name: str  # without its number, its mark, or the colon that led to its text
+    is_marked: bool
+    is_question: bool
+    has_matter: bool
+    article: str
 
 
-def section_pairs(chunks: Sequence[Record], params: SamplesParams) -> Iterator[tuple[Record, str, str]]:
-    """Chunk, question and answer, for each section that lies whole in one chunk of a grade that gives pairs."""
-    sections = _sections(chunks)
-    title = _title(chunks[0], sections)
-    answered = [section for section in sections if section.path and section.blocks]
-    is_faq = bool(FAQ_TITLE.search(title)) or 2 * sum(is_question(s.path[-1]) for s in answered) >= len(answered)
-    document = _Document(title, _cited(title), stated_date(chunks[0]) // 10_000, is_faq)
-    for section in answered:
-        if len(section.blocks) > 1 and _HATNOTE.match(section.blocks[0].text):
-            del section.blocks[0]
-        if not section.whole:
+class _Document:
+    """What a question needs to know of the whole document. Few need its year, or whether it is a FAQ."""
+
+    def __init__(self, first: Record, sections: list[_Section]) -> None:
+        self._first, self._sections = first, sections
+        self.title = _title(first, sections)
+        self.cited = _cited(self.title)  # as it stands in a question
+
+    @cached_property
+    def year(self) -> int:
+        """An article's number means another rule in another edition."""
+        return stated_date(self._first) // 10_000
+
+    @cached_property
+    def is_faq(self) -> bool:
+        headings = [section.path[-1] for section in self._sections if section.path and section.blocks]
+        return bool(FAQ_TITLE.search(self.title)) or 2 * sum(map(is_question, headings)) >= len(headings)
+
+
+def section_pairs(
+    chunks: Sequence[Record], blocks: Sequence[list[Block]], params: SamplesParams
+) -> Iterator[tuple[Record, str, str]]:
+    """Chunk, question and answer, for each section that lies whole in one chunk of a grade that gives pairs.
+
+    `blocks` are those of each chunk.
+    """
+    sections, document = _sections(chunks, blocks), None
+    for section in sections:
+        if not (section.whole and section.blocks):
             continue
-        is_asked = _is_asked(section, is_faq=is_faq)
-        grade = section.chunk.metadata["grade"]
+        document = document or _Document(chunks[0], sections)
+        heading, grade = _read_heading(section.path[-1]), section.chunk.metadata["grade"]
+        # Outside a FAQ, an author's question only leads in.
+        is_asked = section.is_marked or heading.is_marked or (heading.is_question and document.is_faq)
         is_wanted = grade in params.qa_grades or (is_asked and grade in params.faq_grades)
-        if is_wanted and (question := _question(section, document, is_asked=is_asked)):
-            answer = render_markdown(_without_clause_numbers(without_empty_labels(section.blocks)))
-            if _is_answer(section, answer):
-                yield section.chunk, question, answer
+        if is_wanted and (question := _question(section, heading, document, is_asked)):
+            own = section.blocks
+            if len(own) > 1 and _HATNOTE.match(own[0].text):
+                own = own[1:]
+            if _has_prose(own, 2 if section.is_marked or heading.is_question else _SHORTEST_ANSWER):
+                answer = render_markdown(_without_clause_numbers(without_empty_labels(own)))
+                if _stands_alone(answer):
+                    yield section.chunk, question, answer
 
 
 def without_empty_labels(blocks: list[Block]) -> list[Block]:
     """Without a label such as 现象： that the next one follows at once, as it does where a picture stood."""
-    if not any(block.text.endswith((":", "：", "*")) for block in blocks[1:]):
-        return blocks
-    labels = [block.kind == "paragraph" and bool(_LABEL.fullmatch(block.text)) for block in blocks]
-    return [block for place, block in enumerate(blocks) if labels[place : place + 2] != [True, True]]
+    kept: list[Block] = []
+    follows_label = False
+    for block in blocks:
+        is_label = block.text[-1:] in ":：*" and block.kind == "paragraph" and bool(_LABEL.fullmatch(block.text))
+        if is_label and follows_label:
+            kept.pop()
+        kept.append(block)
+        follows_label = is_label
+    return kept
 
 
 def without_closing_links(blocks: list[Block]) -> list[Block]:
     """Without a last "See also" section, a last heading, or a last line that announces what is not there."""
-    places = (p for p, block in enumerate(blocks) if block.kind == "heading" and _NO_MATTER.fullmatch(block.text))
-    kept = blocks[: next((place for place in places if place), None)]
+    kept = blocks[:1]
+    for block in blocks[1:]:
+        if block.kind == "heading" and _NO_MATTER.fullmatch(block.text):
+            break
+        kept.append(block)
     while kept and (kept[-1].kind == "heading" or (kept[-1].kind != "code" and kept[-1].text.endswith(("：", ":")))):
         kept.pop()
     return kept
@@ -123,8 +156,10 @@ def _title(chunk: Record, sections: list[_Section]) -> str:
     title, names = str(chunk.metadata.get("title", "")), [s.path[-1] for s in sections if s.level]
     if title in names[1:] and title != names[0]:
         title = ""
+    if title or "key" in chunk.metadata:
+        return title
     stem = _stem(chunk.metadata.get("member") or chunk.source)
-    return title or (stem if has_han(stem) and "key" not in chunk.metadata else "")
+    return stem if has_han(stem) else ""
 
 
 @lru_cache(16)  # the records of a file come together
@@ -137,32 +172,40 @@ def _cited(title: str) -> str:
     return cited.replace("《", "〈").replace("》", "〉").rstrip("：: ")
 
 
-def _sections(chunks: Sequence[Record]) -> list[_Section]:
+def _sections(chunks: Sequence[Record], blocks: Sequence[list[Block]]) -> list[_Section]:
     sections: list[_Section] = []
     above: list[Block] = []
     rows: list[_Section] = []
     in_faq = FAQ_TITLE.search(f"{chunks[0].metadata.get('title', '')} {_stem(chunks[0].source)}")
-    for chunk in chunks:
-        # The chunk before this one may have been dropped, with headings of its own.
-        above = [heading for heading in above if heading.text in chunk.metadata.get("headings", ())]
-        for place, block in enumerate(chunk.blocks()):
-            for question, answer in table_pairs(block) if block.kind == "table" else ():
-                rows.append(_Section(chunk, [question], [Block("paragraph", answer)], is_marked=True))
-            if block.kind == "heading":
-                above = [*(heading for heading in above if heading.level < block.level), block]
+    for chunk, own in zip(chunks, blocks, strict=True):
+        if above:  # the chunk before this one may have been dropped, with headings of its own
+            headings = chunk.metadata.get("headings", ())
+            above = [heading for heading in above if heading.text in headings]
+        section = None
+        for block in own:
+            kind = block.kind
+            if kind == "table":
+                pairs = table_pairs(block)
+                rows += (_Section(chunk, [asked], [Block("paragraph", told)], is_marked=True) for asked, told in pairs)
+            if kind == "heading":
+                while above and above[-1].level >= block.level:
+                    above.pop()
+                above.append(block)
                 if sections and 0 < sections[-1].level < block.level:  # that only introduced its subsections
                     sections[-1].whole = False
-                sections.append(_Section(chunk, [heading.text for heading in above], level=block.level))
-            elif opened := _opened_by(block, chunk):
-                sections.append(opened)
+                section = _Section(chunk, [heading.text for heading in above], [], True, block.level)
+            elif kind == "paragraph" and block.text[:1] in _OPENINGS and (opened := _opened_by(block, chunk)):
+                section = opened
             elif in_faq and is_lone_question(block) and not (sections and _is_under_question(sections[-1])):
-                sections.append(_Section(chunk, [block.text]))
-            elif place:
-                sections[-1].blocks.append(_without_answer_mark(block) if not sections[-1].blocks else block)
+                section = _Section(chunk, [block.text])
+            elif section:
+                section.blocks.append(block if section.blocks else _without_answer_mark(block))
+                continue
             else:  # the chunk opens in the middle of a section, so neither half is the whole answer
                 if sections:
                     sections[-1].whole = False
-                sections.append(_Section(chunk, [], whole=False))
+                section = _Section(chunk, [], [], False)
+            sections.append(section)
     return sections + rows
 
 
@@ -173,8 +216,6 @@ def _is_under_question(section: _Section) -> bool:
 
 def _opened_by(block: Block, chunk: Record) -> _Section | None:
     """The section that a paragraph opens, if it is a numbered article or a marked question."""
-    if block.kind != "paragraph":
-        return None
     if article := _ARTICLE.match(block.text):
         heading, rest = article[1], block.text[article.end() :]
     elif asked := _ASKED.match(block.text):
@@ -190,43 +231,48 @@ def _without_answer_mark(block: Block) -> Block:
     return replace(block, text=block.text[mark.end() :]) if mark else block
 
 
-def _is_asked(section: _Section, *, is_faq: bool) -> bool:
-    """Whether it is marked as a question, or is one in a FAQ. Elsewhere, an author's question only leads in."""
-    is_marked = section.is_marked or _ASKED.match(section.path[-1]) is not None
-    return is_marked or (is_faq and is_question(_name(section.path[-1])))
+@lru_cache(4096)  # a heading is looked at for each section below it, and articles' numbers recur
+def _read_heading(text: str) -> _Heading:
+    mark, article = _ASKED.match(text), _ARTICLE.match(text)
+    name = text[mark.end() :] if mark else text
+    name = (name[number.end() :] if (number := _NUMBERING.match(name)) else name).strip().rstrip("：: ")
+    has_matter = bool(name) and not _NO_MATTER.fullmatch(name)
+    return _Heading(name, bool(mark), is_question(name), has_matter, article[1] if article else "")
 
 
-@lru_cache(1024)  # a heading is looked at for each section below it
-def _name(heading: str) -> str:
-    """A heading without its number, its mark, or the colon that led to its text."""
-    heading = heading[mark.end() :] if (mark := _ASKED.match(heading)) else heading
-    return _NUMBERING.sub("", heading).strip().rstrip("：: ")
-
-
-def _question(section: _Section, document: _Document, *, is_asked: bool) -> str:
-    title, cited, year, is_faq = document
-    heading, words = section.path[-1], WORDING[language_of(section.chunk.text, section.chunk.metadata)]
-    outer = (title, section.chunk.metadata.get("title"))
-    names = [_name(name) for name in section.path if name not in outer]
-    asked = _name(heading)
-    if is_asked or (names and asked.endswith(("？", "?")) and not leans(asked)):
-        if not asked or leans(asked):
+def _question(section: _Section, heading: _Heading, document: _Document, is_asked: bool) -> str:
+    title, metadata, name = document.title, section.chunk.metadata, heading.name
+    words = WORDING[language_of(section.chunk.text, metadata)]
+    outer = (title, metadata.get("title"))
+    is_title = section.path[-1] in outer
+    if is_asked or (name.endswith(("？", "?")) and any(text not in outer for text in section.path) and not leans(name)):
+        if not name or leans(name):
             return ""
         # "如何安装？" has no subject; and outside a FAQ, an author asks "Why not add a lint?" about the matter in hand.
-        if (is_faq or not section.level) and (len(content_words(asked)) > (2 if is_faq else 4) or not title):
-            return asked
-        if heading in outer:  # a page of one question, under that question
-            return asked if len(content_words(asked)) > 1 else ""
-        return words.in_document.format(title=cited, section=asked) if title else ""
-    if not title or heading in outer or not names[-1] or _NO_MATTER.fullmatch(names[-1]):
+        is_faq = document.is_faq
+        if (is_faq or not section.level) and (not title or len(content_words(name)) > (2 if is_faq else 4)):
+            return name
+        if is_title:  # a page of one question, under that question
+            return name if len(content_words(name)) > 1 else ""
+        return words.in_document.format(title=document.cited, section=name) if title else ""
+    if not title or is_title or not heading.has_matter:
         return ""
-    if article := _ARTICLE.match(heading):
-        forms, name = words.about_article, article[1]
+    if heading.article:
+        forms, name = words.about_article, heading.article
+        edition = words.edition.format(document.year) if document.year else ""
     else:
-        parent = names[-2] if len(names) > 1 and names[-2] not in names[-1] else ""
-        forms, name = words.about_section, (words.subsection if parent else words.section).format(parent, names[-1])
+        parent = _parent(section.path, outer)
+        forms, edition = words.about_section, ""
+        name = (words.section if parent in name else words.subsection).format(parent, name)
     form = forms[int(id_fraction(title, name) * len(forms))]
-    return form.format(title=cited, section=name, edition=words.edition.format(year) if year else "")
+    return form.format(title=document.cited, section=name, edition=edition)
+
+
+def _parent(path: list[str], titles: tuple[object, ...]) -> str:
+    for text in reversed(path[:-1]):
+        if text not in titles:
+            return _read_heading(text).name
+    return ""
 
 
 def _is_link(block: Block) -> bool:
@@ -234,12 +280,17 @@ def _is_link(block: Block) -> bool:
     return bool(block.links) and block.links[0].startswith(f"[{block.text}](")
 
 
-def _is_answer(section: _Section, answer: str) -> bool:
-    """Prose that is complete, and that needs no figure or earlier section."""
-    prose = sum(
-        len(block.text) for block in section.blocks if block.kind in ("paragraph", "item") and not _is_link(block)
-    )
-    if prose < _SHORTEST_ANSWER and not (prose >= 2 and (section.is_marked or is_question(_name(section.path[-1])))):
+def _has_prose(blocks: list[Block], least_chars: int) -> bool:
+    for block in blocks:
+        if block.kind in ("paragraph", "item") and not (block.links and _is_link(block)):
+            least_chars -= len(block.text)
+            if least_chars <= 0:
+                return True
+    return False
+
+
+def _stands_alone(answer: str) -> bool:
+    """Whether it is complete, and needs no figure or earlier section."""
+    if answer.endswith(("：", ":")) or answer.startswith(_POINTS_BACK) or _POINTS_OUTSIDE.search(answer):
         return False
-    elsewhere = answer.startswith(_POINTS_BACK) or _POINTS_OUTSIDE.is_in(answer) or _ONLY_REFERS.fullmatch(answer)
-    return not answer.endswith(("：", ":")) and not elsewhere
+    return "\n" in answer or not _ONLY_REFERS.fullmatch(answer)

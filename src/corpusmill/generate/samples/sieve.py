@@ -3,19 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from msgspec import Struct, json
+from msgspec import Raw, Struct, json
 from msgspec.structs import replace
 
 from corpusmill.core import Drop, Made, Markers, Message, Record, Sample
 from corpusmill.core.shards import encode_rows
+from corpusmill.generate.cues import CuedPattern
 from corpusmill.generate.placeholders import has_placeholder
 from corpusmill.generate.review.verdicts import Verdicts, read_transcript, transcript
 from corpusmill.generate.samples.params import SamplesParams
 
 _GRADES: tuple[str, ...] = ("grade", "model_grade")
 _WITHHELD = {"reject": "rejected_in_review", "regenerate": "sent_back"}
+_CONTENT_OF = attrgetter("content")
+_encode = json.Encoder().encode
 
 
 class Candidate(Struct, array_like=True, gc=False):
@@ -36,7 +40,7 @@ class Offer(Struct, array_like=True, gc=False):
     """What one chunk has to give, and its ledger row if nothing of that gets through."""
 
     candidates: list[Candidate]
-    otherwise: Drop
+    otherwise: Drop | None  # none beside a text sample, which always gets through
 
 
 class ShardPaths(NamedTuple):
@@ -45,7 +49,7 @@ class ShardPaths(NamedTuple):
     unreviewed: str
 
 
-def form_fault(turns: list[str], marker: re.Pattern[str], longest_answer: int | None) -> str:
+def form_fault(turns: list[str], marker: re.Pattern[str] | CuedPattern, longest_answer: int | None) -> str:
     """Why turns that alternate, the user's first, are no sample, if they are none."""
     if not turns or any(map(marker.search, turns)):
         return "marker"
@@ -54,32 +58,43 @@ def form_fault(turns: list[str], marker: re.Pattern[str], longest_answer: int | 
     return "long_answer" if longest_answer and len(turns[1]) > longest_answer else ""
 
 
+def _any_marker(markers: Markers) -> CuedPattern:
+    valued = (markers.section, markers.subsection, markers.id, markers.ref)
+    openings = [marker.partition("{}")[0] for marker in valued]
+    return CuedPattern(*markers.tokens(), cued=dict.fromkeys(openings, markers.pattern().pattern))
+
+
 class Screen:
     """Judges each sample alone."""
 
     def __init__(self, params: SamplesParams, markers: Markers, verdicts: Verdicts) -> None:
-        self._params, self._marker, self._verdicts = params, markers.pattern(), verdicts
+        self._params, self._marker, self._verdicts = params, _any_marker(markers), verdicts or None
 
     def offer(self, chunk: Record, samples: list[Sample]) -> Offer:
-        grades = {key: chunk.metadata[key] for key in _GRADES if key in chunk.metadata}
         if self.is_graded_low(chunk):
-            return Offer([], Drop(chunk.id, chunk.source, "low_model_grade", grades))
-        unique = {sample.id: sample for sample in samples}
-        return Offer(list(map(self.judge, unique.values())), Drop(chunk.id, chunk.source, "no_sample", grades))
+            return Offer([], _drop(chunk, "low_model_grade"))
+        unique = {sample.id: sample for sample in samples}.values()
+        candidates, metadata, encoded = [], None, None
+        for sample in unique:
+            if sample.metadata is not metadata:  # most share it
+                metadata, encoded = sample.metadata, Raw(_encode(sample.metadata))
+            candidates.append(self.judge(sample, encoded))
+        return Offer(candidates, None if samples and samples[0].kind == "text" else _drop(chunk, "no_sample"))
 
     def is_graded_low(self, chunk: Record) -> bool:
         return bool(chunk.metadata.get("model_grade", 5) < self._params.min_model_grade)
 
-    def judge(self, sample: Sample) -> Candidate:
+    def judge(self, sample: Sample, metadata: Raw | None = None) -> Candidate:
+        """`metadata` is the sample's own, if that is encoded already."""
         if sample.kind == "text":
-            return candidate_of(sample)
+            return candidate_of(sample, metadata)
         verdict, edit = self._verdicts.ruling("sample", transcript(sample.messages)) if self._verdicts else ("", "")
         if edit:
             edited = enumerate(read_transcript(edit))
             messages = [Message("assistant" if place % 2 else "user", turn) for place, turn in edited]
-            sample = replace(sample, messages=messages, metadata=sample.metadata | {"edited": True})
-        turns, is_pair = [message.content for message in sample.messages], sample.kind == "qa"
-        candidate, longest = candidate_of(sample), self._params.max_answer_chars if is_pair else None
+            sample, metadata = replace(sample, messages=messages, metadata=sample.metadata | {"edited": True}), None
+        turns, is_pair = list(map(_CONTENT_OF, sample.messages)), sample.kind == "qa"
+        candidate, longest = candidate_of(sample, metadata), self._params.max_answer_chars if is_pair else None
         candidate.fault = _WITHHELD.get(verdict) or form_fault(turns, self._marker, longest)
         # A variant is meant to ask what its original asks.
         if is_pair and not candidate.fault and "original" not in sample.metadata:
@@ -88,9 +103,14 @@ class Screen:
         return candidate
 
 
-def candidate_of(sample: Sample) -> Candidate:
+def _drop(chunk: Record, reason: str) -> Drop:
+    return Drop(chunk.id, chunk.source, reason, {key: chunk.metadata[key] for key in _GRADES if key in chunk.metadata})
+
+
+def candidate_of(sample: Sample, metadata: Raw | None = None) -> Candidate:
     about = sample.metadata
-    return Candidate(sample.id, sample.kind, about["method"], about["chunk"], about["source"], json.encode(sample))
+    line = _encode(replace(sample, metadata=metadata) if metadata else sample)
+    return Candidate(sample.id, sample.kind, about["method"], about["chunk"], about["source"], line)
 
 
 class Sieve:
@@ -123,7 +143,7 @@ class Sieve:
     def finish(self, sifted: list[Offer], paths: ShardPaths) -> Made[dict[str, int]]:
         """The shard's files and counts."""
         kept = [candidate for offer in sifted for candidate in offer.candidates]
-        drops = [offer.otherwise for offer in sifted if not offer.candidates]
+        drops = [offer.otherwise for offer in sifted if offer.otherwise and not offer.candidates]
         counts = Counter({"in": len(sifted), "kept": len(sifted) - len(drops), "dropped": len(drops)})
         counts["samples"] = len(kept)
         for group, names in (

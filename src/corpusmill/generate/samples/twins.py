@@ -1,78 +1,131 @@
 """What one `QuestionIndex` would say of the whole corpus, from a few numbers a question and cached jobs."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from array import array
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, compress, count, groupby
 
-import numpy as np
-from msgspec import msgpack
-from numpy.typing import NDArray
+from msgspec import Raw, Struct, msgpack
 
 from corpusmill.core import Executor
-from corpusmill.generate.samples.asked import INDEX_FIELDS, Asked
+from corpusmill.core.ids import ID_DIGITS
+from corpusmill.generate.samples.asked import NUMBER, Asked
 from corpusmill.generate.samples.questions import FEW, QuestionIndex
 
-Rows = NDArray[np.intp]
+_BUCKETS = 61  # a prime, since a group's hash is odd
 
-_INDEX = np.dtype(INDEX_FIELDS)
+
+class _Plan(Struct):
+    """All that the numbers can tell."""
+
+    exact: list[dict[str, str]]  # for each shard, the id of each exact repeat, with that of the first to ask so
+    batches: list[bytes]  # the id, group and words of each question that is to be compared word by word
+    shards: list[list[int]]  # where each of those stands
 
 
 def find_twins(executor: Executor, shards: Sequence[Asked], similarity: float) -> list[dict[str, str]]:
     """For each shard, the id of each sample whose question was asked before, with the id of the one that stays."""
-    index = np.frombuffer(b"".join(asked.index for asked in shards), _INDEX)
-    shard_of = np.repeat(np.arange(len(shards)), [len(asked.index) // _INDEX.itemsize for asked in shards])
-    rows, exact = np.arange(len(index)), _first_equal(index["wording"])
-
-    # A group is compared in one job, that of the shard in which it begins.
-    compared = _to_compare(index, exact == rows, np.frombuffer(b"".join(asked.parts for asked in shards), "<u8"))
-    homes = shard_of[compared[_first_equal(index["group"][compared])]]
-    batches = defaultdict[int, list[int]](list)
-    for row, home in zip(compared.tolist(), homes.tolist(), strict=True):
-        batches[home].append(row)
-
-    def entries(batch: list[int]) -> bytes:
-        places = zip(index[["id", "group", "start", "end"]][batch].tolist(), shard_of[batch].tolist(), strict=True)
-        return msgpack.encode(
-            [(name, group, shards[shard].words[start:end]) for (name, group, start, end), shard in places]
-        )
-
-    near = rows.copy()
-    jobs = [(entries(batch), similarity) for batch in batches.values()]
-    for batch, pairs in zip(batches.values(), executor.run(_near_twins, jobs), strict=True):
-        for later, earlier in pairs:
-            near[batch[later]] = batch[earlier]
-
-    kept = near[exact]
-    repeats = np.flatnonzero(kept != rows)
+    (plan,) = executor.run(_plan, [(shards,)])
+    near: dict[str, str] = {}
     twins: list[dict[str, str]] = [{} for _ in shards]
-    names, kept_names = index["id"][repeats].tolist(), index["id"][kept[repeats]].tolist()
-    for shard, name, kept_name in zip(shard_of[repeats].tolist(), names, kept_names, strict=True):
-        twins[shard][name.decode()] = kept_name.decode()
+    jobs = [(batch, similarity) for batch in plan.batches]
+    for shard_of, found in zip(plan.shards, executor.run(_near_twins, jobs), strict=True):
+        for place, name, twin in found:
+            near[name] = twins[shard_of[place]][name] = twin
+    for own, exact in zip(twins, plan.exact, strict=True):
+        own |= {name: near.get(first, first) for name, first in exact.items()}
     return twins
 
 
-def _first_equal(values: NDArray[np.uint64]) -> Rows:
-    """For each value, the place where it first stands."""
-    _, firsts, which = np.unique(values, return_index=True, return_inverse=True)
-    return firsts[which]
+class _Questions:
+    """All shards' columns end to end, so that a question is a row."""
+
+    def __init__(self, shards: Sequence[Asked]) -> None:
+        self._shards = shards
+        self._starts = [0, *accumulate(len(asked.ids) // ID_DIGITS for asked in shards)]
+        self.wordings = _column(asked.wordings for asked in shards)
+        self.groups = _column(asked.groups for asked in shards)
+        self._parts = _column(asked.parts for asked in shards)
+        self._part_starts = array(NUMBER, accumulate(_column(asked.part_counts for asked in shards), initial=0))
+
+    def shard(self, row: int) -> int:
+        return bisect_right(self._starts, row) - 1
+
+    def id(self, row: int) -> str:
+        shard = self.shard(row)
+        start = (row - self._starts[shard]) * ID_DIGITS
+        return self._shards[shard].ids[start : start + ID_DIGITS]
+
+    def parts(self, row: int) -> Sequence[int]:
+        return self._parts[self._part_starts[row] : self._part_starts[row + 1]]
+
+    def words(self, rows: Iterable[int]) -> Iterator[Raw]:
+        for shard, own in groupby(rows, self.shard):
+            words = msgpack.decode(self._shards[shard].words, type=list[Raw])
+            yield from (words[row - self._starts[shard]] for row in own)
 
 
-def _to_compare(index: NDArray[np.void], is_new: NDArray[np.bool_], parts: NDArray[np.uint64]) -> Rows:
+def _column(pieces: Iterable[bytes]) -> Sequence[int]:
+    return array(NUMBER, b"".join(pieces))
+
+
+def _plan(shards: Sequence[Asked]) -> _Plan:
+    questions = _Questions(shards)
+    exact: list[dict[str, str]] = [{} for _ in shards]
+    firsts: dict[int, int] = {}
+    repeats = set()
+    for row in _rows_with(_repeated(questions.wordings), questions.wordings):
+        if (first := firsts.setdefault(questions.wordings[row], row)) != row:
+            exact[questions.shard(row)][questions.id(row)] = questions.id(first)
+            repeats.add(row)
+
+    # A group is compared in one job, that of the shard in which it begins.
+    homes: dict[int, int] = {}
+    entries = defaultdict[int, list[tuple[str, int, Raw]]](list)
+    shards_of = defaultdict[int, list[int]](list)
+    compared = _to_compare(questions, repeats)
+    for row, words in zip(compared, questions.words(compared), strict=True):
+        group, shard = questions.groups[row], questions.shard(row)
+        home = homes.setdefault(group, shard)
+        entries[home].append((questions.id(row), group, words))
+        shards_of[home].append(shard)
+    return _Plan(exact, list(map(msgpack.encode, entries.values())), list(shards_of.values()))
+
+
+def _to_compare(questions: _Questions, repeats: set[int]) -> list[int]:
     """The questions that share a part with another; and of the rest, as many as decide how a group is searched."""
-    owners = np.repeat(np.arange(len(index)), index["parts"])
-    owners, firsts = owners[is_new[owners]], _first_equal(parts[is_new[owners]])
-    shares = np.zeros(len(index), np.bool_)
-    shares[owners[np.bincount(firsts)[firsts] > 1]] = True
-    loners = np.flatnonzero(is_new & ~shares & np.isin(index["group"], index["group"][shares]))
-    loners = loners[np.argsort(index["group"][loners], kind="stable")]
-    shares[loners[np.arange(len(loners)) - _first_equal(index["group"][loners]) <= FEW]] = True
-    return np.flatnonzero(shares)
+    groups = questions.groups
+    rows = [row for row in _rows_with(_repeated(filter(None, groups)), groups) if row not in repeats]
+    shared = _repeated(chain.from_iterable(map(questions.parts, rows)))
+    sharing = {row for row in rows if not shared.isdisjoint(questions.parts(row))}
+    room = {groups[row]: FEW + 1 for row in sharing}
+    compared = []
+    for row in rows:
+        if row in sharing:
+            compared.append(row)
+        elif room.get(groups[row]):
+            room[groups[row]] -= 1
+            compared.append(row)
+    return compared
 
 
-def _near_twins(entries: bytes, similarity: float) -> list[tuple[int, int]]:
-    """The place of each entry that has an earlier twin, and that twin's."""
-    index, places, pairs = QuestionIndex(similarity), {}, []
-    for place, (name, group, words) in enumerate(msgpack.decode(entries)):
-        places[name.decode()] = place
-        if twin := index.near_twin(name.decode(), group, msgpack.decode(words)):
-            pairs.append((place, places[twin]))
-    return pairs
+def _repeated(values: Iterable[int]) -> set[int]:
+    """They are counted a bucket at a time, since one set of them all would take ten times their memory."""
+    buckets = [array(NUMBER) for _ in range(_BUCKETS)]
+    for value in values:
+        buckets[value % _BUCKETS].append(value)
+    return {value for bucket in buckets for value, times in Counter(bucket).items() if times > 1}
+
+
+def _rows_with(wanted: set[int], column: Sequence[int]) -> Iterator[int]:
+    return compress(count(), map(wanted.__contains__, column))
+
+
+def _near_twins(entries: bytes, similarity: float) -> list[tuple[int, str, str]]:
+    """The place and id of each entry that has an earlier twin, and that twin's id."""
+    index = QuestionIndex(similarity)
+    numbered = enumerate(msgpack.decode(entries))
+    return [
+        (place, name, twin) for place, (name, group, words) in numbered if (twin := index.near_twin(name, group, words))
+    ]
