@@ -2,11 +2,12 @@ import random
 
 import numpy as np
 import pytest
+import xxhash
 from datasketch import MinHash
 from support.documents import sentence
 
 from corpusmill.dedup.hashing import _kept_points, jaccard, minhash, ngrams
-from corpusmill.dedup.sketch import _spelling
+from corpusmill.dedup.spelling import Spellings
 
 
 def test_a_texts_ngrams_do_not_depend_on_its_neighbours():
@@ -45,7 +46,10 @@ def test_the_table_of_lower_case_agrees_with_python():
 
 def test_a_spelling_is_the_words_with_one_space_between():
     rng = random.Random(0)
-    spaces = [char for char in map(chr, range(0x10000)) if char.isspace()]
-    for _ in range(3000):
-        text = "".join(rng.choices(["a", "中", "。", "à", " ", "\n", *rng.sample(spaces, 2)], k=rng.randrange(12)))
-        assert _spelling(text) == " ".join(text.split()).encode()
+    spaces = [char for char in map(chr, range(0x110000)) if char.isspace()]
+    letters = ["a", "中", "。", "😀", "\0", "7", "0", "９", " ", "\n"]
+    texts = ["".join(rng.choices([*letters, *rng.sample(spaces, 2)], k=rng.randrange(12))) for _ in range(3000)]
+    spelt = [" ".join(text.split()).encode("utf-16-le") for text in texts]
+    digits = ["".join(char for char in text if char in "07").encode() for text in texts]
+    assert Spellings(texts).hashes() == list(map(xxhash.xxh3_64_intdigest, spelt))
+    assert Spellings(texts).digit_hashes() == list(map(xxhash.xxh32_intdigest, digits))

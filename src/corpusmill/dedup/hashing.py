@@ -35,12 +35,18 @@ def mix(values: Hashes) -> Hashes:
 
 def rolling(symbols: Hashes, width: int) -> Hashes:
     """A number for each run of `width` symbols. It tells runs apart, but only looks random after `mix`."""
-    count = max(len(symbols) - width + 1, 0)
-    hashes = symbols[:count].copy()
-    for offset in range(1, width):
-        hashes *= _PRIME
-        hashes += symbols[offset : offset + count]
+    hashes, covered = symbols, 1
+    for digit in f"{width:b}"[1:]:  # two runs in a row make one of twice the width
+        hashes, covered = _extended(hashes, hashes[covered:], covered), 2 * covered
+        if digit == "1":
+            hashes, covered = _extended(hashes, symbols[covered:], 1), covered + 1
     return hashes
+
+
+def _extended(heads: Hashes, tails: Hashes, tail_width: int) -> Hashes:
+    joined = heads[: len(tails)] * np.uint64(pow(int(_PRIME), tail_width, 2**64))
+    joined += tails
+    return joined
 
 
 @cache
@@ -74,34 +80,34 @@ def _kept_points(text: str) -> NDArray[np.uint32]:
 
 def _runs(texts: Sequence[str], width: int) -> tuple[Hashes, Indexes]:
     # A text's last n-grams run into the padding, so that none spans two texts.
-    points = _kept_points(("\0" * width).join([*(text.replace("\0", "") for text in texts), ""]))
-    opens = points != 0
-    ends = (~opens).nonzero()[0][::width]
-    lengths = np.diff(ends, prepend=-width) - width
-    opens[ends] = lengths == 0  # a text without letters keeps one
-    counts = np.maximum(lengths, 1)
-    runs = rolling(points.astype(np.uint64), width)
-    return runs[opens[: len(runs)]], counts.cumsum() - counts
+    padding = "\0" * width
+    points = _kept_points(padding.join([text.replace("\0", "") for text in texts]) + padding * 2)
+    ends = (points == 0).nonzero()[0][:-width:width]
+    starts = np.concatenate([[0], ends[:-1] + width])
+    runs = rolling(points.astype(np.uint64), width)[:-1]
+    # Those that open in the padding repeat the text's first, which is quicker than taking them out.
+    runs[ends[:, None] + np.arange(width)] = np.where(ends > starts, runs[starts], 0)[:, None]
+    return runs, starts
 
 
 def ngrams(texts: Sequence[str], width: int = WIDTH) -> tuple[Hashes, Indexes]:
-    """The n-grams of all texts' letters and digits, and where each text's begin. Every text has at least one."""
+    """The n-grams of all texts' letters and digits, and where each text's begin. Every text has one, and repeats it."""
     runs, starts = _runs(texts, width)
     return mix(runs), starts
 
 
 @cache
-def _steps() -> NDArray[np.uint32]:
+def _steps(permutations: range) -> list[NDArray[np.uint32]]:
     """A permutation multiplies by an odd factor. These lead from each to the next, so that one array serves all."""
-    factors = (mix(np.arange(1, PERMUTATIONS + 1, dtype=np.uint64)).astype(np.uint32) | np.uint32(1)).tolist()
-    return np.array([factor * pow(last, -1, 2**32) % 2**32 for last, factor in pairwise([1, *factors])], np.uint32)
+    factors = (mix(np.array(permutations, np.uint64) + np.uint64(1)).astype(np.uint32) | np.uint32(1)).tolist()
+    return [np.array(factor * pow(last, -1, 2**32) % 2**32, np.uint32) for last, factor in pairwise([1, *factors])]
 
 
-def minhash(hashes: Hashes, starts: Indexes) -> Signatures:
-    """One row of `PERMUTATIONS` minima for each text."""
+def minhash(hashes: Hashes, starts: Indexes, permutations: range = range(PERMUTATIONS)) -> Signatures:
+    """For each text, a row with its minimum under each of the permutations."""
     permuted = hashes.astype(np.uint32)
-    signatures = np.empty((PERMUTATIONS, len(starts)), np.uint32)
-    for row, step in zip(signatures, _steps(), strict=True):
+    signatures = np.empty((len(permutations), len(starts)), np.uint32)
+    for row, step in zip(signatures, _steps(permutations), strict=True):
         permuted *= step
         np.minimum.reduceat(permuted, starts, out=row)
     return signatures.T
@@ -116,10 +122,12 @@ def rows_per_band(similarity: float) -> int:
 def band_keys(signatures: Signatures, rows: int) -> Hashes:
     """For each text, a hash of each band of `rows` values. Texts that share a key are candidates."""
     count = signatures.shape[1] // rows
-    bands = signatures[:, : count * rows].reshape(len(signatures), count, rows).astype(np.uint64)
+    bands = signatures[:, : count * rows].reshape(len(signatures), count, rows)
     keys = np.tile(np.arange(count, dtype=np.uint64) + np.uint64(rows << 8), (len(signatures), 1))
     for row in range(rows):
-        keys = mix(keys * _PRIME + bands[:, :, row])
+        keys *= _PRIME
+        keys += bands[:, :, row]
+        keys = mix(keys)
     return keys
 
 
@@ -128,14 +136,15 @@ def jaccard(first: Sequence[str], second: Sequence[str]) -> float:
     # Long texts share most short n-grams by chance: there are only 100,000 runs of five digits.
     width = WIDTH if sum(map(len, first)) < 20_000 else 2 * WIDTH
     runs, starts = _runs([*first, *second], width)
-    ours, theirs = runs[: starts[len(first)]], runs[starts[len(first)] :]
-    either = len(distinct(runs))
-    return (len(distinct(ours)) + len(distinct(theirs)) - either) / either
+    ours, theirs = map(distinct, np.split(runs, [starts[len(first)]]))
+    merged = np.sort(np.concatenate([ours, theirs]), kind="stable")  # which finds that each half is in order
+    both = int(np.count_nonzero(merged[1:] == merged[:-1]))
+    return both / (len(merged) - both)
 
 
 def distinct(hashes: Hashes) -> Hashes:
     ordered = np.sort(hashes)
-    return ordered[opens_run(ordered)]
+    return ordered.compress(opens_run(ordered))
 
 
 def opens_run(values: Table) -> NDArray[np.bool_]:

@@ -33,8 +33,10 @@ def removable(blocks: list[Block], repeats: dict[int, bool], is_regulation: bool
     if repeated_share > max(_EXCERPT_SHARE, params.max_share):
         return set()
     loose = {index for index, exact in repeats.items() if (exact or not is_regulation) and _stands_alone(blocks, index)}
-    if is_regulation:
+    if is_regulation and loose:
         loose -= _inside_articles(blocks)
+    if not loose:
+        return set()
 
     runs = [list(run) for repeated, run in groupby(content, repeats.__contains__) if repeated]
     edges = [run for run in runs if run[0] == content[0] or run[-1] == content[-1]]
@@ -65,12 +67,12 @@ def _stands_alone(blocks: list[Block], index: int) -> bool:
     return not (
         blocks[index].text.endswith((":", "："))
         or _WARNING.match(blocks[index].text)
-        or (before is not None and _is_introduced_by(before, blocks[index], is_last=after is None))
         or (after is not None and after.kind in (*_EXPLAINED, "item"))
         or (
             before is not None
             and (before.kind in (*_EXPLAINED, "item", "turn") or before.text.endswith((":", "：", "?", "？")))
         )
+        or (before is not None and _is_introduced_by(before, blocks[index], is_last=after is None))
     )
 
 
@@ -78,9 +80,11 @@ def _is_introduced_by(before: Block, paragraph: Block, is_last: bool) -> bool:
     """By a label such as 注意, which would be left over, or by a heading whose subject the paragraph explains."""
     if before.kind != "heading":
         return len(before.text) <= _LABEL_CHARS and before.text[-1:].isalnum()
+    if is_last:
+        return False
     words = split_words(before.text.lower())
     subjects = {word for word in words if len(word) >= (_SUBJECT_LETTERS if word.isascii() else 2)}
-    return not is_last and not subjects.isdisjoint(split_words(paragraph.text.lower()))
+    return not subjects.isdisjoint(split_words(paragraph.text.lower()))
 
 
 def _is_leant_on(blocks: list[Block], index: int) -> bool:

@@ -1,34 +1,36 @@
 """What the join needs to know of one shard, as arrays."""
 
-import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import xxhash
-from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from corpusmill.core import CorpusmillError, Record, read_rows
 from corpusmill.core.sources import Sources
 from corpusmill.core.versions import edition_date, stated_version
-from corpusmill.dedup.hashing import Indexes, Signatures, Table, band_keys, minhash, ngrams, rows_per_band
+from corpusmill.dedup.hashing import PERMUTATIONS, Indexes, Signatures, Table, band_keys, minhash, ngrams, rows_per_band
 from corpusmill.dedup.messages import Sketch
 from corpusmill.dedup.params import DedupParams, ParagraphParams
 from corpusmill.dedup.rewrite import shard_lines
 from corpusmill.dedup.simhash import BYTES, simhash, simhash_keys
+from corpusmill.dedup.spelling import Spellings
 from corpusmill.dedup.tables import DOCUMENT, PARAGRAPH, PARAGRAPH_BANDS
 
 _PARAGRAPH_ROWS = 6
 _SHORT_WIDTH, _SHORT_ROWS = 3, 4  # three edits in thirty characters leave half of the trigrams
-_NO_DIGITS = bytes(byte for byte in range(256) if byte not in b"0123456789")
-_SPACES = bytes.maketrans(b"\t\n\v\f\r\x1c\x1d\x1e\x1f", b" " * 9)
-_ODD_SPACES = BytesAhoCorasick(
-    [b"  ", *(char.encode() for char in map(chr, range(0x80, 0x3001)) if char.isspace())],
-    matchkind=MatchKind.LeftmostFirst,
-)
-_GAP = re.compile(b"   *")  # spelt out, so that the search skips to two spaces
-_RUN_CHARS = 80_000  # the hashes of so many stay in the processor's cache
+_PARAGRAPH_VALUES = PARAGRAPH_BANDS * _PARAGRAPH_ROWS
+_RUN_CHARS = 120_000  # the hashes of so many stay in the processor's cache
+
+
+class _Parts(NamedTuple):
+    """A document's blocks."""
+
+    numbers: list[int]  # of those that could count as repeats
+    paragraphs: list[str]  # their texts
+    others: list[str]
 
 
 def block_texts(record: Record) -> list[str]:
@@ -42,20 +44,23 @@ def sketch_shard(shard: Path, params: DedupParams, sources: Sources) -> Sketch:
         raise CorpusmillError(f"{shard} is damaged (not one record a line): run `dvc checkout --force`")
     if not records:
         return Sketch(0, {})
-    texts = list(map(block_texts, records))
-    blocks = [_paragraph_blocks(record, params.paragraphs) for record in records]
-    runs = [_signatures(texts[run], blocks[run], params) for run in _runs(records)]
-    by_document, by_paragraph, fingerprints = map(np.concatenate, zip(*runs, strict=True))
+    parts = [_parts(record, params.paragraphs) for record in records]
+    runs = [(*_signatures(parts[run], params), *_spellings(records[run], parts[run])) for run in _runs(records)]
+    by_document, by_paragraph, fingerprints, contents, spelt, digits = map(np.concatenate, zip(*runs, strict=True))
     keys, key_counts = _document_keys(records, by_document, fingerprints, params)
-    paragraphs, paragraph_keys = _paragraphs(texts, blocks, by_paragraph)
-    names = [f"{record.id}\0{record.source}".encode() for record in records]
+    paragraphs = np.empty(len(spelt), PARAGRAPH)
+    paragraphs["content"], paragraphs["block"] = spelt, list(chain.from_iterable(own.numbers for own in parts))
+    # Paragraphs whose numbers differ are never repeats. With the digits in their keys they do not even meet.
+    paragraph_keys = band_keys(by_paragraph, _PARAGRAPH_ROWS).astype(np.uint32) ^ digits[:, None]
+    sources_of = [record.source for record in records]
+    names = [f"{record.id}\0{source}".encode() for record, source in zip(records, sources_of, strict=True)]
 
-    documents = _documents(records, texts, sources)
+    documents = _documents(records, sources_of, sources, params.short.max_chars)
     sizes = np.array(list(map(len, lines)))
-    documents["line"] = list(map(xxhash.xxh3_64_intdigest, lines))
+    documents["content"], documents["line"] = contents, list(map(xxhash.xxh3_64_intdigest, lines))
     documents["start"], documents["size"] = sizes.cumsum() - sizes, sizes
     documents["names"], documents["keys"] = list(map(len, names)), key_counts
-    documents["paragraphs"] = list(map(len, blocks))
+    documents["paragraphs"] = [len(own.numbers) for own in parts]
     tables = {"documents": documents, "keys": keys, "fingerprints": fingerprints}
     tables |= {"paragraphs": paragraphs, "paragraph_keys": paragraph_keys}
     return Sketch(len(records), {name: table.tobytes() for name, table in tables.items()} | {"names": b"".join(names)})
@@ -70,33 +75,50 @@ def _runs(records: list[Record]) -> Iterator[slice]:
             start, chars = end, 0
 
 
-def _paragraph_blocks(record: Record, params: ParagraphParams) -> list[int]:
-    """The blocks that could count as repeats."""
-    spans, min_chars = record.spans if params.enabled else [], params.min_chars
-    return [
-        block for block, span in enumerate(spans) if span.kind == "paragraph" and span.end - span.start >= min_chars
-    ]
+def _parts(record: Record, params: ParagraphParams) -> _Parts:
+    if not (record.spans and params.enabled):
+        return _Parts([], [], block_texts(record))
+    text, min_chars = record.text, params.min_chars
+    numbers, paragraphs, others = [], [], []
+    for number, span in enumerate(record.spans):
+        if span.kind == "paragraph" and span.end - span.start >= min_chars:
+            numbers.append(number)
+            paragraphs.append(text[span.start : span.end])
+        else:
+            others.append(text[span.start : span.end])
+    return _Parts(numbers, paragraphs, others)
 
 
-def _signatures(
-    texts: list[list[str]], blocks: list[list[int]], params: DedupParams
-) -> tuple[Signatures, Signatures, Table]:
-    """The MinHash of each document and of each of its `blocks`, and each document's SimHash if that is the method."""
+def _signatures(parts: list[_Parts], params: DedupParams) -> tuple[Signatures, Signatures, Table]:
+    """The MinHash of each document and of each paragraph, and each document's SimHash if that is the method."""
     ordered: list[str] = []
     firsts: list[int] = []
     paragraphs: list[int] = []
-    for own, chosen in zip(texts, blocks, strict=True):  # the other blocks go first, where they make one stretch
+    for own in parts:  # the other blocks go first, where they make one stretch
         firsts.append(len(ordered))
-        ordered += map(own.__getitem__, set(range(len(own))).difference(chosen))
-        paragraphs += range(len(ordered), len(ordered) + len(chosen))
-        ordered += map(own.__getitem__, chosen)
+        ordered += own.others
+        paragraphs += range(len(ordered), len(ordered) + len(own.paragraphs))
+        ordered += own.paragraphs
     hashes, starts = ngrams(ordered)
     stretches = np.array(sorted({*firsts, *paragraphs}))
-    minima = minhash(hashes, starts[stretches])
+    minima = minhash(hashes, starts[stretches], range(_PARAGRAPH_VALUES))
+    by_document = np.minimum.reduceat(minima, stretches.searchsorted(firsts))
+    if params.method == "minhash":
+        by_document = np.hstack([by_document, minhash(hashes, starts[firsts], range(_PARAGRAPH_VALUES, PERMUTATIONS))])
     return (
-        np.minimum.reduceat(minima, stretches.searchsorted(firsts)),
+        by_document,
         minima[stretches.searchsorted(paragraphs)],
         simhash(hashes, starts[firsts]) if params.method == "simhash" else np.empty((0, BYTES), np.uint8),
+    )
+
+
+def _spellings(records: list[Record], parts: list[_Parts]) -> tuple[Table, Table, Table]:
+    """The hashes of the documents, of the paragraphs, and of the paragraphs' digits."""
+    paragraphs = Spellings([text for own in parts for text in own.paragraphs])
+    return (
+        np.array(Spellings([record.text for record in records]).hashes(), np.uint64),
+        np.array(paragraphs.hashes(), np.uint64),
+        np.array(paragraphs.digit_hashes(), np.uint32),
     )
 
 
@@ -118,41 +140,16 @@ def _document_keys(
     return keys, np.bincount(owners, minlength=len(records))
 
 
-def _paragraphs(texts: list[list[str]], blocks: list[list[int]], signatures: Signatures) -> tuple[Table, Table]:
-    """Their rows and their keys."""
-    spellings = [_spelling(own[block]) for own, chosen in zip(texts, blocks, strict=True) for block in chosen]
-    paragraphs = np.empty(len(spellings), PARAGRAPH)
-    paragraphs["content"] = list(map(xxhash.xxh3_64_intdigest, spellings))
-    paragraphs["block"] = list(chain.from_iterable(blocks))
-    keys = band_keys(signatures[:, : PARAGRAPH_BANDS * _PARAGRAPH_ROWS], _PARAGRAPH_ROWS)
-    # Paragraphs whose numbers differ are never repeats. With the digits in their keys they do not even meet.
-    digits = np.array(list(map(_digits_hash, spellings)), np.uint32)
-    return paragraphs, keys.astype(np.uint32) ^ digits[:, None]
-
-
-def _documents(records: list[Record], texts: list[list[str]], sources: Sources) -> Table:
-    trust = {source: sources.describe(source).trust for source in {record.source for record in records}}
+def _documents(records: list[Record], names: list[str], sources: Sources, short_chars: int) -> Table:
+    """`names` are their sources."""
+    trust = {name: sources.describe(name).trust for name in set(names)}
     documents = np.zeros(len(records), DOCUMENT)
-    documents["content"] = [xxhash.xxh3_64_intdigest(_spelling(record.text)) for record in records]
-    documents["digits"] = [_digits_hash("".join(own).encode("ascii", "ignore")) for own in texts]
-    documents["distrust"] = [-trust[record.source] for record in records]
+    short = ["".join(block_texts(record)) if len(record.text) <= short_chars else "" for record in records]
+    documents["digits"] = Spellings(short).digit_hashes()  # only short documents are told apart by them
+    documents["distrust"] = [-trust[name] for name in names]
     documents["age"] = [-edition_date(record) for record in records]
     documents["version_age"] = [-stated_version(record) for record in records]
     documents["brevity"] = [-len(record.text) for record in records]
-    documents["name_length"] = [len(record.source) for record in records]  # "policy (copy).md" loses to "policy.md"
+    documents["name_length"] = list(map(len, names))  # "policy (copy).md" loses to "policy.md"
     documents["tie"] = [int(record.id[:15], 16) for record in records]
     return documents
-
-
-def _spelling(text: str) -> bytes:
-    """The same for texts that differ only in their white space."""
-    spelling = text.encode().translate(_SPACES)  # far quicker than an object for each word
-    if not (odd := _ODD_SPACES.find_matches_as_indexes(spelling)):
-        return spelling.strip()
-    if max(odd)[0]:  # a space beyond ASCII
-        return " ".join(text.split()).encode()
-    return _GAP.sub(b" ", spelling).strip()
-
-
-def _digits_hash(text: bytes) -> int:
-    return xxhash.xxh32_intdigest(text.translate(None, _NO_DIGITS))

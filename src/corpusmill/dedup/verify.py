@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import filterfalse
 from typing import Any
 
 from rapidfuzz.distance import Levenshtein
@@ -88,21 +89,26 @@ def _differ_in_subject(first: Record, second: Record, first_only: str, second_on
 
     `first_only` and `second_only` are the blocks that the other lacks.
     """
-    titles = [_words(str(record.metadata.get("title", ""))) for record in (first, second)]
-    bodies = [_mentions(first_only) - titles[0], _mentions(second_only) - titles[1]]
+    titles = [str(record.metadata.get("title", "")).lower() for record in (first, second)]
+    sentences = [split_sentences(first_only), split_sentences(second_only)]
+    if titles[0] == titles[1] and min(map(len, sentences)) < _SUBJECT_MENTIONS:
+        return False  # without segmenting, which may take a dictionary to be loaded
+    headed = [Counter(_words(title)) for title in titles]
+    bodies = [_mentions(sentences[0]) - headed[0], _mentions(sentences[1]) - headed[1]]
     named, recurring = [], []
     for own, other, other_record in ((0, 1, second), (1, 0, first)):
-        named.append(any(bodies[own][word] > bodies[other][word] for word in titles[own] if word not in titles[other]))
+        named.append(any(bodies[own][word] > bodies[other][word] for word in headed[own] if word not in headed[other]))
         frequent = [word for word, count in bodies[own].items() if count >= _SUBJECT_MENTIONS and len(word) > 1]
-        other_text = other_record.text.lower()
-        recurring.append(any(word not in other_text for word in frequent if word not in bodies[other]))
+        unshared = [word for word in frequent if word not in bodies[other]]
+        other_text = other_record.text.lower() if unshared else ""
+        recurring.append(any(word not in other_text for word in unshared))
     return any(named) or all(recurring)
 
 
-def _mentions(text: str) -> Counter[str]:
+def _mentions(sentences: list[str]) -> Counter[str]:
     """How many sentences hold each word. A word that one sentence repeats is no page's subject."""
-    return Counter(word for sentence in split_sentences(text) for word in _words(sentence))
+    return Counter([word for sentence in sentences for word in dict.fromkeys(_words(sentence.lower()))])
 
 
-def _words(text: str) -> Counter[str]:
-    return Counter(word for word in split_words(text.lower()) if not _VERSION_WORD.fullmatch(word))
+def _words(lowered: str) -> list[str]:
+    return list(filterfalse(_VERSION_WORD.fullmatch, split_words(lowered)))
