@@ -11,16 +11,19 @@ import rjieba
 from corpusmill.core.text import has_han
 from corpusmill.profile.candidates import find_candidates
 from corpusmill.profile.counts import Counts, by_count, counted, pack
+from corpusmill.profile.idf import listed_idf
 from corpusmill.profile.neighbours import SAMPLE_SIZE, Neighbours
 from corpusmill.profile.prose import Prose
 from corpusmill.profile.spans import Text
 from corpusmill.segment import cutting
 from corpusmill.segment.cutting import plain_segments
+from corpusmill.segment.dictionary import jieba_file
 
 
 def as_counted(counts):
     names = Text.from_lines(counts)
-    return counted(names, *names.line_spans(), np.array([*counts.values()], int))
+    spans = names.line_spans()
+    return counted(names, *spans, names.keys(*spans), np.array([*counts.values()], int))
 
 
 def by_character(text):
@@ -35,7 +38,7 @@ def test_memory_is_bounded_and_common_words_keep_their_counts():
     whole = Counts(capacity=20)
     for shard in range(50):
         whole.add(as_counted({"common": 9} | {f"rare{shard}-{index}": 1 for index in range(30)}))
-        assert len(whole.slots()) <= 40
+        assert len(whole.rows()) <= 40
     assert whole.most_common(1) == [("common", 450)]
 
 
@@ -70,7 +73,9 @@ def test_each_shard_has_a_share_of_the_neighbours_in_proportion_to_its_count():
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_candidates_agree_with_a_plain_count(seed):
+@pytest.mark.parametrize("pair_bits", [63, 0])
+def test_candidates_agree_with_a_plain_count(seed, pair_bits, monkeypatch):
+    monkeypatch.setattr("corpusmill.profile.candidates._PAIR_BITS", pair_bits)
     tokens = ["\n", *random.Random(seed).choices(["苗", "床", "土", "的", "，", "x"], k=300), "\n"]
     sides = {}
     for length in (2, 3, 4):
@@ -95,6 +100,15 @@ def test_spellings_agree_with_the_tokens_as_strings(seed, monkeypatch):
     tokens = list(chain(*chinese, *(re.findall(r"\w+", one) for one in sentences if not has_han(one))))
     prose = Prose(sentences, cutting.segment)
     assert prose.first_uses.take(prose.spellings).tolist() == list(map(tokens.index, tokens))
+
+
+def test_the_sieve_loses_no_word_of_the_idf_table():
+    rows = [line.split() for line in jieba_file("analyse/idf.txt").read_text("utf-8").splitlines()]
+    chosen = dict([rows[0], *rows[1::50], rows[-1]])
+    keys, values = listed_idf("".join(f"{word}\nx{word}\n" for word in chosen).encode())
+    found, words = dict(zip(keys.tolist(), values.tolist(), strict=True)), Text.from_lines(chosen)
+    assert [found[key] for key in words.keys(*words.line_spans()).tolist()] == list(map(float, chosen.values()))
+    assert len(found) < 2 * len(chosen)
 
 
 def test_a_span_has_one_key_among_few_spans_or_many():

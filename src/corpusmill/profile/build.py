@@ -1,7 +1,7 @@
 """The profile stage: add up the shards' counts, and write them out for people and for the drift check."""
 
 import re
-from collections import Counter, deque
+from collections import Counter
 from pathlib import Path
 
 import msgspec
@@ -12,7 +12,7 @@ from corpusmill.core.fingerprint import code_digest
 from corpusmill.core.ids import digest_bytes, digest_file
 from corpusmill.core.metrics import write_metrics
 from corpusmill.core.sources import top_folder
-from corpusmill.profile.lexicon import idf_table
+from corpusmill.profile.lexicon import segmenter
 from corpusmill.profile.params import ProfileParams
 from corpusmill.profile.tally import tally_shard
 
@@ -36,14 +36,14 @@ def build_profile(stage: Stage[ProfileParams], source: str, duplicates: str, lis
     # The join is cached like a job, but runs here, where the tallies can be read one at a time.
     inputs = list(map(digest_file, list_shards(source))), dropped, own_words, stop_words, stage.params
     entry = stage.executor.cache.entry(digest_bytes(msgspec.msgpack.encode((code_digest(__name__), inputs))))
-    [idf] = stage.executor.run(idf_table, [()])
     if (stored := load_entry(entry)) is None:
         from corpusmill.profile.corpus import describe_corpus
 
-        described = describe_corpus(tallies, dropped, idf, own_words, set(stop_words), stage.params)
+        segmenter(own_words)  # the join needs it, and the workers then start with it
+        described = describe_corpus(tallies, dropped, own_words, set(stop_words), stage.params)
         stored = msgspec.msgpack.encode(described)
         write_by_rename(entry, pack(stored))
-    deque(tallies, 0)  # the cache keeps only what a run has asked for
+    next(tallies, None)  # the cache keeps only what a run has asked for, and to start reading is to ask for all
     profile, dictionary, stage.metrics = msgspec.msgpack.decode(stored)
 
     folder = fresh_folder(target)

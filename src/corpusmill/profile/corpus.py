@@ -11,7 +11,6 @@ from corpusmill.core.metrics import share
 from corpusmill.core.project import cache_root
 from corpusmill.profile.counts import Counts, by_count
 from corpusmill.profile.keywords import Keywords
-from corpusmill.profile.lexicon import IdfTable
 from corpusmill.profile.neighbours import Neighbours
 from corpusmill.profile.new_words import find_new_words, user_dictionary
 from corpusmill.profile.params import ProfileParams
@@ -57,7 +56,6 @@ class _Corpus:
 def describe_corpus(
     shards: Iterable[ShardTally],
     duplicates: Mapping[str, int],
-    idf: IdfTable,
     own_words: tuple[str, ...],
     stop_words: Container[str],
     params: ProfileParams,
@@ -72,7 +70,7 @@ def describe_corpus(
     for folder, count in duplicates.items():
         dropped[corpus.group(folder)] += count
     folders = {name: corpus.folders[name] for name in sorted({*corpus.folders, *dropped})}
-    keywords = Keywords(whole.words, idf, own_words, stop_words)
+    keywords = Keywords(whole.words, own_words, stop_words)
     profile = {
         "corpus": _describe(whole, dropped.total(), keywords, params),
         "sources": {name: _describe(tally, dropped[name], keywords, params) for name, tally in folders.items()},

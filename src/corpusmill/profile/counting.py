@@ -13,7 +13,7 @@ from corpusmill.filter.prose import PROSE_KINDS, only_words
 from corpusmill.profile.candidates import find_candidates
 from corpusmill.profile.counts import counted
 from corpusmill.profile.prose import ALNUM, ALPHA, SYMBOL, VISIBLE, Prose, cut_words
-from corpusmill.profile.spans import Array, Text
+from corpusmill.profile.spans import LINE_END, Array, Text
 from corpusmill.profile.table import group
 from corpusmill.profile.tally import DOCUMENT_CHARS, SENTENCE_WORDS, Counted, ShardTally, Tally, bin_names
 
@@ -57,7 +57,7 @@ def _tally(records: list[Record], prose: Prose, first: int, end: int, lengths: A
     codes = np.flatnonzero(uses > 0)
     uses, traits = uses.take(codes), prose.traits_by_code.take(codes)
     letters = traits & ALPHA > 0
-    alphabet = Text.from_lines(map(chr, codes[letters].tolist()))
+    alphabet = Text(np.column_stack([codes[letters], np.full(letters.sum(), LINE_END)]).astype("<u4").ravel())
     words = _word_uses(prose, first, end)
     sizes, lengths = [len(record.text) for record in records], lengths[lengths > 0]
     totals = {
@@ -76,7 +76,8 @@ def _tally(records: list[Record], prose: Prose, first: int, end: int, lengths: A
         "document_chars": _histogram(np.array(sizes), DOCUMENT_CHARS),
         "sentence_words": _histogram(lengths, SENTENCE_WORDS),
     }
-    return Tally(figures, counted(alphabet, *alphabet.line_spans(), uses[letters]), _words(prose, words))
+    spans = alphabet.line_spans()
+    return Tally(figures, counted(alphabet, *spans, alphabet.keys(*spans), uses[letters]), _words(prose, words))
 
 
 def _word_uses(prose: Prose, first: int, end: int) -> Array:
@@ -91,8 +92,9 @@ def _words(prose: Prose, uses: Array) -> Counted:
     used = np.flatnonzero(uses > 0)
     lower = Text(prose.lines(*prose.spans(prose.first_uses.take(used))).lower())
     starts, ends = lower.line_spans()
-    words, firsts = group(lower.keys(starts, ends))
-    return counted(lower, starts.take(firsts), ends.take(firsts), np.bincount(words, uses.take(used)).astype(np.int64))
+    words, firsts = group(keys := lower.keys(starts, ends))
+    counts = np.bincount(words, uses.take(used)).astype(np.int64)
+    return counted(lower, starts.take(firsts), ends.take(firsts), keys.take(firsts), counts)
 
 
 def _histogram(values: Array, starts: tuple[int, ...]) -> dict[str, int]:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from corpusmill.profile.spans import LINE_END, Array, Text, ranges
+from corpusmill.profile.lines import gather, line_spans
+from corpusmill.profile.spans import Array, Text
 from corpusmill.profile.table import Table
 from corpusmill.profile.tally import Counted, Packed
 
@@ -17,101 +18,117 @@ def unpack(packed: Packed) -> Array:
     return np.frombuffer(packed[1], packed[0])
 
 
-def counted(text: Text, starts: Array, ends: Array, counts: Array) -> Counted:
+def counted(text: Text, starts: Array, ends: Array, keys: Array, counts: Array) -> Counted:
     """The spans must all read differently."""
-    return Counted(text.lines(starts, ends).encode(), pack(text.keys(starts, ends)), pack(counts))
+    return Counted(text.lines(starts, ends).encode(), pack(keys), pack(counts))
 
 
 class Counts:
     """Past twice `capacity` names, the rarest are forgotten, down to `capacity`.
 
     Names stay in UTF-8, which sorts as the text does. Each gets a serial number, and a new one if it comes back.
+    Their rows are in the order in which they came, after row 0, which is that of every name that is not counted.
     """
 
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity
-        self._size = self._admitted = 0
+        self._admitted = 0
         self._names = bytearray()  # one to a line
-        self.table = Table(0)
-        # By slot. A name is known by where its line starts and how long it is.
-        self.counts, self._serials, self._starts, self._lengths = np.zeros((4, self.table.size), np.int64)
+        self.size = 1  # in rows
+        self.keys = np.zeros(1, np.uint64)
+        self.counts, self._serials, self._line_ends = np.zeros((3, 1), np.int64)
+        self._make_room(0)
 
     def add(self, other: Counted) -> Array:
         """Returns the serial number of each name."""
         keys = unpack(other.keys).astype(np.uint64, copy=False)
-        if 2 * (self._size + len(keys)) > self.table.size:
-            self._keep(self.slots(), len(keys))
-        slots = self.table.place(keys)
-        before = self.counts.take(slots)
-        self.counts[slots] = before + unpack(other.counts)
-        if len(new := np.flatnonzero(before == 0)):
-            starts, lengths = _line_spans(other.names)
-            self._admit(slots.take(new), _gather(other.names, starts.take(new), lengths.take(new)))
-            self._serials[slots.take(new)] = np.arange(len(new)) + self._admitted
-            self._admitted += len(new)
-        serials = self._serials.take(slots)
-        if self._size > 2 * self._capacity:
-            self._keep(self._largest(self._capacity), self._capacity + len(keys))
+        if self.size + len(keys) > len(self.keys):
+            self._make_room(len(keys))
+        slots = self._table.place(keys)
+        rows = self._rows_by_slot.take(slots).astype(np.intp)
+        if len(new := np.flatnonzero(rows == 0)):
+            starts, lengths = line_spans(other.names)
+            rows[new] = self._rows_by_slot[slots.take(new)] = np.arange(self.size, self.size + len(new))
+            self._admit(keys.take(new), other.names, starts.take(new), lengths.take(new))
+        np.add.at(self.counts, rows, unpack(other.counts).astype(np.int64))
+        serials = self._serials.take(rows)
+        if self.size - 1 > 2 * self._capacity:
+            self._keep(np.sort(self._largest(self._capacity)))
+            self._make_room(self._capacity + len(keys))
         return serials
 
-    def slots(self, least: int = 1) -> Array:
+    def rows(self, least: int = 1) -> Array:
         """Those of the names that were counted at least so often."""
-        return np.flatnonzero(self.counts >= least)
+        return np.flatnonzero(self.counts[: self.size] >= least)
 
-    def names(self, slots: Array) -> list[str]:
-        return self._lines(slots).decode().split("\n")[:-1]
-
-    def serials(self, slots: Array) -> Array:
-        return self._serials.take(slots)
+    def find(self, keys: Array) -> Array:
+        """Each key's row."""
+        return self._rows_by_slot.take(self._table.find(keys))
 
     def count(self, keys: Array) -> Array:
-        return self.counts.take(self.table.find(keys))
+        return self.counts.take(self.find(keys))
+
+    def serials(self, rows: Array) -> Array:
+        return self._serials.take(rows)
+
+    def names(self, rows: Array) -> list[str]:
+        return self._lines(rows).decode().split("\n")[:-1]
+
+    def all_lines(self) -> bytes:
+        return bytes(self._names)
+
+    def is_ascii(self) -> Array:
+        """By row."""
+        highest = np.maximum.reduceat(np.frombuffer(self._names, np.uint8), self._line_ends[: self.size - 1])
+        return np.append(True, highest < 0x80)
 
     def most_common(self, limit: int) -> list[tuple[str, int]]:
-        slots = self._largest(limit)
-        return by_count(dict(zip(self.names(slots), self.counts.take(slots).tolist(), strict=True)))
+        rows = self._largest(limit)
+        return by_count(dict(zip(self.names(rows), self.counts.take(rows).tolist(), strict=True)))
 
-    def _lines(self, slots: Array) -> bytes:
-        return _gather(self._names, self._starts.take(slots), self._lengths.take(slots))
+    def _spans(self, rows: Array) -> tuple[Array, Array]:
+        starts = self._line_ends.take(rows - 1)
+        return starts, self._line_ends.take(rows) - starts
 
-    def _admit(self, slots: Array, lines: bytes) -> None:
-        starts, self._lengths[slots] = _line_spans(lines)
-        self._starts[slots] = starts + len(self._names)
-        self._names += lines
-        self._size += len(slots)
+    def _lines(self, rows: Array) -> bytes:
+        return gather(self._names, *self._spans(rows))
+
+    def _admit(self, keys: Array, names: bytes, starts: Array, lengths: Array) -> None:
+        rows = slice(self.size, self.size + len(keys))
+        self.keys[rows], self.counts[rows] = keys, 0
+        self._serials[rows] = np.arange(self._admitted, self._admitted + len(keys))
+        self._line_ends[rows] = np.cumsum(lengths) + len(self._names)
+        self._names += gather(names, starts, lengths)
+        self.size += len(keys)
+        self._admitted += len(keys)
 
     def _largest(self, limit: int) -> Array:
-        slots = self.slots()
-        if not 0 < limit < len(slots):
-            return slots[:limit]
-        counts = self.counts.take(slots)
+        counts = self.counts[: self.size]
+        if not 0 < limit < self.size - 1:
+            return self.rows()[:limit]
         least = np.partition(counts, -limit)[-limit]
-        above, tied = slots.compress(counts > least), slots.compress(counts == least)
+        above, tied = np.flatnonzero(counts > least), np.flatnonzero(counts == least)
         by_name = sorted(range(len(tied)), key=self._lines(tied).split(b"\n").__getitem__)
         return np.append(above, tied.take(by_name[: limit - len(above)]))
 
-    def _keep(self, slots: Array, room: int) -> None:
-        """Move these into a new table with `room` for more."""
-        keys, counts, serials = (values.take(slots) for values in (self.table.keys, self.counts, self._serials))
-        lines = self._lines(slots)
-        self.table, self._names, self._size = Table(len(slots) + room), bytearray(), 0
-        self.counts, self._serials, self._starts, self._lengths = np.zeros((4, self.table.size), np.int64)
-        slots = self.table.place(keys)
-        self.counts[slots], self._serials[slots] = counts, serials
-        self._admit(slots, lines)
+    def _keep(self, rows: Array) -> None:
+        starts, lengths = self._spans(rows)
+        self._names, self.size = bytearray(gather(self._names, starts, lengths)), len(rows) + 1
+        self._line_ends[1 : self.size] = np.cumsum(lengths)
+        for column in (self.keys, self.counts, self._serials):
+            column[1 : self.size] = column.take(rows)
+
+    def _make_room(self, more: int) -> None:
+        """Index the rows in a new table, which has room for so many more."""
+        self._table = Table(self.size + more)
+        self._rows_by_slot = np.zeros(self._table.size, np.int32)
+        self._rows_by_slot[self._table.place(self.keys[1 : self.size])] = np.arange(1, self.size)
+        self.keys, self.counts, self._serials, self._line_ends = (
+            np.concatenate([column[: self.size], np.empty(self._table.size // 2 - self.size, column.dtype)])
+            for column in (self.keys, self.counts, self._serials, self._line_ends)
+        )
 
 
 def by_count(counts: dict[str, int]) -> list[tuple[str, int]]:
     """The largest first. Ties are in the order of the names, not of the shards."""
     return sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
-
-
-def _line_spans(text: bytes) -> tuple[Array, Array]:
-    """Where each line starts, and its length with the line break."""
-    ends = np.flatnonzero(np.frombuffer(text, np.uint8) == LINE_END) + 1
-    lengths = np.diff(ends, prepend=0)
-    return ends - lengths, lengths
-
-
-def _gather(text: bytes | bytearray, starts: Array, lengths: Array) -> bytes:
-    return np.frombuffer(text, np.uint8).take(ranges(starts, lengths)).tobytes()

@@ -1,10 +1,8 @@
-"""What is known of words before the corpus is read: jieba's tables, function words, and the user's dictionary."""
+"""What is known of words before the corpus is read: jieba's dictionary, function words, and the user's own."""
 
 import re
 from functools import cache
 from typing import Any
-
-from msgspec import Struct
 
 _ENGLISH = """
 a about above after again all also although always an and another any are as at be because been before being below
@@ -37,20 +35,3 @@ def part_of_speech(word: str, own_words: tuple[str, ...]) -> str:
     """The dictionary's tag, such as `n` or `v`. What it lacks is taken for a noun."""
     dictionary = segmenter(own_words)
     return str(dictionary.tag(word, False)[0][1]) if dictionary.has_word(word) else "n"
-
-
-class IdfTable(Struct):
-    keys: bytes  # of the words, as `Text.keys` gives them
-    values: bytes
-
-
-def idf_table() -> IdfTable:
-    """jieba's table of general Chinese, so that a keyword is what sets the corpus apart from it."""
-    import numpy as np
-
-    from corpusmill.profile.spans import Text
-    from corpusmill.segment.dictionary import jieba_file
-
-    fields = jieba_file("analyse/idf.txt").read_text("utf-8").split()
-    words, values = Text.from_lines(fields[::2]), np.fromiter(map(float, fields[1::2]), "<f8")
-    return IdfTable(words.keys(*words.line_spans()).astype("<u8").tobytes(), values.tobytes())

@@ -68,12 +68,11 @@ def _ranked(
     candidates: Counts, words: Counts, own_words: tuple[str, ...], params: NewWordParams
 ) -> Iterator[tuple[float, str, int, float, int]]:
     """Those that pass `min_count` and `min_pmi`, best first: minus the rank, the word, its count, PMI and serial."""
-    slots = words.slots()
-    total = int(words.counts.take(slots[[not word.isascii() for word in words.names(slots)]]).sum())
-    slots = candidates.slots(params.min_count)
-    aparts = _chance_of_parts(slots, candidates, words, own_words)
-    slots, aparts = slots[aparts > 0], aparts[aparts > 0]
-    counts = candidates.counts.take(slots)
+    total = int(words.counts[: words.size].sum(where=~words.is_ascii()))
+    rows = candidates.rows(params.min_count)
+    aparts = _chance_of_parts(rows, candidates, words, own_words)
+    rows, aparts = rows[aparts > 0], aparts[aparts > 0]
+    counts = candidates.counts.take(rows)
     # NumPy's logarithms depend on the processor, so they only sort the words into blocks, of which few are read.
     pmis = np.log2(counts / aparts * total)
     ranks = np.log(counts) * pmis * np.sqrt(counts / np.sqrt(aparts))
@@ -81,25 +80,25 @@ def _ranked(
     order = order[np.argsort(-ranks[order])]
     gaps = np.flatnonzero(np.diff(ranks[order]) < -_MARGIN) + 1
     for block in np.split(order, gaps[_BLOCK::_BLOCK]):
-        columns = (column.tolist() for column in (counts[block], aparts[block], candidates.serials(slots[block])))
+        columns = (column.tolist() for column in (counts[block], aparts[block], candidates.serials(rows[block])))
         yield from sorted(
             (-round(math.log(count) * pmi * math.sqrt(count / math.sqrt(apart)), 6), word, count, pmi, serial)
-            for word, count, apart, serial in zip(candidates.names(slots[block]), *columns, strict=True)
+            for word, count, apart, serial in zip(candidates.names(rows[block]), *columns, strict=True)
             if (pmi := math.log2(count * total / apart)) >= params.min_pmi
         )
 
 
-def _chance_of_parts(slots: Array, candidates: Counts, words: Counts, own_words: tuple[str, ...]) -> Array:
+def _chance_of_parts(rows: Array, candidates: Counts, words: Counts, own_words: tuple[str, ...]) -> Array:
     """For each candidate, the product of its halves' counts at its weakest joint, or 0 if it has no joint."""
-    names = candidates.names(slots)
-    text, counts = Text.from_lines(names), candidates.counts.take(slots)
+    names = candidates.names(rows)
+    text, counts = Text.from_lines(names), candidates.counts.take(rows)
     starts, ends = text.line_spans()
     cuts = plain_segments("\n".join([*names, ""]), segmenter(own_words).cut).bounds[1:-1]
     joints = cuts.compress((text.codes.take(cuts) != LINE_END) & (text.codes.take(cuts - 1) != LINE_END))
     owners = np.searchsorted(ends, joints)
     halves = text.keys(starts.take(owners), joints), text.keys(joints, ends.take(owners))
     left, right = (np.maximum(words.count(keys) + candidates.count(keys), counts.take(owners)) for keys in halves)
-    products = np.zeros(len(slots), np.int64)
+    products = np.zeros(len(rows), np.int64)
     np.maximum.at(products, owners, left * right)
     return products
 

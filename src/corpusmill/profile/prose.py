@@ -69,16 +69,21 @@ class Prose(Text):
 
     def _spell(self, words: Array) -> tuple[Array, Array]:
         """`group` of the tokens by their text. One that the segmenter has a number for is hashed only once."""
-        places = np.arange(len(self.starts), dtype=np.int32)
-        by_word = np.empty(UNLISTED + 1, np.int32)
-        by_word[words] = len(words)
-        np.minimum.at(by_word, words, places[: len(words)])
-        firsts = places.astype(np.intp)
-        np.copyto(firsts[: len(words)], by_word.take(words), where=words != UNLISTED)
-        hashed = np.flatnonzero(firsts == places)
-        spellings = np.empty(len(places), np.intp)
-        spellings[hashed], first_uses = group(self.keys(*self.spans(hashed)))
-        return spellings.take(firsts), hashed.take(first_uses)
+        by_word = np.full(UNLISTED + 1, len(words), np.int32)  # each one's first use, and later its spelling
+        np.minimum.at(by_word, words, np.arange(len(words), dtype=np.int32))
+        listed = np.flatnonzero(by_word[:UNLISTED] < len(words))
+        firsts = by_word.take(listed)
+        is_hashed = np.ones(len(self.starts), bool)
+        is_hashed[: len(words)] = words == UNLISTED
+        is_hashed[firsts] = True
+        hashed = np.flatnonzero(is_hashed)
+        numbers, first_uses = group(self.keys(*self.spans(hashed)))
+        spellings = np.empty(len(self.starts), np.intp)
+        spellings[hashed] = numbers
+        by_word[listed] = spellings.take(firsts)
+        spellings[: len(words)] = by_word.take(words)
+        spellings[hashed] = numbers
+        return spellings, hashed.take(first_uses)
 
     def spans(self, tokens: Array) -> tuple[Array, Array]:
         return self.starts.take(tokens), self.ends.take(tokens)

@@ -7,6 +7,13 @@ from corpusmill.profile.spans import Array
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
+def spread(keys: Array, bits: int) -> Array:
+    """Each key as a number of so many bits, all of which are about as likely."""
+    mixed: Array = keys * _MIX
+    mixed >>= np.uint64(64 - bits)
+    return mixed.view(np.int64)
+
+
 class Table:
     """Gives each key a slot below `size`, where callers keep its values in arrays of their own. No key may be 0."""
 
@@ -24,17 +31,17 @@ class Table:
         return self._probe(keys, claim=False)
 
     def _probe(self, keys: Array, claim: bool) -> Array:
-        slots: Array = (keys * _MIX >> np.uint64(65 - self.size.bit_length())).view(np.int64)
+        slots = spread(keys, self.size.bit_length() - 1)
         if claim and self._empty:  # every slot is free, which spares the first and costliest round its checks
             self.keys[slots], self._empty = keys, False
         pending = np.flatnonzero(self.keys.take(slots) != keys)
         tried, keys = slots.take(pending), keys.take(pending)
         while len(pending):
             if claim:
-                free = np.flatnonzero(self.keys.take(tried) == 0)
+                free = (self.keys.take(tried) == 0).nonzero()[0]
                 self.keys[tried.take(free)] = keys.take(free)
             held = self.keys.take(tried)
-            lost = np.flatnonzero((held != keys) & (held != 0))
+            lost = ((held != keys) & (held != 0)).nonzero()[0]
             pending, keys, tried = pending.take(lost), keys.take(lost), tried.take(lost) + 1 & self.size - 1
             slots[pending] = tried
         return slots
