@@ -8,15 +8,22 @@ import pytest
 
 from corpusmill.quality import vocabulary
 from corpusmill.quality.characters import garbled_shares
+from corpusmill.quality.dice import Dice
 from corpusmill.quality.lexicon import CLASSES, describe
 from corpusmill.quality.order import SCALE, Sentences, order_gain
+from corpusmill.quality.rarity import UNKNOWN_IDF, idfs
 from corpusmill.quality.repeats import phrase_repeats, repeat_counts
 from corpusmill.quality.stretches import Stretches
 from corpusmill.quality.tokens import Batch, Passage, first_places
 from corpusmill.quality.vocabulary import split_tokens
 from corpusmill.segment import cutting
+from corpusmill.segment.dictionary import jieba_file
 
 PIECES = ["don", "'t", "’s", "The", "the", " ", "  ", "\t", "\n", ".", "/", "a1", "`x y`", "http://a.b", "é", "_", "-"]
+
+
+def keys_of(tokens):
+    return describe([token for token in tokens if token != " "])["key"].tolist()
 
 
 @pytest.mark.parametrize("size", [0, 1, 5, 20_000])
@@ -31,7 +38,7 @@ def test_a_batch_holds_the_tokens_of_its_texts_whatever_is_remembered(capacity, 
     draw = random.Random(capacity)
     for _ in range(20):
         texts = ["".join(draw.choices(PIECES, k=draw.randint(0, 20))) for _ in range(5)]
-        expected = [describe(token).key for text in texts for token in split_tokens(text, "en") if token != " "]
+        expected = [key for text in texts for key in keys_of(split_tokens(text, "en"))]
         assert Batch([Passage("en", text, "", "") for text in texts]).prose["key"].tolist() == expected
 
 
@@ -55,8 +62,30 @@ def test_chinese_texts_that_are_cut_together_keep_their_own_tokens(capacity, mon
     for _ in range(20):
         texts = ["".join(draw.choices(pieces, k=draw.randint(0, 12))) for _ in range(5)]
         prose = Batch([Passage("zh", text, "", "") for text in texts]).prose
-        expected = [[describe(token).key for token in split_tokens(text, "zh") if token != " "] for text in texts]
+        expected = [keys_of(split_tokens(text, "zh")) for text in texts]
         assert [prose["key"][(prose.owner == n) & ~prose.is_class("gap")].tolist() for n in range(5)] == expected
+
+
+def test_code_is_its_words_and_the_ends_of_its_lines():
+    draw, pieces = random.Random(0), [*PIECES, ";", "蜜蜂", "，", "─", "\r", "\x1c", "\xa0", "\ud800", "²"]
+    texts = ["".join(draw.choices(pieces, k=draw.randint(1, 20))) for _ in range(200)]
+    expected = keys_of([token for text in texts for token in re.findall(r"\w+|\n", f"{text}\n")])
+    assert Batch([Passage("en", "", "", text) for text in texts]).code["key"].tolist() == expected
+
+
+def test_rarity_is_what_the_whole_table_says():
+    table = dict(map(str.split, jieba_file("analyse/idf.txt").read_text("utf-8").splitlines()))
+    words = [*table, *(f"{word}蜂" for word in table if len(word) > 4), "", "bee", "蜜蜂\0", "蜜蜂 8", "\ud800"]
+    assert idfs(words) == [float(table.get(word, UNKNOWN_IDF)) for word in words]
+
+
+def test_dice_draw_what_the_standard_library_does():
+    dice, plain = Dice(0), random.Random(0)
+    for size in range(1, 70):
+        words = list(map(str, range(size)))
+        assert dice.below(size) == plain.randrange(size)
+        assert dice.picks(words, size % 3) == plain.choices(words, k=size % 3)
+        assert dice.shuffled(words) == plain.sample(words, size)
 
 
 @pytest.mark.parametrize("size", [0, 1, 63, 64, 65, 1000])
@@ -67,13 +96,14 @@ def test_the_totals_of_stretches_agree_with_plain_sums(size, kind):
     assert Stretches(bounds).total(values).tolist() == [values[start:end].sum() for start, end in pairwise(bounds)]
 
 
-def test_order_gain_is_against_the_mean_over_all_pairs():
+@pytest.mark.parametrize("largest", [500, 32_000])
+def test_order_gain_is_against_the_mean_over_all_pairs(largest):
     draw, words = random.Random(0), ["the", "of", "bees", "quickly", "is", "and", "flying", "12"]
-    texts = [draw.choices(words, k=size) for size in range(5, 20)]
-    affinities = np.random.default_rng(0).integers(-500, 500, (2, len(CLASSES), len(CLASSES)), np.int16)
-    gains = order_gain(Sentences(Batch([Passage("en", " ".join(text), "", "") for text in texts])), affinities)
+    texts = [draw.choices(words, k=size) for size in (*range(5, 20), 600)]
+    affinities = np.random.default_rng(0).integers(-largest, largest, (2, len(CLASSES), len(CLASSES)), np.int16)
+    gains = order_gain(Sentences.of(Batch([Passage("en", " ".join(text), "", "") for text in texts])), affinities)
     for text, gain in zip(texts, gains, strict=True):
-        classes = [describe(token).word_class for token in [*text, "\n"]]
+        classes = describe([*text, "\n"])["word_class"].tolist()
         found, all_pairs = (
             [affinities[0][pair] for pair in way] for way in (pairwise(classes), permutations(classes, 2))
         )

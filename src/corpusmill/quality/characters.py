@@ -17,17 +17,21 @@ _STUMP = re.compile(r"[âÂÃ](?:s|t|d|m|ll|re|ve)?(?![^\W\d])")
 _STUMP_CHARS = 4
 
 
-def _everyday_han() -> set[str]:
+def _everyday_han() -> Array:
     """The first levels of GB 2312 and of Big5, which are those standards' lists of characters in daily use."""
-    levels = (("gb2312", range(0xB0A1, 0xD7FA)), ("big5", range(0xA440, 0xC67F)))
-    return {code.to_bytes(2).decode(encoding, "ignore") for encoding, codes in levels for code in codes}
+    text = ""
+    for encoding, first, last, lowest in (("gb2312", 0xB0A1, 0xD7F9, 0xA1), ("big5", 0xA440, 0xC67E, 0x40)):
+        codes = np.arange(first, last + 1)
+        valid = np.isin(codes & 0xFF, np.r_[lowest:0x7F, 0xA1:0xFF])  # by the second byte
+        text += codes[valid].astype(">u2").tobytes().decode(encoding)
+    return np.frombuffer(text.encode("utf-16-le"), "<u2")
 
 
 @cache
 def _kinds() -> Array:
     kinds = np.full(_PLANE, _PLAIN, np.int8)
     kinds[0x3400:0x4DC0] = kinds[0x4E00:0xA000] = _RARE_HAN
-    kinds[[ord(character) for character in _everyday_han() if len(character) == 1]] = _PLAIN
+    kinds[_everyday_han()] = _PLAIN
     kinds[0xA1:0x250] = kinds[list(map(ord, _CONTINUATIONS))] = _ACCENTED
     kinds[ord("A") : ord("Z") + 1] = kinds[ord("a") : ord("z") + 1] = _LATIN
     kinds[0x400:0x500] = kinds[0x2550:0x2594] = kinds[0xFF61:0xFFA0] = _ALIEN  # Cyrillic, DOS frames, narrow kana

@@ -12,7 +12,7 @@ from corpusmill.quality.order import Sentences
 from corpusmill.quality.signals import Signals, measure_signals, order_signals
 from corpusmill.quality.stretches import Array
 from corpusmill.quality.tokens import Batch
-from corpusmill.quality.wording import Wording, wording_signals
+from corpusmill.quality.wording import Diction, Wording, wording_signals
 
 LANGUAGES = ("zh", "en")
 
@@ -64,8 +64,8 @@ class Checker(msgspec.Struct, dict=True):
         return np.array(self.affinities, np.int16)
 
     def signals(self, batch: Batch) -> Signals:
-        order = order_signals(batch, Sentences(batch), self._affinity_array)
-        return measure_signals(batch) | order | wording_signals(batch, self.wording)
+        order = order_signals(Sentences.of(batch), self._affinity_array)
+        return measure_signals(batch) | order | wording_signals(Diction(batch), self.wording)
 
     def defects(self, signals: Signals, languages: Array) -> dict[str, Array]:
         """Each defect's chance. A language whose grammar is unknown is judged on garbling and repetition alone."""

@@ -2,96 +2,116 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
-from random import Random
+from functools import cached_property
+from itertools import compress
 
 from corpusmill.core.text import split_sentences, split_words
-from corpusmill.quality.lexicon import describe
+from corpusmill.quality.dice import Dice
 from corpusmill.quality.tokens import Passage
-from corpusmill.quality.vocabulary import split_tokens
+from corpusmill.quality.vocabulary import VOCABULARY, split_tokens
 
 _MISREADINGS = {
     "zh": [("utf-8", "gbk"), ("utf-8", "cp1252"), ("gbk", "latin-1"), ("gbk", "utf-8"), ("gbk", "big5")],
     "en": [("utf-16-le", "utf-16-be"), ("utf-8", "utf-16-le"), ("cp037", "latin-1")],
 }
-_describe = lru_cache(50_000)(describe)
 _SPACE_BEFORE_MARK = re.compile(r" (?=[,.;:!?'])")
 
 
-def _join(words: list[str], language: str) -> str:
-    return "".join(words) if language == "zh" else _SPACE_BEFORE_MARK.sub("", " ".join(words))
+class Original:
+    """A passage's prose, which is split only once, however often it is corrupted."""
+
+    def __init__(self, passage: Passage) -> None:
+        self.passage, self.prose, self.language = passage, passage.prose, passage.language
+        self.sentences = split_sentences(self.prose)
+        self._tokens: dict[str, list[str]] = {}
+
+    @cached_property
+    def words(self) -> list[str]:
+        return split_words(self.prose)
+
+    @cached_property
+    def terms(self) -> list[str]:
+        longer = [word for word in self.words if len(word) > 1]
+        return list(compress(longer, VOCABULARY.have_flag(longer, "content"))) or self.words
+
+    def tokens(self, part: str) -> list[str]:
+        if part not in self._tokens:
+            self._tokens[part] = split_tokens(part, self.language)[:-1]
+        return self._tokens[part]
+
+    def join(self, words: list[str]) -> str:
+        return "".join(words) if self.language == "zh" else _SPACE_BEFORE_MARK.sub("", " ".join(words))
+
+    @property
+    def space(self) -> str:
+        """All that `join` puts between two of `words`, since none of them opens with a mark."""
+        return "" if self.language == "zh" else " "
 
 
-@lru_cache(1)  # each passage is corrupted several times in a row
-def _terms(passage: Passage) -> list[str]:
-    words = split_words(passage.prose)
-    return [word for word in words if _describe(word).content and len(word) > 1] or words
-
-
-def garble(passage: Passage, random: Random) -> str:
-    text = passage.prose
-    if passage.language == "zh" and random.random() < 0.2:
+def garble(original: Original, random: Dice) -> str:
+    text = original.prose
+    if original.language == "zh" and random.random() < 0.2:
         return "".join(chr(random.randrange(0x4E00, 0x9FA6)) if random.random() < 0.4 else old for old in text)
-    if passage.language == "en" and random.random() < 0.5:
+    if original.language == "en" and random.random() < 0.5:
         rate, debris = random.uniform(0.01, 0.1), random.choice(["\ufffd", "Ã©", "â€™", "Â¤"])
         return "".join(debris if random.random() < rate else old for old in text) + debris
-    written, read = random.choice(_MISREADINGS[passage.language])
+    written, read = random.choice(_MISREADINGS[original.language])
     start = random.choice([0, len(text) // 2])
     return text[:start] + text[start:].encode(written, "replace").decode(read, random.choice(["replace", "ignore"]))
 
 
-def stuff(passage: Passage, random: Random) -> str:
-    terms = _terms(passage)
+def stuff(original: Original, random: Dice) -> str:
+    terms, space = original.terms, original.space
     keywords = random.choices(terms, k=random.randint(2, 5))
     if random.random() < 0.3:  # one phrase, pushed into prose that is otherwise sound
-        tokens = split_tokens(passage.prose, passage.language)[:-1]
-        pushed = _join(keywords[:2], passage.language)
+        tokens = original.tokens(original.prose)
+        pushed = original.join(keywords[:2])
         parts = (part for token in tokens for part in ([pushed, token] if random.random() < 0.2 else [token]))
-        return _join(list(parts), passage.language)
-    gap = random.choice([" ", "，", "、", ""] if passage.language == "zh" else [" ", ", "])
+        return original.join(list(parts))
+    gap = random.choice([" ", "，", "、", ""] if original.language == "zh" else [" ", ", "])
     phrases = [
-        _join([random.choice(keywords), *random.choices(terms, k=random.randint(0, 2))], passage.language)
+        space.join([keywords[random.below(len(keywords))], *random.picks(terms, random.below(3))])
         for _ in range(random.randint(25, 90))
     ]
     if random.random() < 0.6:
         return gap.join(phrases)
-    sentences = split_sentences(passage.prose)[:6]
+    sentences = original.sentences[:6]
     return "".join(f"{gap.join(random.choices(phrases, k=8))}{gap}{sentence}" for sentence in sentences)
 
 
-def loop(passage: Passage, random: Random) -> str:
-    sentences = split_sentences(passage.prose)
+def loop(original: Original, random: Dice) -> str:
+    sentences = original.sentences
     start = random.randrange(len(sentences))
     unit = "".join(sentences[start : start + random.randint(1, 2)])
     if random.random() < 0.3:
-        unit = _join([*split_words(unit)[: random.randint(1, 4)], ""], passage.language) or unit
+        unit = original.join([*split_words(unit)[: random.randint(1, 4)], ""]) or unit
     opening = "".join(sentences[: random.choice([0, start])])
     return opening + unit * max(random.randint(3, 8), 2 * len(opening) // len(unit), 200 // len(unit))
 
 
-def shuffle(passage: Passage, random: Random) -> str:
+def shuffle(original: Original, random: Dice) -> str:
     """Move all tokens, or only the words: over the whole passage, or within each sentence."""
-    parts = split_sentences(passage.prose) if random.random() < 0.6 else [passage.prose]
-    if passage.language == "en" and random.random() < 0.4:  # each mark stays with its word
-        text = " ".join(word for part in parts for word in random.sample(part.split(), len(part.split())))
+    parts = original.sentences if random.random() < 0.6 else [original.prose]
+    if original.language == "en" and random.random() < 0.4:  # each mark stays with its word
+        text = " ".join(word for part in parts for word in random.shuffled(part.split()))
         return random.choice([text, text.lower()])
     marks_too, mixed = random.random() < 0.4, []
     for part in parts:
-        tokens = split_tokens(part, passage.language)[:-1]
-        places = [place for place, token in enumerate(tokens) if marks_too or _describe(token).word]
-        moved = dict(zip(places, random.sample(places, len(places)), strict=True))
-        mixed += [tokens[moved.get(place, place)] for place in range(len(tokens))]
-    text = _join(mixed, passage.language)
+        tokens = original.tokens(part)
+        movable = [marks_too or token.isalnum() or any(map(str.isalnum, token)) for token in tokens]
+        moved = iter(random.shuffled(compress(tokens, movable)))
+        mixed += [next(moved) if moves else token for token, moves in zip(tokens, movable, strict=True)]
+    text = original.join(mixed)
     return random.choice([text, text.lower()])
 
 
-def menu(passage: Passage, random: Random) -> str:
-    terms = _terms(passage)
-    entries = [_join(random.choices(terms, k=random.randint(1, 2)), passage.language) for _ in range(30)]
+def menu(original: Original, random: Dice) -> str:
+    terms, space = original.terms, original.space
+    entries = [space.join(random.picks(terms, 1 + random.below(2))) for _ in range(30)]
     return random.choice([" | ", " > ", " · "]).join(entries[: random.randint(12, 30)])
 
 
-CORRUPTIONS: dict[str, Callable[[Passage, Random], str]] = {
+CORRUPTIONS: dict[str, Callable[[Original, Dice], str]] = {
     "garbled": garble,
     "stuffed": stuff,
     "looped": loop,
@@ -100,9 +120,9 @@ CORRUPTIONS: dict[str, Callable[[Passage, Random], str]] = {
 }
 
 
-def excerpt(passage: Passage, random: Random) -> Passage:
+def excerpt(original: Original, random: Dice) -> Passage:
     """A run of the passage's sentences or lines, with the same verdict: chunks come in all lengths."""
-    sentences = split_sentences(passage.prose)
+    sentences = original.sentences
     length = random.randint((len(sentences) + 2) // 3, len(sentences))
     start = random.randint(0, len(sentences) - length)
-    return passage._replace(prose="".join(sentences[start : start + length]).strip())
+    return original.passage._replace(prose="".join(sentences[start : start + length]).strip())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from corpusmill.core import CorpusmillError
-from corpusmill.quality.lexicon import UNKNOWN_IDF, idf
+from corpusmill.quality.rarity import UNKNOWN_IDF, idfs
 from corpusmill.quality.vocabulary import simplifier
 from corpusmill.readers import UnreadableError
 from corpusmill.readers.decoding import decode_text
@@ -34,7 +34,7 @@ class Keywords:
     def __init__(self, words: Sequence[str]) -> None:
         from ahocorasick_rs import AhoCorasick
 
-        self._idfs = list(map(idf, words))
+        self._idfs = idfs(words)
         self._matcher = AhoCorasick(words)
 
     def weight(self, text: str, word_count: int) -> float:

@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -126,6 +127,12 @@ def _csv_rows(text: str, path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]:
 def _as_markdown(text: str, markers: Markers) -> str:
     """A verdict is often on a chunk as it was written, markers and all."""
     text = text.replace(markers.code_start, "```").replace(markers.code_end, "```")
-    for level in range(1, 7):
-        text = re.sub(f"(?m)^{re.escape(markers.heading(level)[0])}", "#" * level + " ", text)
-    return markers.pattern().sub("", text)
+    headings, any_marker = _marker_patterns(markers)
+    for level, heading in enumerate(headings, 1):
+        text = heading.sub("#" * level + " ", text)
+    return any_marker.sub("", text)
+
+
+@cache
+def _marker_patterns(markers: Markers) -> tuple[list[re.Pattern[str]], re.Pattern[str]]:
+    return [re.compile(f"(?m)^{re.escape(markers.heading(level)[0])}") for level in range(1, 7)], markers.pattern()

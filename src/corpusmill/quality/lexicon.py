@@ -3,23 +3,24 @@
 import re
 import tomllib
 import zlib
+from collections.abc import Callable, Sequence
 from functools import cache
-from importlib.resources import files
-from typing import NamedTuple
+from itertools import compress, repeat
+from pathlib import Path
+
+import numpy as np
 
 from corpusmill.core.text import has_han
-from corpusmill.segment.dictionary import jieba_file
+from corpusmill.quality.rarity import idfs
+from corpusmill.quality.stretches import Array
 
 LINE_END = "\n"
-UNKNOWN_IDF = 11.95  # the median of jieba's table, which jieba too gives to words that it lacks
 _RARE_IDF = 6.0  # above this are all but the thousand or so commonest words
 
-_WORDS = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
+_WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
 _ROLES = {word: role for role, words in _WORDS["function"].items() for word in words.split()}
 _COMMON = {word: tag for tag, words in _WORDS["common"].items() for word in words.split()}
-_NAVIGATION = frozenset(_WORDS["junk"]["navigation"].split())
-_COURTESY = frozenset(_WORDS["junk"]["courtesy"].split())
-_SALES = frozenset(_WORDS["junk"]["sales"].split())
+_EVERYDAY = {f"{word}s": f"{tag}s" for word, tag in _COMMON.items() if tag in ("n", "v")} | _COMMON
 
 _MARKS = {
     "。.!?！？": "stop",
@@ -33,17 +34,16 @@ _MARK_CLASSES = {mark: name for marks, name in _MARKS.items() for mark in marks}
 _BARS = frozenset("|｜丨>»›‹·•/→★☆◆▪")
 _HAN_TAGS = {"i": "idiom", "l": "idiom", "j": "n", "s": "f", "b": "a", "z": "a", "e": "y", "o": "y"}
 _HAN_CLASSES = ("n", "name", "v", "vn", "a", "d", "m", "q", "r", "p", "c", "f", "t", "y", "idiom", "n1", "v1", "lone")
-_ENDINGS = [
-    (re.compile(pattern), tag)
-    for pattern, tag in [
-        (r"..ing$", "ving"),
-        (r"..[^e]ed$", "vd"),
-        (r"...ly$", "d"),
-        (r"...(?:ous|ive|able|ible|ful|less|ic|al|ary)$", "a"),
-        (r"..(?:ize|ise|ify|ate)$", "v"),
-        (r"..[^sui]s$", "ns"),
-    ]
-]
+_ENDINGS = {
+    "ving": ["..ing"],
+    "vd": ["..[^e]ed"],
+    "d": ["...ly"],
+    "a": ["...(?:ic|al)", "...(?:ous|ive|ful|ary)", "...(?:able|ible|less)"],
+    "v": ["..(?:ize|ise|ify|ate)"],
+    "ns": ["..[^sui]s"],
+}
+# Matched at a word's end. The first group that fits is named after its part of speech.
+_ENDING = re.compile("|".join(f"(?P<{tag}>(?<={')|(?<='.join(forms)}))" for tag, forms in _ENDINGS.items()))
 _LATIN_CLASSES = ("n", "ns", "name", "v", "vs", "vd", "ving", "a", "d", "m")
 _CONTENT = {"n", "ns", "name", "v", "vs", "vd", "ving", "vn", "a", "idiom", "n1", "v1", "lone"}
 _PLAIN = re.compile(r"[^\W\d_][a-zà-ÿ']*|[A-Z]{2,}")
@@ -60,96 +60,120 @@ CLASSES = (*GROUPS, *(f"={word}" for word in _ROLES))
 GROUP_OF_CLASS = (*range(len(GROUPS)), *map(GROUPS.index, _ROLES.values()))
 CLASS_INDEX = {name: index for index, name in enumerate(CLASSES)}
 
+FIELDS = {  # whole numbers only, so that sums are exact
+    "key": np.uint32,  # the same for two tokens that count as a repeat
+    "word_class": np.uint16,
+    "letters": np.uint32,
+    "idf": np.uint16,  # in hundredths; Chinese words only
+    "flags": np.uint16,
+}
+_FLAGS = (
+    "word",  # anything but punctuation and space
+    "han",
+    "function",
+    "content",  # a noun, a verb or an adjective
+    "term",  # a content word that is not an everyday one
+    "literal",  # a number or an identifier
+    "lone",  # a Han character that is part of no word and is seldom a word itself
+    "navigation",
+    "courtesy",
+    "sales",
+    "capital",
+    "bar",  # what stands between a menu's entries
+)
+FLAG_BITS = {flag: 1 << place for place, flag in enumerate(_FLAGS)}
 
-class Token(NamedTuple):
-    """Whole numbers only, so that a batch is arrays and its sums are exact. From `word` on, each is 0 or 1."""
-
-    key: int  # the same for two tokens that count as a repeat
-    word_class: int
-    letters: int = 0
-    idf: int = 0  # in hundredths; Chinese words only
-    word: int = 0  # anything but punctuation and space
-    han: int = 0
-    function: int = 0
-    content: int = 0  # a noun, a verb or an adjective
-    term: int = 0  # a content word that is not an everyday one
-    literal: int = 0  # a number or an identifier
-    lone: int = 0  # a Han character that is part of no word and is seldom a word itself
-    navigation: int = 0
-    courtesy: int = 0
-    sales: int = 0
-    capital: int = 0
-    bar: int = 0  # what stands between a menu's entries
-
-
-@cache
-def idf_table() -> dict[str, str]:
-    """jieba's fixed table, unparsed."""
-    cells = iter(jieba_file("analyse/idf.txt").read_text("utf-8").split())
-    return dict(zip(cells, cells, strict=True))
+_Kind = int  # a token's class, above the 16 bits of its flags
 
 
-def idf(word: str) -> float:
-    return float(idf_table().get(word, UNKNOWN_IDF))
+def _kind(word_class: str, **flags: bool) -> _Kind:
+    return CLASS_INDEX[word_class] << 16 | sum(FLAG_BITS[flag] for flag, is_set in flags.items() if is_set)
 
 
-def describe(token: str) -> Token:
-    word = token.lower()
-    key = zlib.crc32(word.encode(errors="replace"))
-    letters = len(token) if token.isalnum() else sum(map(str.isalnum, token))
+def _junk_flags() -> dict[str, int]:
+    flags: dict[str, int] = {}
+    for flag, words in _WORDS["junk"].items():
+        flags |= {word: flags.get(word, 0) | FLAG_BITS[flag] for word in words.split()}
+    return flags
+
+
+_JUNK_FLAGS = _junk_flags()
+_NUMBER = _kind("number", word=True, literal=True)
+_IDENTIFIER = _kind("code", word=True, content=True, term=True, literal=True)
+
+
+def describe(tokens: Sequence[str]) -> dict[str, Array]:
+    """Each of `FIELDS` for each token."""
+    words = list(map(str.lower, tokens))
+    letters = [len(token) if token.isalnum() else sum(map(str.isalnum, token)) for token in tokens]
+    kinds = np.fromiter(map(_kind_of, tokens, words, letters), np.uint32)
+
+    def has(flag: str) -> Array:
+        return kinds & FLAG_BITS[flag] > 0
+
+    ordinary = has("word") & ~has("literal")
+    kinds |= np.fromiter(map(_JUNK_FLAGS.get, words, repeat(0)), np.uint32) * ordinary
+    kinds |= np.array([token[0].isupper() for token in tokens], np.uint32) * FLAG_BITS["capital"] * ordinary
+    rarity, rated = np.zeros(len(words)), has("han") & ~has("function") & (np.fromiter(map(len, words), int) > 1)
+    rarity[rated] = idfs(list(compress(words, rated.tolist())))
+    kinds[has("courtesy") | has("han") & (rarity < _RARE_IDF)] &= ~np.uint32(FLAG_BITS["term"])
+    keys = np.array([zlib.crc32(word.encode("utf-8", "replace")) for word in words]) * (kinds != _NUMBER)
+    columns = (keys, kinds >> 16, np.array(letters), np.rint(rarity * 100), kinds)
+    return {field: column.astype(width) for (field, width), column in zip(FIELDS.items(), columns, strict=True)}
+
+
+def _kind_of(token: str, word: str, letters: int) -> _Kind:
+    """`word` is the token in lower case. Its lists, its capital and its rarity are left to `describe`."""
     if not letters:
-        word_class = CLASS_INDEX[_MARK_CLASSES.get(token[0], "symbol")]
-        return Token(key, word_class, navigation=word in _NAVIGATION, bar=token in _BARS)
-    if token[0].isascii() and token[0].isdigit():
-        return Token(0, CLASS_INDEX["number"], word=1, letters=letters, literal=1)
-    if token.isascii() and word not in _ROLES and not _PLAIN.fullmatch(token):
-        return Token(key, CLASS_INDEX["code"], word=1, letters=letters, content=1, term=1, literal=1)
-    han, function, courtesy = not token.isascii() and has_han(token), word in _ROLES, word in _COURTESY
-    rarity = idf(word) if han and len(word) > 1 and not function else 0.0  # the table has no single characters
-    tag, common = ("", True) if function else (_chinese_tag(word), rarity < _RARE_IDF) if han else _english_tag(token)
-    content = tag in _CONTENT
-    return Token(
-        key,
-        CLASS_INDEX[f"={word}" if function else f"zh-{tag}" if han else f"en-{tag}"],
-        word=1,
-        letters=letters,
-        han=han,
-        idf=round(rarity * 100),
-        function=function,
-        content=content,
-        term=content and not common and not courtesy,
-        lone=tag in ("lone", "n1"),
-        navigation=word in _NAVIGATION,
-        courtesy=courtesy,
-        sales=word in _SALES,
-        capital=token[0].isupper(),
+        navigation = _JUNK_FLAGS.get(word, 0) & FLAG_BITS["navigation"]
+        return _kind(_MARK_CLASSES.get(token[0], "symbol"), bar=token in _BARS) | navigation
+    if "0" <= token[0] <= "9":
+        return _NUMBER
+    if word in _ROLES:
+        return _kind(f"={word}", word=True, function=True, han=has_han(token))
+    if token.isascii():
+        return _english_kind(token, word) if _PLAIN.fullmatch(token) else _IDENTIFIER
+    return (
+        _chinese_kind(_tagger()(word, False)[-1][1], len(word) == 1) if has_han(token) else _english_kind(token, word)
     )
 
 
-def _chinese_tag(word: str) -> str:
+@cache
+def _tagged(language: str, tag: str, everyday: bool) -> _Kind:
+    content, lone = tag in _CONTENT, tag in ("lone", "n1")
+    return _kind(
+        f"{language}-{tag}", word=True, han=language == "zh", content=content, term=content and not everyday, lone=lone
+    )
+
+
+@cache
+def _tagger() -> Callable[[str, bool], list[tuple[str, str]]]:
     import rjieba
 
-    tag: str = rjieba.tag(word, False)[-1][1]
+    return rjieba.tag
+
+
+@cache
+def _chinese_kind(tag: str, single: bool) -> _Kind:
+    """By jieba's tag, and by whether the word is one character."""
     if tag.startswith("n") and tag not in ("n", "ng"):
         tag = "name"
     elif tag != "vn":
         tag = _HAN_TAGS.get(tag[0], tag[0])
-    if len(word) > 1:
-        return tag if tag in _HAN_CLASSES else "n"
-    if tag in ("n", "v"):
-        return f"{tag}1"
-    return tag if tag in _HAN_CLASSES and tag not in ("name", "idiom") else "lone"
+    if not single:
+        tag = tag if tag in _HAN_CLASSES else "n"
+    elif tag in ("n", "v"):
+        tag = f"{tag}1"
+    elif tag not in _HAN_CLASSES or tag in ("name", "idiom"):
+        tag = "lone"
+    return _tagged("zh", tag, False)
 
 
-def _english_tag(token: str) -> tuple[str, bool]:
-    """The part of speech, and whether it is an everyday word."""
-    word = token.lower()
-    if word in _COMMON:
-        return _COMMON[word], True
-    if word.endswith("s") and (tag := _COMMON.get(word[:-1])) in ("n", "v"):
-        return f"{tag}s", True
-    tag = next((tag for ending, tag in _ENDINGS if ending.search(word)), "n")
+def _english_kind(token: str, word: str) -> _Kind:
+    if word in _EVERYDAY:
+        return _tagged("en", _EVERYDAY[word], True)
+    tag = ending.lastgroup if (ending := _ENDING.match(word, len(word))) else "n"
     if tag in ("vd", "ving"):
         stem = word.removesuffix("ed").removesuffix("ing")
-        return tag, stem in _COMMON or f"{stem}e" in _COMMON
-    return "name" if token[0].isupper() else tag, False
+        return _tagged("en", tag, stem in _COMMON or f"{stem}e" in _COMMON)
+    return _tagged("en", "name" if token[0].isupper() else tag, False)

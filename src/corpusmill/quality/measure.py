@@ -28,8 +28,9 @@ _MAX_PADDING_SHARE = 0.9
 
 
 def passage_of(chunk: Record) -> Passage:
-    parts = [(span.kind, chunk.text[span.start : span.end]) for span in chunk.spans]
-    return Passage.from_kinds(parts, chunk.metadata.get("language", ""))
+    text, spans = chunk.text, chunk.spans
+    kinds, texts = [span.kind for span in spans], [text[span.start : span.end] for span in spans]
+    return Passage.from_kinds(kinds, texts, chunk.metadata.get("language", ""))
 
 
 def measure_chunks(chunks: list[Record], checker_file: Path, markers: Markers) -> list[Measures]:
@@ -62,16 +63,14 @@ def _mere_padding(batch: Batch) -> list[int]:
 
 
 def _linked_share(chunk: Record) -> float:
-    if not any(span.links for span in chunk.spans):
-        return 0.0
-    content = [span for span in chunk.spans if span.kind != "heading"]
-    # A table whose cells are links still relates them to each other.
-    linked = (
-        min(sum(link.rfind("](") - 1 for link in span.links), span.end - span.start)
-        for span in content
-        if span.kind != "table"
+    linked = 0
+    for span in chunk.spans:
+        # A table whose cells are links still relates them to each other.
+        if span.links and span.kind not in ("heading", "table"):
+            linked += min(sum([link.rfind("](") - 1 for link in span.links]), span.end - span.start)
+    return (
+        share(linked, sum(span.end - span.start for span in chunk.spans if span.kind != "heading")) if linked else 0.0
     )
-    return share(sum(linked), sum(span.end - span.start for span in content))
 
 
 def stray_markers(chunks: list[Record], markers: Markers) -> list[int]:

@@ -1,5 +1,7 @@
 """How much of a passage has been said before in it."""
 
+from collections import Counter
+
 import numpy as np
 
 from corpusmill.quality.stretches import Array
@@ -54,9 +56,7 @@ def repeated_line_share(passages: list[Passage]) -> Array:
 def _repeated_chars(text: str) -> int:
     if text.count("\n") < 2:
         return 0
-    sightings: dict[str, int] = {}
-    for line in text.split("\n"):
-        sightings[line] = sightings.get(line, 0) + 1
-    return sum(
-        len(line) * (times - 2) for line, times in sightings.items() if times > 2 and len(line) >= _SHORTEST_LINE
-    )
+    lines = [line for line in text.split("\n") if len(line) >= _SHORTEST_LINE]
+    if len(lines) - len(set(lines)) < 2:
+        return 0
+    return sum(len(line) * (times - 2) for line, times in Counter(lines).items() if times > 2)

@@ -28,13 +28,12 @@ def measure_signals(batch: Batch) -> Signals:
     return {name: values if name in _OF_ALL_PARTS else values * batch.prose_weight for name, values in signals.items()}
 
 
-def order_signals(batch: Batch, sentences: Sentences, affinities: Array) -> Signals:
+def order_signals(sentences: Sentences, affinities: Array) -> Signals:
     gain, words = order_gain(sentences, affinities) + _COHESION_NATS * sentences.cohesion, sentences.words
     # English shows more grammar in each word than Chinese does, and a short passage gets the benefit of the doubt.
-    gain = gain * np.where(batch.chinese, 1, 0.6) + _DOUBT_NATS / np.maximum(words, 1)
-    sure = np.sqrt(ramp(words, np.where(batch.chinese, 16, 8), _SURE_WORDS * 2 / 3)) * ramp(
-        ratio(words, batch.words), 0, 0.6
-    )
+    gain = gain * np.where(sentences.chinese, 1, 0.6) + _DOUBT_NATS / np.maximum(words, 1)
+    long_enough = np.sqrt(ramp(words, np.where(sentences.chinese, 16, 8), _SURE_WORDS * 2 / 3))
+    sure = long_enough * ramp(sentences.share, 0, 0.6)
     return {"disorder": sure * ramp(gain, 0.44, 0.2), "no_order": sure * ramp(gain, 0.28, 0.05)}
 
 

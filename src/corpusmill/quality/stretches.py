@@ -43,3 +43,7 @@ class Stretches:
     def spread(self, values: Array) -> Array:
         """For each item, the value of its stretch."""
         return np.repeat(values, self.lengths)
+
+    def select(self, chosen: Array) -> tuple["Stretches", Array]:
+        """The stretches that `chosen` marks, end to end; and a mark for each item that is in one."""
+        return Stretches(np.append(0, np.cumsum(self.lengths.compress(chosen)))), self.spread(chosen)

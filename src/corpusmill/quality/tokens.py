@@ -11,14 +11,15 @@ import numpy as np
 
 from corpusmill.core import Block
 from corpusmill.core.text import HAN, has_han
-from corpusmill.quality.lexicon import CLASS_INDEX
+from corpusmill.quality.lexicon import CLASS_INDEX, FLAG_BITS
 from corpusmill.quality.stretches import Array, Stretches
-from corpusmill.quality.vocabulary import FLAGS, NUMBER, Vocabulary
+from corpusmill.quality.vocabulary import NUMBER, VOCABULARY
 
 MIX = np.uint64(0x9E3779B97F4A7C15)
 
-_VOCABULARY = Vocabulary()
-_FIELD = re.compile(rf"([{HAN} ]{{2,8}}|[A-Z][A-Za-z -]{{1,20}})(?:：|: )[^。！？!?|]{{1,80}}(?<![.…])")
+_FIELD = re.compile(  # a whole line, with the break before it, which lets the search skip from line to line
+    rf"\n([{HAN} ]{{2,8}}+|[A-Z][A-Za-z -]{{1,20}}+)(?:：|: )[^\n。！？!?|]{{1,80}}+(?<![.…])(?![^\n])"
+)
 
 
 class Passage(NamedTuple):
@@ -31,14 +32,14 @@ class Passage(NamedTuple):
 
     @classmethod
     def from_blocks(cls, blocks: Sequence[Block], language: str = "") -> "Passage":
-        return cls.from_kinds([(block.kind, block.text) for block in blocks], language)
+        return cls.from_kinds([block.kind for block in blocks], [block.text for block in blocks], language)
 
     @classmethod
-    def from_kinds(cls, blocks: Sequence[tuple[str, str]], language: str) -> "Passage":
-        """Each block as its kind and its text."""
+    def from_kinds(cls, kinds: Sequence[str], texts: Sequence[str], language: str) -> "Passage":
+        """By each block's kind and its text."""
         prose, cells, code = [], [], []
-        only_headings = 2 * [kind for kind, _ in blocks].count("heading") > len(blocks) + 2
-        for kind, text in blocks:
+        only_headings = 2 * kinds.count("heading") > len(kinds) + 2
+        for kind, text in zip(kinds, texts, strict=True):
             if kind in ("code", "formula"):
                 code.append(text)
             elif kind == "table" or (kind == "heading" and not only_headings):
@@ -51,10 +52,10 @@ class Passage(NamedTuple):
     @classmethod
     def from_parts(cls, prose: str, cells: str = "", code: str = "", language: str = "") -> "Passage":
         """Chinese and English are told by the passage's own script. Any other `language` is taken as given."""
-        text = prose or cells
-        han = (len(text.encode(errors="replace")) - len(text)) // 2 if not text.isascii() and has_han(text) else 0
         if language in ("", "zh", "en"):
-            language = "zh" if han * 10 > len(text) else "en"
+            text = prose or cells
+            han = 0 if text.isascii() else (len(text.encode(errors="replace")) - len(text)) // 2
+            language = "zh" if han * 10 > len(text) and has_han(text) else "en"
         return cls(language, prose, cells, code)
 
     @property
@@ -66,13 +67,11 @@ def _without_fields(prose: str) -> tuple[str, list[str]]:
     """Lines such as "Chair: Ann" are a table in all but looks. A label that comes back is a speaker's name."""
     if "\n" not in prose or (":" not in prose and "：" not in prose):
         return prose, []
-    lines = prose.split("\n")
-    labels = [field[1] if (field := _FIELD.fullmatch(line)) else "" for line in lines]
-    once = {label for label, uses in Counter(labels).items() if label and uses == 1}
-    if len(once) < 2:
+    labels = _FIELD.findall(lines := f"\n{prose}")
+    if len(labels) < 2 or len(once := {label for label, uses in Counter(labels).items() if uses == 1}) < 2:
         return prose, []
-    rest = (line for line, label in zip(lines, labels, strict=True) if label not in once)
-    return "\n".join(rest), [line for line, label in zip(lines, labels, strict=True) if label in once]
+    fields = [field[0][1:] for field in _FIELD.finditer(lines) if field[1] in once]
+    return _FIELD.sub(lambda field: "" if field[1] in once else field[0], lines)[1:], fields
 
 
 def first_places(keys: Array) -> Array:
@@ -89,27 +88,36 @@ def first_places(keys: Array) -> Array:
 
 
 class Tokens:
-    """The tokens of several passages end to end. `tokens["key"]` is that field of `Token` for each of them."""
+    """The tokens of several passages end to end. `tokens["key"]` is that field, or flag, for each of them."""
 
-    def __init__(self, passages: Sequence[bytes], rows: Mapping[str, Array]) -> None:
-        """Each passage is the numbers of its tokens, which are places in each column of `rows`."""
+    def __init__(self, numbers: Array, passages: Stretches, rows: Mapping[str, Array]) -> None:
+        """A token's number is its place in each column of `rows`."""
+        self._numbers, self._passages, self._rows = numbers, passages, rows
+        self._columns: dict[str, Array] = {}
+        self._totals: dict[str, Array] = {}
+        self._uses: dict[str, Array] = {}
+        self.size = len(passages.lengths)
+
+    @classmethod
+    def join(cls, passages: Sequence[bytes], rows: Mapping[str, Array]) -> "Tokens":
+        """Each passage is the numbers of its tokens."""
         numbers = np.frombuffer(b"".join(passages), NUMBER).astype(np.intp)
         bounds = np.cumsum([0, *map(len, passages)]) // NUMBER.itemsize
         # Keep only a space between two Chinese words, where it does a comma's work or a menu's.
         gaps = np.flatnonzero(rows["word_class"].take(numbers) == CLASS_INDEX["gap"])
         before, after = (rows["flags"].take(numbers.take(gaps + side, mode="wrap")) for side in (-1, 1))
-        idle = gaps.compress(before & after & 1 << FLAGS.index("han") == 0)
-        self._rows, self._numbers = rows, np.delete(numbers, idle)
-        self._passages = Stretches(bounds - np.searchsorted(idle, bounds))
-        self._columns: dict[str, Array] = {}
-        self._totals: dict[str, Array] = {}
-        self._uses: dict[str, Array] = {}
-        self.size = len(passages)
+        idle = gaps.compress(before & after & FLAG_BITS["han"] == 0)
+        return cls(np.delete(numbers, idle), Stretches(bounds - np.searchsorted(idle, bounds)), rows)
+
+    def select(self, chosen: Array) -> "Tokens":
+        """Those of the passages that `chosen` marks."""
+        passages, inside = self._passages.select(chosen)
+        return Tokens(self._numbers[inside], passages, self._rows)
 
     def __getitem__(self, field: str) -> Array:
         if field not in self._columns:
-            if field in FLAGS:
-                self._columns[field] = self["flags"] & 1 << FLAGS.index(field) > 0
+            if field in FLAG_BITS:
+                self._columns[field] = self["flags"] & FLAG_BITS[field] > 0
             else:
                 self._columns[field] = self._rows[field].take(self._numbers)
             self._columns[field].flags.writeable = False
@@ -203,14 +211,14 @@ class Batch:
         self.codes = np.frombuffer("\n".join([*self.texts, ""]).encode("utf-32-le", "replace"), "<u4")
         self.characters = Stretches(np.cumsum([0, *(len(text) + 1 for text in self.texts)]))  # with the line breaks
         self.languages = np.array([passage.language for passage in passages], str)
-        _VOCABULARY.forget_if_full()
-        numbered = _VOCABULARY.number_texts(
+        VOCABULARY.forget_if_full()
+        numbered = VOCABULARY.number_texts(
             (text, one.language) for one in passages for text in (one.prose, one.cells.replace(" | ", "|"))
         )
         prose, cells = numbered[::2], numbered[1::2]
-        code = [_VOCABULARY.number_code(passage.code) for passage in passages]
-        rows = _VOCABULARY.rows()
-        self.prose, self.cells, self.code = (Tokens(part, rows) for part in (prose, cells, code))
+        code = [VOCABULARY.number_code(passage.code) for passage in passages]
+        rows = VOCABULARY.rows()
+        self.prose, self.cells, self.code = (Tokens.join(part, rows) for part in (prose, cells, code))
         self.words = self.total("word")
         self.chinese = self.languages == "zh"
         # What is measured on prose counts for less where a table or code is most of the passage.

@@ -1,16 +1,15 @@
 """Trains the checker on labels and on corruptions of them, and tests it on labels that it has not seen."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from corpusmill.core import CorpusmillError, id_fraction, make_id
-from corpusmill.core.text import split_words
 from corpusmill.quality.checker import BAD, DEFECTS, LANGUAGES, Checker, Judge, overall
-from corpusmill.quality.corrupt import CORRUPTIONS, excerpt
+from corpusmill.quality.corrupt import CORRUPTIONS, Original, excerpt
+from corpusmill.quality.dice import Dice
 from corpusmill.quality.labels import GOOD, Label
 from corpusmill.quality.lexicon import CLASSES
 from corpusmill.quality.order import Sentences, count_pairs, learn_affinities
@@ -18,7 +17,7 @@ from corpusmill.quality.params import CheckerParams
 from corpusmill.quality.signals import Signals, measure_signals, order_signals
 from corpusmill.quality.stretches import Array
 from corpusmill.quality.tokens import Batch, Passage
-from corpusmill.quality.wording import LEAST_SIGHTINGS, Wording, learn_wording, wording_signals
+from corpusmill.quality.wording import LEAST_SIGHTINGS, Diction, Sightings, Wording, learn_wording, wording_signals
 
 _LEAST_GOOD = 20
 _SHORTEST_PROSE = 30  # words that are worth corrupting
@@ -43,15 +42,12 @@ def train_checker(labels: Sequence[Label], params: CheckerParams) -> tuple[Check
     trainer = _Trainer([example for label in labels for example in _examples(label, params)], params.folds)
     scores = np.zeros(len(trainer.folds))
     for fold in range(params.folds):
-        held_out = trainer.folds == fold
-        checker = trainer.train(~held_out)
-        signals = trainer.signals | trainer.learnt_signals(~held_out)
-        scores[held_out] = overall(checker.defects(signals, trainer.batch.languages))[held_out]
+        scores[trainer.folds == fold] = trainer.test(fold)
     right = (scores >= _PASS_MARK) == (trainer.verdicts == GOOD)
-    by_verdict = {verdict: float(right[trainer.verdicts == verdict].mean()) for verdict in np.unique(trainer.verdicts)}
-    return trainer.train(trainer.folds >= 0), {
+    verdicts = sorted(set(trainer.verdicts.tolist()))
+    return trainer.train(), {
         "accuracy": float(right.mean()),
-        "accuracy_by_label": {str(verdict): share for verdict, share in by_verdict.items()},
+        "accuracy_by_label": {verdict: float(right[trainer.verdicts == verdict].mean()) for verdict in verdicts},
         "examples": len(right),
         "labels": dict(Counter(label.verdict for label in labels)),
     }
@@ -59,12 +55,12 @@ def train_checker(labels: Sequence[Label], params: CheckerParams) -> tuple[Check
 
 def _examples(label: Label, params: CheckerParams) -> list[_Example]:
     passage = label.passage
-    random = Random(make_id(passage.text, params.seed))
-    made = [label._replace(passage=excerpt(passage, random)) for _ in range(params.corruptions) if passage.prose]
-    if label.verdict == GOOD and len(split_words(passage.prose)) >= _SHORTEST_PROSE:
+    original, random = Original(passage), Dice(make_id(passage.text, params.seed))
+    made = [label._replace(passage=excerpt(original, random)) for _ in range(params.corruptions) if passage.prose]
+    if label.verdict == GOOD and len(original.words) >= _SHORTEST_PROSE:
         for defect, corrupt in CORRUPTIONS.items():
             for _ in range(params.corruptions):
-                junk = Passage.from_parts(corrupt(passage, random))
+                junk = Passage.from_parts(corrupt(original, random))
                 made.append(Label(junk, defect, 1.0))
     fold = int(id_fraction(passage.text, params.seed, "fold") * params.folds)
     return [
@@ -77,42 +73,59 @@ class _Trainer:
     """Holds every example's tokens and signals, so that each fold only counts and fits."""
 
     def __init__(self, examples: list[_Example], fold_count: int) -> None:
-        self.batch = Batch([example.label.passage for example in examples])
-        self.signals = measure_signals(self.batch)
+        batch = Batch([example.label.passage for example in examples])
         self.folds = np.array([example.fold for example in examples])
         self.verdicts = np.array([example.label.verdict for example in examples])
-        self._sentences = Sentences(self.batch)
+        self._languages, self._signals = batch.languages, measure_signals(batch)
         self._badness = np.array([example.label.badness for example in examples])
-        self._originals = np.array([example.original for example in examples])
         self._written = np.array([example.written for example in examples])
-        self._fold_count = fold_count
-        self._learnt: dict[bytes, Signals] = {}
+        self._originals = np.array([example.original for example in examples])
+        sentences, self._members = Sentences.of(batch), [self.folds == fold for fold in range(fold_count)]
+        self._by_fold = [(sentences.select(inside), Diction(batch, inside)) for inside in self._members]
+        self._original_sentences = sentences.select(self._originals)
+        self._sightings = Sightings(batch.prose.select(self._originals))
+        self._learnt: dict[frozenset[int], dict[int, Signals]] = {}
 
-    def _tables(self, chosen: Array) -> tuple[Array, dict[str, Wording]]:
-        junk = {verdict: chosen & self._originals & (self.verdicts == verdict) for verdict in (GOOD, *LEAST_SIGHTINGS)}
-        good = junk.pop(GOOD)
-        affinities = np.array(list(map(learn_affinities, count_pairs(self._sentences, good))))
-        return affinities, learn_wording(self.batch.prose, good, junk)
+    def train(self) -> Checker:
+        affinities, wording = self._tables(frozenset())
+        return Checker(self._all_judges(frozenset()), CLASSES, affinities.tolist(), wording)
 
-    def learnt_signals(self, chosen: Array) -> Signals:
-        """Every example's signals by tables learnt from the chosen ones."""
-        if (key := chosen.tobytes()) not in self._learnt:
-            affinities, wording = self._tables(chosen)
-            self._learnt[key] = order_signals(self.batch, self._sentences, affinities)
-            self._learnt[key] |= wording_signals(self.batch, wording)
-        return self._learnt[key]
+    def test(self, fold: int) -> Array:
+        """The scores of a fold's examples, by all that is learnt from the other folds."""
+        held_out, inside = frozenset([fold]), self._members[fold]
+        signals = {name: values[inside] for name, values in self._signals.items()} | self._unseen(held_out)[fold]
+        return overall(Checker(self._all_judges(held_out), CLASSES, [], {}).defects(signals, self._languages[inside]))
 
-    def train(self, chosen: Array) -> Checker:
+    def _outside(self, held_out: frozenset[int]) -> Array:
+        return ~np.isin(self.folds, list(held_out))
+
+    def _tables(self, held_out: frozenset[int]) -> tuple[Array, dict[str, Wording]]:
+        chosen, verdicts = self._outside(held_out)[self._originals], self.verdicts[self._originals]
+        good, junk = chosen & (verdicts == GOOD), {name: chosen & (verdicts == name) for name in LEAST_SIGHTINGS}
+        affinities = np.array(list(map(learn_affinities, count_pairs(self._original_sentences, good))))
+        return affinities, learn_wording(self._sightings, good, junk)
+
+    def _unseen(self, held_out: frozenset[int]) -> dict[int, Signals]:
+        """For each of these folds, its examples' signals by tables that are learnt without any of them."""
+        if held_out not in self._learnt:
+            affinities, wording = self._tables(held_out)
+            self._learnt[held_out] = {
+                fold: order_signals(sentences, affinities) | wording_signals(diction, wording)
+                for fold, (sentences, diction) in enumerate(self._by_fold)
+                if fold in held_out
+            }
+        return self._learnt[held_out]
+
+    def _all_judges(self, held_out: frozenset[int]) -> dict[str, dict[str, Judge]]:
         # Text looks too orderly to tables that were learnt from it, so judges see each fold by the others' tables.
-        signals = dict(self.signals)
-        for fold in range(self._fold_count):
-            inside = self.folds == fold
-            for name, values in self.learnt_signals(chosen & ~inside).items():
-                signals[name] = np.where(inside, values, signals.get(name, 0))
-        languages = self.batch.languages
-        judges = {language: self._judges(signals, chosen, languages == language) for language in LANGUAGES}
-        affinities, wording = self._tables(chosen)
-        return Checker({name: found for name, found in judges.items() if found}, CLASSES, affinities.tolist(), wording)
+        learnt: Signals = defaultdict(lambda: np.zeros(len(self.folds)))
+        for fold, inside in enumerate(self._members):
+            if fold not in held_out:
+                for name, values in self._unseen(held_out | {fold})[fold].items():
+                    learnt[name][inside] = values
+        signals, chosen = self._signals | learnt, self._outside(held_out)
+        judges = {language: self._judges(signals, chosen, self._languages == language) for language in LANGUAGES}
+        return {language: found for language, found in judges.items() if found}
 
     def _judges(self, signals: Signals, chosen: Array, in_language: Array) -> dict[str, Judge]:
         judges = {}

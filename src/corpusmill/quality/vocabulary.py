@@ -3,29 +3,33 @@
 import re
 import struct
 import zlib
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from itertools import pairwise
+from itertools import count, islice, pairwise
 from operator import itemgetter
+from typing import AnyStr
 
 import numpy as np
 
 from corpusmill.core.markers import MASK
 from corpusmill.core.text import has_han
-from corpusmill.quality.lexicon import LINE_END, Token, describe
+from corpusmill.quality.lexicon import FIELDS, FLAG_BITS, LINE_END, describe
 from corpusmill.quality.stretches import Array
 from corpusmill.segment.cutting import UNLISTED, segment
 
-FLAGS = Token._fields[4:]
-ROW = np.dtype([("key", "u4"), ("word_class", "u2"), ("idf", "u2"), ("letters", "u4"), ("flags", "u2")])
 NUMBER = np.dtype("u4")
 
-_pack_row, _pack_number = struct.Struct("=IHHIH").pack, struct.Struct("=I").pack
+_pack_number = struct.Struct("=I").pack
 _CAPACITY = 300_000
 _APART = "。"  # a token of its own, whatever stands beside it
 _LATIN_TOKEN = re.compile(r" ?(\w+(?:'t\b|[./]\w+(?:[./]\w+)*)?|'(?:s|re|m|ve|ll|d)\b|[^ \t])")
 _CODE_WORD = re.compile(r"\w+|\n")
-_LITERAL = re.compile(rf"`[^`\n]{{1,200}}`|https?://[!-~]+|{MASK.pattern}")
+_INLINE_CODE = re.compile(r"(`[^`\n]{1,200}`)")
+_LITERAL = re.compile(rf"({_INLINE_CODE.pattern[1:-1]}|https?://[!-~]+|{MASK.pattern})")
+_STAND_INS = [f" x{number} " for number in range(1000)]  # enough to tell a repeat, and few enough to describe once
+_BLANK_MARKS = bytes(code if code > 127 or _CODE_WORD.match(chr(code)) else ord(" ") for code in range(256))
+_CODE_LINE_END = b";"  # stands for a line's end once the marks are blanked, so that `split` keeps it
 
 
 @cache
@@ -36,15 +40,18 @@ def simplifier() -> Callable[[str], str]:
     return convert
 
 
-def _stand_in(literal: re.Match[str]) -> str:
-    """One of a thousand identifiers: enough to tell a repeat, and few enough to describe once."""
-    return f" x{zlib.crc32(literal[0].encode()) % 1000} "
+def _with_stand_ins(text: str, literal: re.Pattern[str]) -> str:
+    parts = literal.split(text)
+    parts[1::2] = [_STAND_INS[zlib.crc32(part.encode()) % len(_STAND_INS)] for part in parts[1::2]]
+    return "".join(parts)
 
 
 def _prepare(text: str, language: str) -> tuple[str, bool]:
     """The text to split, and whether it needs the segmenter."""
-    if "`" in text or ("/" in text and "://" in text) or ("_" in text and "_MASKED]" in text):
-        text = _LITERAL.sub(_stand_in, text)
+    if ("/" in text and "://" in text) or ("_" in text and "_MASKED]" in text):
+        text = _with_stand_ins(text, _LITERAL)
+    elif "`" in text:
+        text = _with_stand_ins(text, _INLINE_CODE)
     if language in ("zh", "ja") or (not text.isascii() and has_han(text)):
         return simplifier()(text + LINE_END), True
     return text.replace("’", "'") + LINE_END, False
@@ -66,43 +73,51 @@ def split_tokens(text: str, language: str) -> list[str]:
     return _segment(text) if unspaced else _LATIN_TOKEN.findall(text)
 
 
-class _Memo(dict[str, bytes]):
-    def __init__(self, make: Callable[[str], bytes]) -> None:
-        self._make = make
-
-    def __missing__(self, key: str) -> bytes:
-        value = self[key] = self._make(key)
-        return value
-
-    def join(self, keys: list[str]) -> bytes:
-        return b"".join(itemgetter(*keys)(self) if len(keys) > 1 else map(self.__getitem__, keys))  # half the time
+def _join(numbers: Mapping[AnyStr, bytes], keys: list[AnyStr]) -> bytes:
+    return b"".join(itemgetter(*keys)(numbers) if len(keys) > 1 else map(numbers.__getitem__, keys))  # half the time
 
 
-@cache
-def _bits(flags: tuple[int, ...]) -> int:
-    return sum(flag << place for place, flag in enumerate(flags))
+class _Pieces(dict[str, bytes]):
+    """No Latin token spans a space, so what stands between two spaces is split only once."""
+
+    def __init__(self, tokens: Mapping[str, bytes]) -> None:
+        self._tokens = tokens
+
+    def __missing__(self, piece: str) -> bytes:
+        tokens = self._tokens
+        numbers = self[piece] = tokens[piece] if piece.isalnum() else _join(tokens, _LATIN_TOKEN.findall(piece))
+        return numbers
+
+
+class _CodePieces(dict[bytes, bytes]):
+    """The same for what stands between two ASCII marks of code, in UTF-8."""
+
+    def __init__(self, tokens: Mapping[str, bytes]) -> None:
+        self._tokens = tokens
+
+    def __missing__(self, piece: bytes) -> bytes:
+        text = LINE_END if piece == _CODE_LINE_END else piece.decode()
+        numbers = self[piece] = self._tokens[text] if text.isascii() else _join(self._tokens, _CODE_WORD.findall(text))
+        return numbers
 
 
 class Vocabulary:
     """Gives each token a `NUMBER`, as bytes, since joining those is the quickest way from a list to an array."""
 
     def __init__(self) -> None:
-        self._rows = bytearray(ROW.itemsize)  # number 0 is no token's
-        self._tokens = _Memo(self._add)
-        self._by_word = np.zeros(UNLISTED + 1, NUMBER)
-        # No Latin token spans a space, so what stands between two spaces is split only once.
-        self._spaced = _Memo(lambda piece: self._tokens.join(_LATIN_TOKEN.findall(piece)))
+        self._forget()
 
-    def _add(self, token: str) -> bytes:
-        found = describe(token)
-        self._rows += _pack_row(found.key, found.word_class, found.idf, found.letters, _bits(found[4:]))
-        return _pack_number(len(self._tokens) + 1)
+    def _forget(self) -> None:
+        self._rows = {field: np.zeros(1, width) for field, width in FIELDS.items()}  # number 0 is no token's
+        self._tokens: dict[str, bytes] = defaultdict(map(_pack_number, count(1)).__next__)
+        self._spaced, self._code = _Pieces(self._tokens), _CodePieces(self._tokens)
+        self._by_word = np.zeros(UNLISTED + 1, NUMBER)
 
     def number_texts(self, texts: Iterable[tuple[str, str]]) -> list[bytes]:
         """For each text and its language, the numbers of `split_tokens(text, language)`."""
         prepared = [_prepare(text, language) if text else ("", False) for text, language in texts]
         segmented = iter(self._number_unspaced([text for text, unspaced in prepared if unspaced]))
-        return [next(segmented) if unspaced else self._spaced.join(text.split(" ")) for text, unspaced in prepared]
+        return [next(segmented) if unspaced else _join(self._spaced, text.split(" ")) for text, unspaced in prepared]
 
     def _number_unspaced(self, texts: list[str]) -> list[bytes]:
         if not texts:
@@ -112,7 +127,7 @@ class Vocabulary:
 
         def look_up(tokens: Array) -> Array:
             spans = zip(bounds.take(tokens).tolist(), bounds.take(tokens + 1).tolist(), strict=True)
-            return np.frombuffer(self._tokens.join([whole[start:end] for start, end in spans]), NUMBER)
+            return np.frombuffer(_join(self._tokens, [whole[start:end] for start, end in spans]), NUMBER)
 
         # Only a word's first use and what the segmenter has no number for are ever cut out as strings.
         numbers = self._by_word.take(words)
@@ -126,16 +141,28 @@ class Vocabulary:
         return [numbers[start : end - 1].tobytes() for start, end in pairwise(edges)]
 
     def number_code(self, text: str) -> bytes:
-        return self._tokens.join(_CODE_WORD.findall(text + LINE_END)) if text else b""
+        """The numbers of its words and its lines' ends. Splitting bytes is five times as quick as a search."""
+        if not text:
+            return b""
+        words = f"{text}\n".encode(errors="replace").translate(_BLANK_MARKS)
+        return _join(self._code, words.replace(b"\n", b" %b " % _CODE_LINE_END).split())
 
     def rows(self) -> dict[str, Array]:
         """What is known of each token, by field and then by its number."""
-        rows = np.frombuffer(self._rows, ROW)
-        return {field: rows[field].copy() for field in ROW.names or ()}
+        if new := list(islice(reversed(self._tokens), len(self._tokens) + 1 - len(self._rows["key"]))):
+            self._rows = {field: np.append(self._rows[field], added) for field, added in describe(new[::-1]).items()}
+        return self._rows
+
+    def have_flag(self, tokens: list[str], flag: str) -> list[int]:
+        """Not 0 for each token that has it."""
+        self.forget_if_full()
+        numbers = np.frombuffer(_join(self._tokens, tokens), NUMBER)
+        flags: list[int] = (self.rows()["flags"].take(numbers) & FLAG_BITS[flag]).tolist()
+        return flags
 
     def forget_if_full(self) -> None:
-        if max(len(self._tokens), len(self._spaced)) > _CAPACITY:
-            del self._rows[ROW.itemsize :]
-            self._tokens.clear()
-            self._spaced.clear()
-            self._by_word.fill(0)
+        if max(len(self._tokens), len(self._spaced), len(self._code)) > _CAPACITY:
+            self._forget()
+
+
+VOCABULARY = Vocabulary()

@@ -20,45 +20,62 @@ def _telling(tokens: Tokens) -> Array:
     return tokens["word"] & ~tokens["function"] & ~tokens.is_class("number")
 
 
-def _sightings(tokens: Tokens, chosen: Array) -> dict[int, int]:
-    """For each word, the number of chosen passages that hold it."""
-    used = tokens.spread(chosen) & _telling(tokens)
-    keys, counts = np.unique(tokens["key"].compress(tokens.firsts(used)), return_counts=True)
-    return dict(zip(keys.tolist(), counts.tolist(), strict=True))
+class Sightings:
+    """Which passages hold which telling words."""
+
+    def __init__(self, tokens: Tokens) -> None:
+        firsts = tokens.firsts(_telling(tokens))
+        self._owners = tokens.owner.compress(firsts)
+        self.keys, self._words = np.unique(tokens["key"].compress(firsts), return_inverse=True)
+
+    def counts(self, chosen: Array) -> Array:
+        """For each of `keys`, the number of chosen passages that hold it."""
+        return np.bincount(self._words.compress(chosen.take(self._owners)), minlength=len(self.keys))
 
 
-def learn_wording(tokens: Tokens, good: Array, junk: Mapping[str, Array]) -> dict[str, Wording]:
+def learn_wording(sightings: Sightings, good: Array, junk: Mapping[str, Array]) -> dict[str, Wording]:
     """For each verdict, the words that lean to it. `good` and `junk` mark the passages to learn from."""
-    in_good, goods = _sightings(tokens, good), int(good.sum())
+    in_good, goods = sightings.counts(good), int(good.sum())
     tables = {}
     for verdict, chosen in junk.items():
-        sightings, labels = _sightings(tokens, chosen), int(chosen.sum())
-        keys = [key for key, times in sightings.items() if times >= LEAST_SIGHTINGS[verdict]]
-        lifts = [sightings[key] * (goods + 1) / ((labels + 1) * (in_good.get(key, 0) + 1)) for key in keys]
-        odds = np.rint(_SCALE * np.log(lifts)).astype(int).tolist()
-        tables[verdict] = {key: min(value, _CAP) for key, value in zip(keys, odds, strict=True) if value > 0}
+        in_junk, labels = sightings.counts(chosen), int(chosen.sum())
+        seen = np.flatnonzero(in_junk >= LEAST_SIGHTINGS[verdict])
+        lifts = in_junk[seen] * (goods + 1) / ((labels + 1) * (in_good[seen] + 1))
+        odds = np.minimum(np.rint(_SCALE * np.log(lifts)).astype(int), _CAP)
+        tables[verdict] = dict(zip(sightings.keys[seen][odds > 0].tolist(), odds[odds > 0].tolist(), strict=True))
     return tables
 
 
-def wording_signals(batch: Batch, tables: Mapping[str, Wording]) -> dict[str, Array]:
-    prose, cells = batch.prose, batch.cells
-    odds = {verdict: prose.look_up(table) for verdict, table in tables.items()}
-    telling = (prose.total(_telling(prose)) + cells.total(_telling(cells)) + batch.code.total("word") + 5) * _SCALE
-    # What a passage is about: its numbers and its different terms, less those that small talk uses too.
-    term = prose["term"] & (odds["empty"] == 0)
-    term &= ~prose.is_class("zh-a", "zh-idiom")
-    thing = term & ~prose.is_class("zh-v")  # counts twice
-    distinct = sum(prose.total(prose.firsts(flags)) for flags in (term, thing))
+class Diction:
+    """What `wording_signals` needs of a batch's passages, or of the chosen ones, whatever the tables."""
+
+    def __init__(self, batch: Batch, chosen: Array | None = None) -> None:
+        parts = (batch.prose, batch.cells, batch.code)
+        prose, cells, code = parts if chosen is None else (part.select(chosen) for part in parts)
+        self.prose, self.cells = prose, cells
+        self.prose_weight = batch.prose_weight if chosen is None else batch.prose_weight[chosen]
+        self.telling = (prose.total(_telling(prose)) + cells.total(_telling(cells)) + code.total("word") + 5) * _SCALE
+        # What a passage is about: its numbers and its different terms.
+        term = prose["term"] & ~prose.is_class("zh-a", "zh-idiom")
+        thing = term & ~prose.is_class("zh-v")  # counts twice
+        self.distinct_terms = [prose.firsts(flags) for flags in (term, thing)]
+
+
+def wording_signals(diction: Diction, tables: Mapping[str, Wording]) -> dict[str, Array]:
+    prose, cells, telling = diction.prose, diction.cells, diction.telling
+    small_odds = prose.look_up(tables["empty"])
+    # A term that small talk uses too says nothing of what a passage is about.
+    distinct = sum(prose.total(firsts & (small_odds == 0)) for firsts in diction.distinct_terms)
     specifics = distinct / 2 + 2 * prose.total("literal")
-    vague = ramp(ratio(specifics, prose.total("word")), 0.27, 0.07) * batch.prose_weight
-    small_talk = ratio(prose.total(odds["empty"]), telling)
+    vague = ramp(ratio(specifics, prose.total("word")), 0.27, 0.07) * diction.prose_weight
+    small_talk = ratio(prose.total(small_odds), telling)
+    bad_odds = prose.total(prose.look_up(tables["bad"]))
+    menu_odds = prose.total(prose.look_up(tables["menu"])) + cells.total(cells.look_up(tables["menu"]))
     return {
-        "bad_words": ramp(ratio(prose.total(odds["bad"]), telling), 0, 1),
+        "bad_words": ramp(ratio(bad_odds, telling), 0, 1),
         "small_talk": ramp(small_talk, 0.2, 0.8),
         # Polite words around facts are a good answer, and plain words that are not small talk are a story.
         "mere_courtesy": vague * ramp(ratio(prose.total("courtesy"), prose.total("word")), 0.04, 0.2),
         "vagueness": vague * ramp(small_talk, 0.12, 0.35) * ramp(specifics, 40, 12),
-        "menu_words": ramp(
-            ratio(prose.total(odds["menu"]) + cells.total(cells.look_up(tables["menu"])), telling), 0.2, 0.9
-        ),
+        "menu_words": ramp(ratio(menu_odds, telling), 0.2, 0.9),
     }
