@@ -1,6 +1,5 @@
 """The `clean` stage, and its preview."""
 
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -50,6 +49,8 @@ def clean_other_corpus(executor: Executor, raw: Path, target: Path) -> list[Drop
 
 def preview(paths: Iterable[Path], params: CleanParams, project: Path | None = None) -> Iterator[Record | Drop]:
     """What `clean` makes of files or folders. Nothing is left on disk."""
+    import tempfile  # slow to load
+
     with tempfile.TemporaryDirectory() as scratch:
         flow = Flow(Executor(Path(scratch), "preview"), params.read, load_rules(params, project))
         for part in flow.parts(file for path in paths for file in find_files(path)):

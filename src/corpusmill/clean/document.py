@@ -1,7 +1,7 @@
 """One parsed document, normalised and masked."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import pairwise, zip_longest
 from typing import Any
 from urllib.parse import unquote
@@ -19,7 +19,9 @@ from corpusmill.clean.rules import Rules
 from corpusmill.core import Block
 from corpusmill.readers import Parsed
 
-_VERBATIM_KINDS = ("code", "formula")
+Find = Callable[[str], Iterable[Hit]]
+
+_VERBATIM_KINDS = frozenset(("code", "formula"))
 
 
 def clean_name(name: str, rules: Rules) -> str:
@@ -28,18 +30,21 @@ def clean_name(name: str, rules: Rules) -> str:
 
 
 def clean_document(parsed: Parsed, rules: Rules) -> tuple[list[Block], dict[str, Any]]:
-    """The blocks that still hold text, and the metadata `title`, `fields` and `masks` (counts), where not empty."""
-    prose = [parsed.title, *(block.text for block in parsed.blocks if block.kind not in _VERBATIM_KINDS)]
+    """The blocks that still hold text, and the metadata `title`, `fields` and `masks` (counts), where not empty.
+
+    The blocks of `parsed` are changed in place.
+    """
+    prose = [parsed.title, *[block.text for block in parsed.blocks if block.kind not in _VERBATIM_KINDS]]
     normalise = normaliser("\n".join(prose), rules.normalise, rules.glossary)
     masker = Masker(rules.mask)
-    blocks = without_split_keys(list(_normalised(parsed.blocks, normalise)), masker)
+    blocks = without_split_keys(_normalised(parsed.blocks, normalise), masker)
     turns = [block for block in blocks if block.kind == "turn"]
     unmasked = [(turn.label, turn.text) for turn in turns]
     _mask_blocks(blocks, turns, masker)
     title = masker.text(normalise(parsed.title).strip())
     fields = clean_fields(parsed.fields, lambda text, label: masker.text(without_controls(text), label))
 
-    def sweep(find: Callable[[str], Iterable[Hit]], blocks: Iterable[Block]) -> None:
+    def sweep(find: Find, blocks: list[Block]) -> None:
         nonlocal title, fields
 
         def mask(text: str, _label: str = "") -> str:
@@ -53,20 +58,28 @@ def clean_document(parsed: Parsed, rules: Rules) -> tuple[list[Block], dict[str,
     if masker.names:
         sweep(mention_finder(masker.names), blocks)
     if rules.model:
-        prose_blocks = (block for block in blocks if block.kind not in _VERBATIM_KINDS)
+        prose_blocks = [block for block in blocks if block.kind not in _VERBATIM_KINDS]
         sweep(lambda text: find_with_model(text, rules.model, rules.model_digest), prose_blocks)
     letter_speakers(turns, unmasked)
     metadata = {"title": title, "fields": fields, "masks": dict(sorted(masker.counts.items()))}
     return blocks, {key: value for key, value in metadata.items() if value}
 
 
-def _normalised(blocks: list[Block], normalise: Callable[[str], str]) -> Iterator[Block]:
-    """New blocks, which later steps may change in place."""
+def _normalised(blocks: list[Block], normalise: Callable[[str], str]) -> list[Block]:
+    """Those that still hold text, and the turns of speakers who say nothing before their code."""
+    kept = []
     for block, following in zip_longest(blocks, blocks[1:]):
-        text = without_controls(block.text) if block.kind in _VERBATIM_KINDS else normalise(block.text).strip()
-        if (text and not text.isspace()) or (block.kind == "turn" and following and following.kind == "code"):
-            label = block.label and (normalise if block.kind == "turn" else without_controls)(block.label)
-            yield Block(block.kind, text, block.level, label, block.role, block.page, block.links)
+        if block.label:
+            block.label = normalise(block.label) if block.kind == "turn" else without_controls(block.label)
+        if block.kind in _VERBATIM_KINDS:
+            text = block.text = without_controls(block.text)
+            if text and not text.isspace():
+                kept.append(block)
+        else:
+            text = block.text = normalise(block.text).strip()
+            if text or (block.kind == "turn" and following and following.kind == "code"):
+                kept.append(block)
+    return kept
 
 
 def _mask_blocks(blocks: list[Block], turns: list[Block], masker: Masker) -> None:
@@ -85,7 +98,7 @@ def _mask_blocks(blocks: list[Block], turns: list[Block], masker: Masker) -> Non
         if request.role != "user" and (labels := asked_for(request.text)):
             answer.text = mask_answer(answer.text, labels, masker)
     linked = [block for block in blocks if block.links]
-    for position in masker.suspects([unquote("\n".join(block.links)) for block in linked]):
+    for position in masker.suspects([unquote("\n".join(block.links)) for block in linked]) if linked else ():
         linked[position].links = tuple(_clean_link(link, masker) for link in linked[position].links)
 
 

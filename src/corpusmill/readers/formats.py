@@ -1,6 +1,7 @@
 """Which reader takes which file, and which parser takes which markup."""
 
 from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -67,6 +68,7 @@ PARSERS = {
 }
 
 
+@cache
 def _load(name: str) -> Any:
     module, _, function = name.partition(":")
     return getattr(import_module(f"corpusmill.readers.{module}"), function)

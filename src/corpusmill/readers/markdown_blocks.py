@@ -25,8 +25,6 @@ _INCLUDE = re.compile(r"^[ \t]*\{\{ ?#\w*include .*\}\}[ \t]*\n?", re.MULTILINE)
 _CALL_OUT = re.compile(r"\w{1,10}[:：]")
 _LANGUAGE = re.compile(r"[\w+#.-]{0,30}")
 _BREAKS = {"SoftBreak": "\n", "HardBreak": LINE_BREAK}
-_BORDERS = ("Start", "End")
-_IGNORED = frozenset(("Emphasis", "Strong"))
 
 
 def markdown_blocks(text: str) -> list[Block]:
@@ -45,7 +43,9 @@ class _Walker:
         self._definitions, self._inside_html = definitions, inside_html
         self._blocks: list[Block] = []
         self._run = Run()
-        self._open: list[tuple[int, Any]] = []  # where each open element began, and its attributes
+        self._targets: list[tuple[int, str]] = []  # of each open link or image, after its first part
+        self._quotes: list[int] = []  # the first block of each open quotation
+        self._info = ""  # of the open code block
         self._numbers: list[int | None] = []  # of the next item of each open list
         self._label: str | None = None  # of the item that has no text yet
         self._formula: str | None = None
@@ -66,16 +66,16 @@ class _Walker:
             name, value = event.popitem()
             if name == "Text":
                 parts.append(value)
+            elif name == "End":
+                if value == "Paragraph":
+                    self._paragraphs()
+                else:
+                    self._end(value)
+            elif name == "Start":
+                if parts or value != "Paragraph":
+                    self._start(value)
             elif name == "Code":
                 parts.append(f"`` {value} ``" if "`" in value else f"`{value}`")
-            elif value == "Paragraph" and name in _BORDERS:
-                if parts or name == "End":
-                    self._paragraphs()
-            elif name == "Start":
-                tag, attributes = (value, None) if type(value) is str else value.popitem()
-                self._start(tag, attributes)
-            elif name == "End":
-                self._end(value if type(value) is str else value.popitem()[0])
             elif name == "InlineMath" and "`" in value:  # as in $HOME and `$PATH`: these dollars are no formulas
                 return _Walker(self._definitions, self._inside_html).walk(text, options ^ pyromark.Options.ENABLE_MATH)
             else:
@@ -100,73 +100,86 @@ class _Walker:
             case "Html":
                 parts.append(text)
 
-    def _start(self, tag: str, attributes: Any) -> None:
-        if tag in _IGNORED:
-            return
-        if tag in ("Link", "Image"):
-            self._open.append((len(self._run.parts), attributes["dest_url"]))
+    def _start(self, tag: Any) -> None:
+        """`tag` is a name, or a dict from the name to its attributes."""
+        if type(tag) is not str:
+            tag, attributes = tag.popitem()
+            if tag == "Link" or tag == "Image":
+                self._targets.append((len(self._run.parts), attributes["dest_url"]))
+                return
+        elif tag == "Strong" or tag == "Emphasis":
             return
         if self._run.parts:  # a tight list's items have no paragraph around their text
             self._paragraphs()
-        self._open.append((len(self._blocks), attributes))
-        if tag == "Item":
-            number = self._numbers[-1]
-            self._label, self._numbers[-1] = ("", None) if number is None else (f"{number}.", number + 1)
-        elif tag == "List":
-            self._numbers.append(attributes)
-        elif tag in ("TableHead", "TableRow"):
-            self._rows.append([])
-
-    def _end(self, tag: str) -> None:
-        if tag in _IGNORED:
-            return
-        start, attributes = self._open.pop()
         match tag:
+            case "Item":
+                number = self._numbers[-1]
+                self._label, self._numbers[-1] = ("", None) if number is None else (f"{number}.", number + 1)
+            case "CodeBlock":
+                self._info = "" if attributes == "Indented" else attributes["Fenced"]
+            case "List":
+                self._numbers.append(attributes)
+            case "TableHead" | "TableRow":
+                self._rows.append([])
+            case "BlockQuote":
+                self._quotes.append(len(self._blocks))
+
+    def _end(self, tag: Any) -> None:
+        if type(tag) is not str:
+            tag, attributes = tag.popitem()
+        match tag:
+            case "Item":
+                self._paragraphs()
+                self._label = None
+            case "Link":
+                self._run.end_link(*self._targets.pop())
+            case "Heading":
+                self._heading(int(attributes[1]))
             case "TableCell":
                 text, links = self._run.take()
                 self._rows[-1].append(unwrapped(text))
                 self._table_links += links
-            case "Item":
-                self._paragraphs()
-                self._label = None
-            case "Link" if not attributes.startswith("data:"):
-                self._run.links.append((start, len(self._run.parts), attributes))
-            case "Heading":
-                self._heading(int(attributes["level"][1]))
             case "CodeBlock":
-                self._code("" if attributes == "Indented" else attributes["Fenced"])
+                self._code(self._info)
             case "List":
                 self._numbers.pop()
+            case "HtmlBlock":
+                self._html()
             case "BlockQuote":
-                self._join_call_out(start)
+                self._join_call_out(self._quotes.pop())
             case "Table":
                 self._table()
             case "Image":
-                self._run.cut(start)
-            case "HtmlBlock":
-                self._html()
+                self._run.cut(self._targets.pop()[0])
 
     def _add(self, block: Block) -> None:
-        if self._label is not None and block.kind == "paragraph":
-            block = Block("item", block.text.replace("\n", " "), len(self._numbers) - 1, self._label, links=block.links)
         self._label = None
         self._blocks.append(block)
 
+    def _paragraph(self, text: str, links: tuple[str, ...]) -> None:
+        """The first one in a list's item is that item."""
+        label, self._label = self._label, None
+        if label is None:
+            self._blocks.append(Block("paragraph", text, links=links))
+        else:
+            self._blocks.append(Block("item", text.replace("\n", " "), len(self._numbers) - 1, label, links=links))
+
     def _paragraphs(self) -> None:
         source, links = self._run.take()
-        formula, self._formula = self._formula, None
-        if formula is not None and source == f"$${formula}$$":
-            self._add(Block("formula", formula.strip()))
-            return
+        if self._formula is not None:
+            formula, self._formula = self._formula, None
+            if source == f"$${formula}$$":
+                self._add(Block("formula", formula.strip()))
+                return
         if "[" not in source and "{" not in source and (":" not in source or ":::" not in source):
-            if text := unwrapped(source):
-                self._add(Block("paragraph", text, links=links))
+            if source and (text := unwrapped(source)):
+                self._paragraph(text, links)
             return
         parts = list(filter(None, _DIRECTIVE.split(source)))
         body = max(parts, key=len, default="") if links else ""
         for part in parts:
             if text := unwrapped(part):
-                self._add(Block("paragraph", text, links=links if part is body else ()))
+                self._paragraph(text, links if part is body else ())
 
     def _heading(self, level: int) -> None:
         source, links = self._run.take()
@@ -210,4 +223,7 @@ class _Walker:
             inner = as_inline(html) if self._inside_html else without_wrappers(html)
             blocks = _Walker(self._definitions, inside_html=True).walk(inner) if inner.strip() else []
         for block in blocks:
-            self._add(block)
+            if block.kind == "paragraph" and self._label is not None:
+                self._paragraph(block.text, block.links)
+            else:
+                self._add(block)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 from urllib.parse import unquote
 
 from corpusmill.core.text import HAN, NUMERAL, UNSPACED, join_wrapped
@@ -17,8 +18,8 @@ _ELEMENTS = frozenset(
 _UNREAD = frozenset(("rt", "rp", "script", "style"))
 # Nobody wraps a line just before a field's label, a speaker or an article's number, unless by chance.
 _ENTRY = re.compile(
-    rf"[{HAN}][\w　 ]{{0,9}}[：:]|[A-Z][\w-]{{0,12}}(?: [\w-]{{1,12}})?(?:：|: )"
-    rf"|第[{NUMERAL}\d]{{1,12}}[条章节][\s　]|[（(][{NUMERAL}\d]{{1,3}}[）)]|[{NUMERAL}\d]{{1,3}}、"
+    rf"\n(?:[{HAN}][\w　 ]{{0,9}}[：:]|[A-Z][\w-]{{0,12}}(?: [\w-]{{1,12}})?(?:：|: )"
+    rf"|第[{NUMERAL}\d]{{1,12}}[条章节][^\S\n]|[（(][{NUMERAL}\d]{{1,3}}[）)]|[{NUMERAL}\d]{{1,3}}、)"
 )
 _LEFTOVER = re.compile(
     r"(?P<code>`` .{1,1000}? ``|`[^`]{1,1000}`)"
@@ -44,22 +45,31 @@ class Run:
         while self.links and self.links[-1][0] >= length:
             self.links.pop()
 
+    def end_link(self, start: int, target: str) -> None:
+        if not target.startswith("data:"):
+            self.links.append((start, len(self.parts), target))
+
     def take(self) -> tuple[str, tuple[str, ...]]:
         """The text with its line ends, and its links. The run is then empty."""
+        parts = self.parts
+        if not parts and not self.links:
+            return "", ()
         if self.tags:
             self._replace_tags()
-        text = _without_leftovers("".join(self.parts))
-        links: tuple[str, ...] = ()
-        if self.links:
-            links = tuple(map(self._link, self.links))
-            self.links.clear()
-        self.parts.clear()
+        text = "".join(parts)
+        if "*" in text or "{" in text or "^" in text:
+            text = _without_leftovers(text)
+        links = self._take_links() if self.links else ()
+        parts.clear()
         return text, links
 
-    def _link(self, link: tuple[int, int, str]) -> str:
-        start, end, target = link
-        words = _without_leftovers("".join(self.parts[start:end]))
-        return f"[{unwrapped(words.replace(LINE_BREAK, ' '))}]({unquote(target)})"
+    def _take_links(self) -> tuple[str, ...]:
+        links = []
+        for start, end, target in self.links:
+            words = unwrapped(_without_leftovers("".join(self.parts[start:end])).replace(LINE_BREAK, " "))
+            links.append(f"[{words}]({unquote(target) if '%' in target else target})")
+        self.links.clear()
+        return tuple(links)
 
     def _replace_tags(self) -> None:
         parts = self.parts
@@ -80,21 +90,18 @@ def unwrapped(text: str) -> str:
     """Wrapped lines joined; lines that the writer broke stay apart."""
     if "\n" not in text and LINE_BREAK not in text:
         return text.strip()
-    lines = [join_wrapped(own) for part in text.split(LINE_BREAK) for own in _entries(part.split("\n"))]
+    if LINE_BREAK not in text and not _ENTRY.search(text):
+        return join_wrapped(text.split("\n"))
+    lines = [join_wrapped(entry.split("\n")) for part in text.split(LINE_BREAK) for entry in _entries(part)]
     return "\n".join(filter(None, lines))
 
 
-def _entries(lines: list[str]) -> list[list[str]]:
-    """The lines in groups, with a new one at each label or number where two or more lines open with one."""
-    opens = list(map(_ENTRY.match, lines))
-    if len(opens) - opens.count(None) < 2:
-        return [lines]
-    groups: list[list[str]] = [[]]
-    for line, is_new in zip(lines, opens, strict=True):
-        if is_new:
-            groups.append([])
-        groups[-1].append(line)
-    return groups
+def _entries(text: str) -> list[str]:
+    """The text cut before each label or number, where two or more lines open with one."""
+    starts = [entry.start() for entry in _ENTRY.finditer(f"\n{text}")]
+    if len(starts) < 2:
+        return [text]
+    return [text[start:end] for start, end in pairwise([0, *starts, len(text)])]
 
 
 def _without_leftovers(text: str) -> str:

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from itertools import chain
 from typing import Any
 
@@ -32,33 +31,37 @@ def mended(text: str) -> str:
     if not finders:
         return text
     source = f"\n{text}\n\n".encode()
-
-    @cache
-    def verbatim() -> list[int]:
-        return _verbatim_bounds(source.decode())
-
-    def is_prose(position: int) -> bool:
-        return bisect_right(verbatim(), position) % 2 == 0
-
+    is_prose = _Verbatim(source).lacks
     edits = sorted(edit for find in finders for edit in find(source, is_prose))
     return _edited(source, edits).decode() if edits else text
 
 
-def _verbatim_bounds(text: str) -> list[int]:
-    """Where each piece of code, inline formula and HTML starts and ends."""
-    bounds: list[int] = []
-    events: Iterable[tuple[Any, Any]] = pyromark.events_with_range(text, options=OPTIONS, merge_text=True)
+class _Verbatim:
+    """The code, inline formulas and HTML of a source, which is parsed only as far as it is asked about."""
+
+    def __init__(self, source: bytes) -> None:
+        self._unread = _verbatim_ranges(source)
+        self._bounds = [-1, -1]  # where each piece starts and ends
+
+    def lacks(self, position: int) -> bool:
+        while self._bounds[-1] <= position and (piece := next(self._unread, None)):
+            self._bounds += piece
+        return bisect_right(self._bounds, position) % 2 == 0
+
+
+def _verbatim_ranges(source: bytes) -> Iterator[tuple[int, int]]:
+    events: Iterable[tuple[Any, Any]] = pyromark.events_with_range(source.decode(), options=OPTIONS, merge_text=True)
     for event, place in events:
-        start = event.get("Start") if isinstance(event, dict) else None
-        if isinstance(event, dict) and (
-            not event.keys().isdisjoint(("Code", "InlineMath", "InlineHtml"))
-            or start == "HtmlBlock"
-            or (isinstance(start, dict) and "CodeBlock" in start)
-        ):
-            bounds += place["start"], place["end"]
-        elif isinstance(event, dict) and "DisplayMath" in event:
-            bounds += place["start"] + 2, place["end"] - 2
-    return bounds
+        if type(event) is str:
+            continue
+        name, value = event.popitem()
+        if name == "Start":
+            if value == "HtmlBlock" or (type(value) is dict and "CodeBlock" in value):
+                yield place["start"], place["end"]
+        elif name in {"Code", "InlineMath", "InlineHtml"}:
+            yield place["start"], place["end"]
+        elif name == "DisplayMath":
+            yield place["start"] + 2, place["end"] - 2
 
 
 def _edited(source: bytes, edits: list[Edit]) -> bytes:
@@ -84,7 +87,8 @@ def _stars(source: bytes, is_prose: Callable[[int], bool]) -> Iterator[Edit]:
 
 def _brackets(source: bytes, is_prose: Callable[[int], bool]) -> Iterator[Edit]:
     """CommonMark makes a link's definition of `[客服]: 您好`, and a link of `[PHONE_MASKED](home)`."""
-    for found in chain(_LABELLED_LINE.finditer(source), _AFTER_MASK.finditer(source)):
+    labels = _LABELLED_LINE.finditer(source) if b"]:" in source else ()
+    for found in chain(labels, _AFTER_MASK.finditer(source) if b"_MASKED]" in source else ()):
         if is_prose(found.start(1)):
             yield *found.span(1), b"\\" + found[1]
 
@@ -98,7 +102,9 @@ def _tables(source: bytes, is_prose: Callable[[int], bool]) -> Iterator[Edit]:
         if b"|" not in header:
             continue
         own_width = _width(header)
-        width = max([own_width, *map(_width, body.split(b"\n")[1:])])
+        # A row has at most one cell more than it has inner bars.
+        suspects = [row for row in body.split(b"\n") if row.count(b"|", 1, -1) >= own_width]
+        width = max([own_width, *map(_width, suspects)])
         edits = []
         if width != own_width or width != _width(rule):
             closed = b"" if header.rstrip().endswith(b"|") else b" |"

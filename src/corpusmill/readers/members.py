@@ -1,7 +1,6 @@
 """Files inside other files."""
 
 import shutil
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -48,6 +47,8 @@ def read_member(member: Member, params: ReadParams, nest: Nest | None = None) ->
     if skipped := system_file(member.name):
         yield skipped
         return
+    import tempfile  # slow to load, and the stage's own process only needs `file_name`
+
     with tempfile.TemporaryDirectory() as folder:
         try:
             # Its own name never reaches the disk, where ../ would lead out of the folder.

@@ -14,6 +14,7 @@ from corpusmill.readers.turns import role_of, split_speaker, turn_blocks
 
 SPEAKER_FIELDS = ("role", "speaker", "from", "sender", "角色", "发言人", "说话人", "发送者", "发送方", "发送人", "身份")
 SAID_FIELDS = ("content", "value", "text", "utterance", "message", "body", "内容", "消息内容", "消息", "发言内容")
+_NAME_FIELDS = (*SPEAKER_FIELDS, "author", "name", "user")
 
 
 def message_turns(messages: list[Any]) -> list[Block]:
@@ -45,7 +46,7 @@ def _spoken(message: Any) -> Iterator[tuple[str, str]]:
         case dict():
             fields = Fields(message)
             if (said := fields.take(SAID_FIELDS)) is not None:
-                yield fields.take_text((*SPEAKER_FIELDS, "author", "name", "user")), _words(said)
+                yield fields.take_text(_NAME_FIELDS), _words(said)
             else:  # {"human": …, "assistant": …}
                 yield from ((name, text) for name, text in message.items() if role_of(name) and isinstance(text, str))
 
@@ -53,6 +54,8 @@ def _spoken(message: Any) -> Iterator[tuple[str, str]]:
 def _words(content: Any) -> str:
     """Content can be a list of parts, of which pictures and tool calls have no words."""
     match content:
+        case str():
+            return content
         case list():
             return "\n".join(filter(None, map(_words, content)))
         case dict():

@@ -85,16 +85,16 @@ def _text(name: str, fields: Fields) -> Raw:
         return Raw(markup=value, syntax="field")
     if plain_name(name) in _PROSE_FIELDS and all(isinstance(part, str) for part in value):
         return Raw(markup="\n\n".join(value), syntax="field")
-    return Raw(message_turns([("system", fields.take(["system"], str) or ""), *value]))
+    return Raw(message_turns([("system", fields.take(("system",), str) or ""), *value]))
 
 
 def _exchange(fields: Fields, params: ReadParams) -> list[Any]:
     question = fields.take_text((*params.question_fields, *_TITLE_FIELDS))
     answer = fields.take(params.answer_fields)
     return [
-        ("system", fields.take_text(["system"])),
-        *(fields.take(["history"], list) or []),
-        ("user", f"{question}\n{fields.take_text(['input'])}"),
+        ("system", fields.take_text(("system",))),
+        *(fields.take(("history",), list) or []),
+        ("user", f"{question}\n{fields.take_text(('input',))}"),
         {"role": "assistant", "content": answer},
     ]
 

@@ -1,7 +1,6 @@
 """Lines of plain text: what terminals and loggers add to them, and which were broken only to fit a margin."""
 
 import re
-from statistics import median_high
 from typing import NamedTuple
 from unicodedata import category
 
@@ -68,7 +67,7 @@ def unwrap(lines: list[str], min_margin: int) -> list[str]:
     ]
     if not broken:
         return lines
-    margin = median_high(broken)
+    margin = sorted(broken)[len(broken) // 2]
     runs = [[lines[0]]]
     for line in lines[1:]:
         if _runs_on(runs[-1], line, margin):

@@ -40,6 +40,11 @@ def role_of(speaker: str) -> Role:
     return _ROLES.get(name, "")
 
 
+@lru_cache(maxsize=1024)
+def _is_word_for_a_side(speaker: str) -> bool:
+    return _plain(speaker) in _ROLES and not has_han(speaker)
+
+
 def split_speaker(line: str) -> tuple[str, str]:
     """What may be a speaker at the start of a line, and the rest."""
     found = _SPEAKER.match(line)
@@ -54,7 +59,7 @@ def turn_blocks(messages: Iterable[tuple[str, str]]) -> list[Block]:
     turns = []
     for speaker, text in spoken:
         role = "" if lettered and speaker.upper() == "A" else role_of(speaker)
-        if role and _plain(speaker) in _ROLES and not has_han(speaker):
+        if role and _is_word_for_a_side(speaker):
             speaker = _CHINESE_LABELS[role] if chinese else role.capitalize()
         turns.append(Block("turn", text, label=speaker, role=role))
     return turns

@@ -7,6 +7,7 @@ from ahocorasick_rs import AhoCorasick
 
 from corpusmill.clean.mask.hits import Hit
 from corpusmill.clean.mask.person import Evidence, is_name, is_whole_words
+from corpusmill.clean.mask.scanning import any_of, joined, located
 
 _ASKED_FOR = (
     "姓名", "联系人", "收件人", "收货人", "怎么称呼", "地址", "住址", "电话", "手机", "联系方式",
@@ -15,17 +16,20 @@ _ASKED_FOR = (
 _REQUEST = re.compile(
     rf"({'|'.join(_ASKED_FOR)})(?:号码?|是?多少|是什么|是|在?哪里?|呢|吗|好吗| number|[\s:：?？。.])*+\Z"
 )
+_ANY_ASKED_FOR = any_of(_ASKED_FOR)
 _REQUEST_REACH = 16
 _SHORT_CHARS = 30
 
 
 def find_requests(texts: list[str]) -> dict[int, str]:
     """The label that each text leaves open for the next, as 请问您的姓名？ does, by the next one's position."""
+    ends = [text[-_REQUEST_REACH:] for text in texts[:-1]]
+    data = joined(ends)
     return {
-        position: request[1].replace("怎么称呼", "姓名")
-        for position, text in enumerate(texts[:-1], 1)
-        if (len(text) <= _SHORT_CHARS or text.endswith(("?", "？", "：")))
-        and (request := _REQUEST.search(text[-_REQUEST_REACH:]))
+        position + 1: request[1].replace("怎么称呼", "姓名")
+        for position in located(_ANY_ASKED_FOR.find_matches_as_indexes(data), data)
+        if (len(texts[position]) <= _SHORT_CHARS or ends[position].endswith(("?", "？", "：")))
+        and (request := _REQUEST.search(ends[position]))
     }
 
 

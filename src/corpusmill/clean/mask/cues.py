@@ -4,13 +4,13 @@ Cues are looked for in a sketch of the text: lower case, every digit a 0, a colo
 and no spaces, quotes or joining marks.
 """
 
-from collections.abc import Iterable, Iterator
 from string import ascii_lowercase, ascii_uppercase
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from corpusmill.clean.mask import accounts, addresses, commands, emails, names, numbers, secrets
 from corpusmill.clean.mask.hits import Finder
+from corpusmill.clean.mask.scanning import BORDER, any_of, encoded, joined, located
 
 _SKETCH = bytes.maketrans(f"{ascii_uppercase}123456789=|".encode(), f"{ascii_lowercase}000000000::".encode())
 _LEFT_OUT = b" \t-_.()\"'`*"
@@ -34,36 +34,35 @@ _EXACT_FINDERS: dict[Finder, tuple[str, ...]] = {
     commands.find_command_passwords: commands.CUES,
 }
 
-_BORDER = b"\xff"  # no UTF-8 holds it
 _OWNERS = [finder for finder, cues in _FINDERS.items() for _ in cues]
 _CUES = BytesAhoCorasick(
     [cue.encode().translate(_SKETCH, _LEFT_OUT) for cues in _FINDERS.values() for cue in cues],
     implementation=Implementation.DFA,
 )
-# Few cues that need not overlap are found by vector instructions, several times as fast.
-_EXACT_CUES = {
-    finder: BytesAhoCorasick([cue.encode() for cue in cues], matchkind=MatchKind.LeftmostFirst)
-    for finder, cues in _EXACT_FINDERS.items()
-}
+_EXACT_CUES = {finder: any_of(cues) for finder, cues in _EXACT_FINDERS.items()}
+_ANY_EXACT_CUE = any_of(cue for cues in _EXACT_FINDERS.values() for cue in cues)
 
 
-def find_cues(texts: Iterable[str]) -> dict[int, dict[Finder, None]]:
-    """For each text that has a cue, by its position, the finders to run."""
-    data = _BORDER.join([text.encode("utf-8", "surrogatepass") for text in texts])
+def cued_texts(texts: list[str]) -> list[int]:
+    """The positions of the texts that have a cue."""
+    return list(_find(joined(texts), BORDER))
+
+
+def cued_lines(text: str, as_one_line: bool = False) -> dict[int, dict[Finder, None]]:
+    """For each line that has a cue, by its number, the finders to run."""
+    return _find(encoded(text), BORDER if as_one_line else b"\n")
+
+
+def _find(data: bytes, border: bytes) -> dict[int, dict[Finder, None]]:
     found: dict[int, dict[Finder, None]] = {}
-    for finder, cues in _EXACT_CUES.items():
-        if matches := cues.find_matches_as_indexes(data):
-            for _, position in _positions(matches, data):
+    if _ANY_EXACT_CUE.find_matches_as_indexes(data):
+        for finder, cues in _EXACT_CUES.items():
+            for position in located(cues.find_matches_as_indexes(data), data, border):
                 found.setdefault(position, {})[finder] = None
     sketch = data.translate(_SKETCH, _LEFT_OUT)
     if matches := _CUES.find_matches_as_indexes(sketch, overlapping=True):
-        for cue, position in _positions(matches, sketch):
-            found.setdefault(position, {})[_OWNERS[cue]] = None
+        for position, own in located(matches, sketch, border).items():
+            finders = found.setdefault(position, {})
+            for cue in own:
+                finders[_OWNERS[cue]] = None
     return found
-
-
-def _positions(matches: list[tuple[int, int, int]], data: bytes) -> Iterator[tuple[int, int]]:
-    position = counted = 0
-    for cue, _, end in matches:
-        position, counted = position + data.count(_BORDER, counted, end), end
-        yield cue, position

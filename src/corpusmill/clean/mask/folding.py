@@ -3,8 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from corpusmill.core.text import HAN
-
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _PLAIN = {
     **{wide: wide - 0xFEE0 for wide in (*range(0xFF10, 0xFF1A), *range(0xFF21, 0xFF3B), *range(0xFF41, 0xFF5B))},
@@ -12,7 +10,8 @@ _PLAIN = {
 }
 _FOLDABLE = re.compile(f"[{''.join(map(chr, _PLAIN))}]+")
 _HAS_INVISIBLE = re.compile(f"[{_INVISIBLE}]")
-_BETWEEN_HAN = re.compile(f"(?<=[{HAN}])(?=[{HAN}])")
+_NOT_PLAIN = re.compile(f"[{''.join(map(chr, _PLAIN))}{_INVISIBLE}]")
+_BETWEEN_HAN = re.compile(r"(?<=[^\W\0-\x7f])(?=[^\W\0-\x7f])")  # the patterns have no other letters beyond ASCII
 
 
 def spaced(words: str) -> str:
@@ -22,7 +21,7 @@ def spaced(words: str) -> str:
 
 def fold(text: str) -> tuple[str, Sequence[int]]:
     """The view, and for each of its characters the place in `text`."""
-    if text.isascii():
+    if text.isascii() or not _NOT_PLAIN.search(text):
         return text, range(len(text))
     text = _FOLDABLE.sub(lambda run: run[0].translate(_PLAIN), text)
     if not _HAS_INVISIBLE.search(text):

@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from itertools import accumulate, chain
+from itertools import accumulate
+from types import ModuleType
 
 from corpusmill.clean.mask.folding import fold
-from corpusmill.clean.mask.hits import PRIVATE_KEY, Finder, Hit, apply_hits, outside_masks
+from corpusmill.clean.mask.hits import PRIVATE_KEY, Hit, apply_hits, outside_masks
 from corpusmill.clean.mask.params import MaskParams
 from corpusmill.clean.mask.tables import TABLE, TABLE_RULE, cell_grid, cell_labels, header_labels
 
-_MAX_ROUNDS = 8
+_ROUNDS = range(8)
 _SHORT_CHARS = 40
 _DIALLING = re.compile(r"^\(?(?:\+|00)86\)?|[\s().+-]")
 _LABEL_REMARK = re.compile(r" ?[(（][^()（）]*[)）]$")
@@ -42,11 +43,12 @@ class Masker:
 
     def suspects(self, texts: list[str]) -> Collection[int]:
         """The positions of the texts that `text` could change. Asking once is far quicker than masking each."""
-        return range(len(texts)) if self.params.patterns else _cue_finder()(texts)
+        return range(len(texts)) if self.params.patterns else _cues().cued_texts(texts)
 
     def replace(self, text: str, hits: Iterable[Hit]) -> str:
         """Mask those of `hits` that the params ask for. Nothing in an allowed value or an earlier mask is touched."""
-        hits = list(hits)
+        if not (hits := list(hits)):
+            return text
         types = {*self.params.types, *map(str.lower, self.params.patterns)}
         spared = {place for hit in hits if self._allows(text[hit.start : hit.end]) for place in range(*hit[:2])}
         hits = [hit for hit in hits if hit.type in types and not spared.issuperset(range(hit.start, hit.end))]
@@ -55,7 +57,7 @@ class Masker:
         return apply_hits(text, hits, self.counts)
 
     def _table(self, table: str) -> str:
-        for _ in range(_MAX_ROUNDS):  # masking a cell can change its neighbour's label
+        for _ in _ROUNDS:  # masking a cell can change its neighbour's label
             if not self.suspects([table]):
                 break
             first, rule, *rows = cell_grid(table)
@@ -74,7 +76,7 @@ class Masker:
                 row[column] = row[column].replace(value, self._value(label, value), 1)
 
     def _value(self, label: str, value: str) -> str:
-        for _ in range(_MAX_ROUNDS):  # a mask can lay bare a number that was glued to what it replaced
+        for _ in _ROUNDS:  # a mask can lay bare a number that was glued to what it replaced
             hits = _remembered(label, value) if len(value) <= _SHORT_CHARS else _built_in(label, value)
             if self.params.patterns:
                 hits = [*hits, *self._own(value)]
@@ -97,25 +99,29 @@ class Masker:
 
 
 @cache
-def _cue_finder() -> Callable[[list[str]], dict[int, dict[Finder, None]]]:
-    from corpusmill.clean.mask.cues import find_cues  # compiles every finder's patterns
+def _cues() -> ModuleType:
+    from corpusmill.clean.mask import cues  # compiles every finder's patterns
 
-    return find_cues
+    return cues
 
 
 def _built_in(label: str, value: str) -> list[Hit]:
     text = f"{_LABEL_REMARK.sub('', label)}：{value}" if label else value
-    lines = [text] if PRIVATE_KEY in text else text.split("\n")  # nothing else reaches over a line's end
-    cued = _cue_finder()(lines)
+    as_one_line = PRIVATE_KEY in text  # nothing else reaches over a line's end
+    cued = _cues().cued_lines(text, as_one_line)
     if not cued:
         return []
-    offsets = list(accumulate((len(line) + 1 for line in lines), initial=len(value) - len(text)))
+    lines = [text] if as_one_line else text.split("\n")
+    lengths_before: list[int] = []
     hits = []
     for number, finders in cued.items():
         folded, places = fold(lines[number])
-        for start, end, mask_type in chain.from_iterable(finder(folded) for finder in finders):
-            if (last := offsets[number] + places[end - 1]) >= 0:
-                hits.append(Hit(max(0, offsets[number] + places[start]), last + 1, mask_type))
+        for finder in finders:
+            for start, end, mask_type in finder(folded):
+                lengths_before = lengths_before or list(accumulate(map(len, lines), initial=0))
+                offset = lengths_before[number] + number + len(value) - len(text)
+                if (last := offset + places[end - 1]) >= 0:
+                    hits.append(Hit(max(0, offset + places[start]), last + 1, mask_type))
     return hits
 
 

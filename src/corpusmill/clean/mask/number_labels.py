@@ -1,6 +1,7 @@
 """What the words beside a number say that it is."""
 
 import re
+from functools import lru_cache
 
 from corpusmill.core.text import HAN
 
@@ -29,18 +30,25 @@ _FILLER = (
     r"|[ \t:：=\"'“*`#_.()（）\[【>-]"
 )
 _LABEL = re.compile(
+    r"(?=[a-z$]|[^\0-\x7f])"  # spares digits, spaces and signs the alternatives
     f"(?:{'|'.join(f'(?P<{name}>{words})' for name, words in _LABELS.items())})"
     rf"(?:[(（][^()（）\n]{{1,8}}[)）]|\d(?=[:：]))?(?:{_FILLER}){{0,10}}\Z"
 )
 _UNIT = re.compile(
     r" ?(?:[万亿]?(?:元|美元|欧元|港币|日元)(?!旦|宵)|字节|[毫微纳]?秒|(?:bytes?|[KMG]i?B|[mnu]s|rows|USD|RMB|CNY)\b)"
 )
-_PADDING = re.compile(f"(?<=[{HAN}]) ++(?=[{HAN}])")  # forms line their labels up: 电  话
+_PADDING = re.compile(f" (?<=[{HAN}] ) *+(?=[{HAN}])")  # forms line their labels up: 电  话
 _REACH = 40
 
 
 def label_of(text: str, start: int, end: int) -> str:
     """A mask type, `NOT_PERSONAL` or nothing. Only words on the number's own line count."""
-    if label := _LABEL.search(_PADDING.sub("", text[max(0, start - _REACH) : start].lower())):
-        return label.lastgroup or ""
+    if label := _label_ending(text[max(0, start - _REACH) : start]):
+        return label
     return NOT_PERSONAL if _UNIT.match(text, end) else ""
+
+
+@lru_cache(1024)  # the rows of a listing open alike, and a line is searched again once it has been masked
+def _label_ending(words: str) -> str:
+    label = _LABEL.search(_PADDING.sub("", words.lower()))
+    return (label and label.lastgroup) or ""

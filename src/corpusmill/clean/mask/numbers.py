@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from corpusmill.clean.mask.checksums import is_bank_card, is_iban, is_id_card
@@ -67,6 +68,7 @@ _SHAPES = (
     _shape("passport", r"[A-Za-z]{0,2}\d{7,9}", _never),
     _shape("account", r"[1-9]\d{6,10}(?![a-f]{2})", _never),
 )
+_SHAPE_START = re.compile(r"(?<![0-9])(?=[(+]|[A-Za-z]{0,2}[0-9])")  # every shape opens so
 _RUN = re.compile(r"[0-9](?:[ ().-]{0,3}+[0-9]){6,}+")
 _DATE_OR_IP = re.compile(r"(?:\d{1,3}\.){3}\d{1,3}|(?:19|20)\d\d[.-][01]?\d[.-][0-3]?\d(?: \d\d)?")
 _MIN_UNLABELLED_CHARS = 10
@@ -95,15 +97,25 @@ def _label(text: str, run: re.Match[str]) -> str:
 
 def _in_run(text: str, run: re.Match[str], run_label: str) -> Iterator[Hit]:
     is_short = len(run[0]) < _MIN_UNLABELLED_CHARS and not text[run.start() - 1].isupper()
-    for shape in _SHAPES:
-        if (is_short or shape.is_sure is _never) and run_label not in shape.labels:
-            continue
-        for match in shape.pattern.finditer(text, max(0, run.start() - _LEAD), run.end() + _TAIL):
-            if match.end() <= run.start() or match.start() >= run.end():
+    if not (shapes := _possible_shapes(run_label, is_short)):
+        return
+    first, last = run.span()
+    starts = [place.start() for place in _SHAPE_START.finditer(text, max(0, first - _LEAD), last)]
+    for shape in shapes:
+        end = 0
+        for start in starts:
+            if start < end or not (match := shape.pattern.match(text, start, last + _TAIL)):
                 continue
-            label = run_label if match.start() <= run.start() or run_label == "phone" else ""
+            if (end := match.end()) <= first:
+                continue
+            label = run_label if start <= first or run_label == "phone" else ""
             if label in shape.labels or (label != NOT_PERSONAL and _stands_alone(match) and _is_sure(shape, match)):
-                yield Hit(*match.span(), shape.type)
+                yield Hit(start, end, shape.type)
+
+
+@cache
+def _possible_shapes(label: str, is_short: bool) -> list[Shape]:
+    return [shape for shape in _SHAPES if label in shape.labels or not (is_short or shape.is_sure is _never)]
 
 
 def _is_sure(shape: Shape, match: re.Match[str]) -> bool:

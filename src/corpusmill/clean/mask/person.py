@@ -86,10 +86,12 @@ def _reads_as_given(word: str) -> bool:
 
 
 def _is_chinese_name(word: str, evidence: Evidence) -> bool:
-    import rjieba  # its dictionary takes a while to load
-
     if evidence > Evidence.WEAK and _reads_as_given(word):
         return True
+    if evidence is not Evidence.CERTAIN and (len(word) > 3 or not surname_kind(word[0])):
+        return False
+    import rjieba  # its dictionary takes a while to load
+
     parts = rjieba.tag(word, False)
     first, tag = parts[0]
     opens_with_word = len(first) > 1 and not tag.startswith("nr") and not (len(first) == 3 and tag in ("ns", "nz"))
