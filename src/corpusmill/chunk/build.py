@@ -2,28 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import partial
-from itertools import groupby
-from operator import attrgetter
+from itertools import chain
 from pathlib import Path
 
 from msgspec import Struct, msgpack
 from zstandard import decompress
 
-from corpusmill.chunk.atoms import Budget
 from corpusmill.chunk.catalogue import Catalogue, borrowed_cards, catalogue_of, hash_keys, keys_of, read_outlines
-from corpusmill.chunk.document import budget_for, cut_with_blocks
 from corpusmill.chunk.params import ChunkParams
-from corpusmill.chunk.references import outline, stamp_lines
-from corpusmill.chunk.resolver import Resolver, wanted_keys
+from corpusmill.chunk.references import stamp_lines
 from corpusmill.core import Drop, Made, Markers, Record, Stage, fresh_folder, list_shards, load_params, read_rows
 from corpusmill.core.cache import pack
 from corpusmill.core.metrics import share
-from corpusmill.core.shards import encode_rows
-
-_SHORT_CHARS = 200
-_LENGTH_STEP = 200
-_LONGEST_BAND = 2000
 
 
 class _Cut(Struct):
@@ -66,28 +56,12 @@ def chunk_documents(stage: Stage[ChunkParams], source: str, target: str, dropped
 
 
 def _cut_shard(shard: Path, name: str, params: ChunkParams, markers: Markers) -> Made[_Cut]:
-    documents, rows, lengths, outlines = read_rows(shard, Record), [], [], []
-    for source, records in groupby(documents, attrgetter("source")):
-        own_params = params.for_source(source)
-        budget = budget_for(own_params, markers)
-        for document in records:
-            own = cut_with_blocks(document, own_params, markers, budget)
-            if own and own_params.references:
-                outlines.append(outline(document, name, own, partial(_room_for_refs, budget)))
-            chunks = [chunk for chunk, _ in own]
-            rows.append(encode_rows(chunks))  # at once, while they are in the processor's cache
-            lengths += [len(chunk.text) for chunk in chunks]
-    bands = Counter([length - length % _LENGTH_STEP if length < _LONGEST_BAND else _LONGEST_BAND for length in lengths])
-    counts = {f"lengths/{band:04}": count for band, count in bands.items()}
-    counts |= {"documents": len(documents), "chunks": len(lengths), "chars": sum(lengths)}
-    counts["short"] = sum(length < _SHORT_CHARS for length in lengths)
-    offers, wants = hash_keys(key for one in outlines for key in keys_of(one)), hash_keys(wanted_keys(outlines))
-    cut = _Cut(offers, wants, counts)
-    return Made({}, cut, drafts=[pack(b"".join(rows)), msgpack.encode(outlines)])
+    from corpusmill.chunk.cutting import cut_documents  # here, so that a cached job costs no patterns
+    from corpusmill.chunk.resolver import wanted_keys
 
-
-def _room_for_refs(budget: Budget, chunk: Record) -> int:
-    return min(max(budget.limit - budget.measure(chunk.text) - budget.id_stamp, 0) // budget.ref_stamp, 1000)
+    rows, outlines, counts = cut_documents(read_rows(shard, Record), name, params, markers)
+    offers, wants = hash_keys(chain.from_iterable(map(keys_of, outlines))), hash_keys(wanted_keys(outlines))
+    return Made({}, _Cut(offers, wants, counts), drafts=[pack(rows), msgpack.encode(outlines)])
 
 
 def _borrow(stage: Stage[ChunkParams], cuts: Iterable[_Cut], outlines: list[Path], dropped: str) -> list[Catalogue]:
@@ -106,6 +80,8 @@ def _twins(ledger: Path) -> dict[str, str]:
 
 
 def _resolve_shard(path: Path, borrowed: Catalogue) -> _Resolved:
+    from corpusmill.chunk.resolver import Resolver
+
     outlines = read_outlines(path)
     resolver = Resolver(catalogue_of(outlines) | borrowed)
     refs, cited, counts = {}, defaultdict[str, set[str]](set), Counter[str]()

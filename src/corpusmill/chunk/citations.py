@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Literal
-
-from msgspec import Struct
 
 from corpusmill.chunk.files import stem_and_suffix
+from corpusmill.chunk.references import Citation
 from corpusmill.core import Block
 from corpusmill.core.text import ARTICLE_START, HAN, NUMERAL
 
@@ -30,15 +28,6 @@ _DIGITS = dict(zip("零〇一二两三四五六七八九", (0, 0, 1, 2, 2, 3, 4,
 _UNITS = {"十": 10, "百": 100, "千": 1000}
 _PUNCTUATION = re.compile(r"[\W_]+")
 _NAME_NOISE = re.compile(rf"中华人民共和国|[（(](?![{NUMERAL}]{{1,3}}[)）])[^()（）]{{0,40}}[)）]|[\W_]")
-
-
-class Citation(Struct, frozen=True, array_like=True, gc=False):
-    """`title`: a name in 《》. `mention`: the same, but perhaps just a book. `words`: whatever stood before an
-    article's number, which may end in a name. `link`: a path."""
-
-    by: Literal["title", "mention", "words", "link"]
-    name: str
-    anchor: str = ""
 
 
 @lru_cache(4096)

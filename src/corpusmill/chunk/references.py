@@ -1,22 +1,24 @@
 """Cross references: what each document offers and cites, and the stamps that join the two."""
 
-import re
-from collections.abc import Callable
-from functools import lru_cache
+from typing import Literal
 
-from msgspec import Struct, json, msgpack
+from msgspec import Struct, json
 
-from corpusmill.chunk.citations import Citation, anchors, citations, plain_name
-from corpusmill.chunk.files import stem_and_suffix
-from corpusmill.core import Block, Markers, Record
+from corpusmill.core import Markers
 from corpusmill.core.ids import ID_DIGITS
-from corpusmill.core.text import ARTICLE_START
-from corpusmill.core.versions import edition_date, stated_version
 
 STAMP_DIGITS = 10
 _ID_START = len('{"id":"')  # in an encoded chunk
 _AFTER_TEXT = b'","metadata":'  # inside the text, its quotes would be escaped
-_EDITION = re.compile(r"[-_ ]*(?:v?\d[\d._-]*)$")
+
+
+class Citation(Struct, frozen=True, array_like=True, gc=False):
+    """`title`: a name in 《》. `mention`: the same, but perhaps just a book. `words`: whatever stood before an
+    article's number, which may end in a name. `link`: a path."""
+
+    by: Literal["title", "mention", "words", "link"]
+    name: str
+    anchor: str = ""
 
 
 class Card(Struct, array_like=True, gc=False):
@@ -38,31 +40,6 @@ class Outline(Struct, array_like=True):
     has_articles: bool
     citations: dict[str, list[Citation]]
     max_refs: dict[str, int]  # how many stamps each citing chunk has room for
-
-
-def outline(
-    document: Record, shard: str, chunks: list[tuple[Record, list[Block]]], max_refs: Callable[[Record], int]
-) -> Outline:
-    text, metadata = document.text, document.metadata
-    path, names = _path_and_names(document.source, metadata.get("member"), metadata.get("title"), "key" in metadata)
-    places, cited, room = {"": chunks[0][0].id}, {}, {}
-    for chunk, blocks in chunks:
-        for anchor in anchors(blocks):
-            places.setdefault(anchor, chunk.id)
-        if own := citations(*blocks):
-            cited[chunk.id], room[chunk.id] = own, max_refs(chunk)
-    card = Card(document.id, shard, edition_date(document), stated_version(document), msgpack.encode(places))
-    has_articles = (
-        "第" in text and "条" in text and any(ARTICLE_START.match(text, span.start) for span in document.spans)
-    )
-    return Outline(card, path, names, has_articles, cited, room)
-
-
-@lru_cache(16)  # the records of a file come together
-def _path_and_names(source: str, member: str | None, title: str | None, has_key: bool) -> tuple[str, list[str]]:
-    path = "/".join(filter(None, (source, member)))
-    names = [title or ""] if has_key else [title or "", _EDITION.sub("", stem_and_suffix(path)[0])]
-    return path, list(dict.fromkeys(filter(None, map(plain_name, names))))
 
 
 def sample_stamps(markers: Markers) -> tuple[str, str]:

@@ -9,9 +9,9 @@ from operator import attrgetter
 from msgspec import msgpack
 
 from corpusmill.chunk.catalogue import Catalogue, path_key
-from corpusmill.chunk.citations import SEE, Citation
+from corpusmill.chunk.citations import SEE
 from corpusmill.chunk.files import folders_above
-from corpusmill.chunk.references import Card, Outline
+from corpusmill.chunk.references import Card, Citation, Outline
 
 _OWN_DOCUMENT = re.compile(r"(?<!基)本法$|(?<![基日])本(?:[^本法]|[^本]{2}|[^本]{2}(?:办法|规定|细则|制度|条例))$")
 _SOME_LAW = re.compile(r"(?:法|典|条例|规定|解释|规则|细则|政策|制度|公约|手册)$")

@@ -2,10 +2,10 @@
 
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import accumulate
 from pathlib import Path
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 import msgspec
 
@@ -84,14 +84,16 @@ def _cleaned(stage: Stage[DedupParams], raw: Path, target: Path) -> Path:
 def _sketch(stage: Stage[DedupParams], references: list[Path], ours: list[Path], scratch: Path) -> Tables:
     shards, sources = [*references, *ours], load_params("sources", Sources)
     (scratch / SHARD_LIST).write_bytes(msgspec.json.encode(list(map(str, shards))))
-    files, counts = {}, []
-    for sketch in _run(stage, jobs.sketch, [(shard, stage.params, sources) for shard in shards]):
-        counts.append(sketch.count)
-        for name, rows in sketch.tables.items():
-            files[name] = scratch / name
-            with files[name].open("ab") as file:
-                file.write(rows)
-    return Tables(files, counts, sum(counts[: len(references)]))
+    files, counts = dict[str, BinaryIO](), []
+    with ExitStack() as opened:
+        for sketch in _run(stage, jobs.sketch, [(shard, stage.params, sources) for shard in shards]):
+            counts.append(sketch.count)
+            for name, rows in sketch.tables.items():
+                if name not in files:
+                    files[name] = opened.enter_context((scratch / name).open("wb"))
+                files[name].write(rows)
+                files[name].flush()  # or a worker would inherit rows that are not yet written
+    return Tables({name: scratch / name for name in files}, counts, sum(counts[: len(references)]))
 
 
 def _leaks(
