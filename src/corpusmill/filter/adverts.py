@@ -49,6 +49,11 @@ _PITCH_PATTERN = re.compile(
     r"|\b(?:buy|order|shop|call|join|visit|claim|get|win|apply|register|book)\b[^.!?\n]{0,30}\b(?:now|today)\b"
     r"|\b\d\d?% off\b|\b(?:only|just|earn|save|win)(?: up to)? (?:\$\d+|\d\d%|big)"
 )
+# No match of the above lacks one of these, which are searched ten times as fast.
+_PITCH_WORD = re.compile(
+    "来电|抢购|购买|下单|订购|选购|拨打|加入|报名|咨询|领取|注册|充值|进店|扫码|不是梦|无副作用|日赚|月赚|日入|月入|元|折|块"
+    r"|微信|vx|v信|qq|now\b(?<!\wnow)|today|%|\$\d|big"
+)
 # The grey market's wares. Audits and rules list them too, so all of them together count as one pitch.
 _WARES = re.compile(
     r"代开.{0,8}?票|(?:办理?|制作|定制)各[类种].{0,4}?(?:证件|证书|文凭)|办证刻章|刻章办证|[高精]仿(?!真)"
@@ -68,7 +73,7 @@ _ABOUT_SELLING = re.compile(
 def advert(document: Document, params: FilterParams) -> Finding | None:
     """Prose whose sentences largely pitch something. A phrase that is quoted or forbidden is no pitch."""
     pitches, offers = _finders(document.lists.advert_words)
-    if document.kind in ("regulation", "minutes") or not _may_sell(document.sample.lower(), pitches, offers):
+    if document.kind in ("regulation", "minutes") or not _may_sell(document.lower_sample, pitches, offers):
         return None
     text = _QUOTED.sub(" ", "\n".join(spread_sample(document.prose, _SAMPLE_CHARS)).lower())
     pitched: set[str] = set()
@@ -91,7 +96,9 @@ def advert(document: Document, params: FilterParams) -> Finding | None:
 
 def _may_sell(sample: str, pitches: WordFinder, offers: WordFinder) -> bool:
     """A quick look that spares most documents the reading by sentence."""
-    return bool(pitches.find(sample) or (offers.find(sample) and _PITCH_PATTERN.search(sample)))
+    if pitches.find(sample):
+        return True
+    return bool(offers.find(sample) and _PITCH_WORD.search(sample) and _PITCH_PATTERN.search(sample))
 
 
 @cache

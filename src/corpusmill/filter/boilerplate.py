@@ -40,27 +40,25 @@ def boilerplate(document: Document, params: FilterParams) -> None:
     record, own = document.record, _own_pattern(document.lists.boilerplate_lines)
     count, (top, bottom) = len(record.spans), _EDGE_BLOCKS
     is_terms = document.kind == "regulation" or _NOTICE.search(record.metadata.get("title", ""))
-    edges = set() if is_terms else {*range(min(top, count)), *range(max(count - bottom, 0), count)}
-    edits = {}
+    edges = () if is_terms else (*range(min(top, count)), *range(max(count - bottom, top), count))
+    edits, removed = {}, 0
     for index in range(count) if own else edges:
         span = record.spans[index]
-        if span.kind not in ("paragraph", "item"):
-            continue
-        stock = _STOCK_LINE if index in edges and span.kind == "paragraph" else None
-        lines = record.text[span.start : span.end].split("\n")
-        kept = [line for line in lines if not _matches(line, stock, own)]
-        if len(kept) < len(lines):
-            edits[index] = "\n".join(kept)
-            document.removed["boilerplate"] += len(lines) - len(kept)
+        stock = span.kind == "paragraph" and index in edges
+        if stock or (own and span.kind in ("paragraph", "item")):
+            lines = record.text[span.start : span.end].split("\n")
+            kept = [line for line in lines if len(line) > _MAX_LINE_CHARS or not _matches(line, stock, own)]
+            if len(kept) < len(lines):
+                edits[index] = "\n".join(kept)
+                removed += len(lines) - len(kept)
     if edits:
+        document.removed["boilerplate"] = removed
         document.edit(edits)
 
 
-def _matches(line: str, *patterns: re.Pattern[str] | None) -> bool:
-    if len(line) > _MAX_LINE_CHARS:
-        return False
+def _matches(line: str, stock: bool, own: re.Pattern[str] | None) -> bool:
     line = line.strip().lower()
-    return any(pattern.match(line) for pattern in patterns if pattern)
+    return bool((stock and _STOCK_LINE.match(line)) or (own and own.match(line)))
 
 
 @cache

@@ -1,6 +1,7 @@
 """How many characters of each class a text holds, counted in one vectorised pass."""
 
 import unicodedata
+from codecs import utf_16_le_encode
 from functools import cache
 from typing import NamedTuple
 
@@ -43,24 +44,26 @@ _RANGES = (
     (0xFFFD, 0xFFFD, "broken"),
 )
 _EVERYDAY_HAN = (("gb2312", 0xB0, 0xF7), ("big5", 0xA4, 0xC5), ("euc_jp", 0xB0, 0xCF))  # with their lead bytes
+_UNIT = np.dtype("<u2")
 
 
 def code_units(text: str) -> NDArray[np.uint16]:
-    return np.frombuffer(text.encode("utf-16-le"), "<u2")
+    return np.frombuffer(utf_16_le_encode(text)[0], _UNIT)  # `str.encode` would look the codec up each time
 
 
 def _everyday_han(encoding: str, first: int, last: int) -> NDArray[np.uint16]:
     trails = [*range(0x40, 0x7F), *range(0xA1, 0xFF)] if encoding == "big5" else range(0xA1, 0xFF)
-    pairs = b" ".join(bytes((lead, trail)) for lead in range(first, last + 1) for trail in trails)
-    units = code_units(pairs.decode(encoding, "ignore"))
+    spaced_pairs = np.stack(np.meshgrid(range(first, last + 1), trails, ord(" ")), -1).astype(np.uint8)
+    units = code_units(spaced_pairs.tobytes().decode(encoding, "ignore"))
     return units[units >= 0x4E00]
 
 
 @cache
 def _classes() -> NDArray[np.uint8]:
     table = np.zeros(0x10000, np.uint8)
-    for code in (*range(0x3400), *range(0xA000, 0xAC00), *range(0xFB00, 0x10000)):
-        table[code] = _CLASS[_BY_CATEGORY.get(unicodedata.category(chr(code))[0], "symbols")]
+    by_category = cache(lambda category: _CLASS[_BY_CATEGORY.get(category[0], "symbols")])
+    for first, end in (0, 0x3400), (0xA000, 0xAC00), (0xFB00, 0x10000):
+        table[first:end] = list(map(by_category, map(unicodedata.category, map(chr, range(first, end)))))
     for first, last, name in _RANGES:
         table[first : last + 1] = _CLASS[name]
     for character_set in _EVERYDAY_HAN:

@@ -11,6 +11,8 @@ _MIXED_SHARE = 0.1  # less than this is a quotation, which belongs to the text a
 def language(document: Document, params: FilterParams) -> Finding | None:
     """Too little of the prose is in a wanted language. Where enough is, the other paragraphs are removed."""
     rule, shares = params.language, document.languages
+    if all(code in rule.keep for code in shares):
+        return None
     foreign = {code: part for code, part in shares.items() if code not in (*rule.keep, UNKNOWN)}
     wanted = max(0.0, 1 - sum(foreign.values()))
     if document.prose and wanted < rule.min_share:
@@ -29,5 +31,5 @@ def _remove_paragraphs(document: Document, codes: set[str]) -> None:
         and paragraph_language(only_words(record.text[span.start : span.end])) in codes
     }
     if edits:
-        document.removed["language"] += len(edits)
+        document.removed["language"] = len(edits)
         document.edit(edits)

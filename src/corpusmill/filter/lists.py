@@ -9,8 +9,6 @@ import msgspec
 
 from corpusmill.core import UsageError
 from corpusmill.filter.params import FilterParams
-from corpusmill.readers import UnreadableError
-from corpusmill.readers.decoding import decode_text
 
 _MIN_EXAMPLES = 20
 
@@ -68,6 +66,10 @@ def read_entries(path: Path) -> tuple[str, ...]:
 
 
 def _lines(path: Path) -> list[str]:
+    # Loaded late, since a stage with nothing to do reads no list.
+    from corpusmill.readers import UnreadableError
+    from corpusmill.readers.decoding import decode_text
+
     try:
         text = decode_text(path.read_bytes()) if path.is_file() else ""
     except UnreadableError as error:

@@ -26,16 +26,20 @@ _LINE_OPENING = re.compile(r"(?:\n|\| )[#\-*\d.、（）()【\[一二三四五�
 _SPACED_OUT = re.compile("[ \u3000](?<=[\u4e00-\u9fff].)[ \u3000]*+(?=[\u4e00-\u9fff])")  # 主 持 人
 _PEOPLE = "参会|参加|参与|与会|到会|出席|列席|缺席|主持|主 持|召集|attend|participants|present|chair|facilitator"
 _ANY_PEOPLE = BytesAhoCorasick(_PEOPLE.encode().split(b"|"), matchkind=MatchKind.LeftmostFirst)
+_MEETING_WORD = re.compile("会|meeting|stand|retro|sync|1[:-]1")  # a quick guard for the next
 _MEETING_NAME = re.compile(
     r"(?:[周例晨早夕月]|(?:评审|复盘|办公|董事|监事|股东|协调|启动|总结|讨论|沟通|分析|专题)|站)会(?![员计])|会议(?!室)"
-    r"|(?i:(?<![a-z])(?:meeting|stand-?up|retro(?:spective)?|sync|1[:-]1)(?![a-z]))"
+    r"|(?<![a-z])(?:meeting|stand-?up|retro(?:spective)?|sync|1[:-]1)(?![a-z])"
 )
-_ANNOUNCEMENT = re.compile("通知|邀请|预告|议程|(?i:invitation|notice|agenda)")
+_ANNOUNCEMENT = re.compile("通知|邀请|预告|议程|invitation|notice|agenda")
 
 
 def has_minutes_form(head: str, name: str, is_guide: bool) -> bool:
-    """A notice has a time, a place and people too. Minutes also say who wrote them or what was settled."""
-    named = bool(_MEETING_NAME.search(name))
+    """A notice has a time, a place and people too. Minutes also say who wrote them or what was settled.
+
+    `name` is in lower case.
+    """
+    named = bool(_MEETING_WORD.search(name) and _MEETING_NAME.search(name))
     if not (named or _ANY_PEOPLE.find_matches_as_indexes(head.encode().lower())):  # far quicker as bytes
         return False
     head = _SPACED_OUT.sub("", head.lower())

@@ -28,7 +28,7 @@ def menu(document: Document, params: FilterParams) -> Finding | None:
     """Short entries with no sentence, many of which name parts of a site. A parts list or a slide has none."""
     if document.has_data or document.kind in ("dialogue", "log", "minutes"):
         return None
-    sample = document.sample.lower()
+    sample = document.lower_sample
     in_sentences = accumulate(map(len, filter(_has_sentence, sample.split("\n"))))
     if any(chars > _MAX_SENTENCE_SHARE * len(sample) for chars in in_sentences):
         return None

@@ -6,7 +6,7 @@ PROSE_KINDS = frozenset(("heading", "paragraph", "item", "turn"))
 
 _SAMPLE_PIECES = 3
 _NOT_PROSE = (  # each starts with a literal, which makes separate passes faster than one alternation
-    ("`", re.compile(r"`[^`\n]{1,500}`")),
+    ("`", re.compile(r"`[^`\n]{1,500}+`")),
     ("/", re.compile(r"https?://[!-~]+")),
     ("$", re.compile(r"\$(?=[^$\n]{0,100}[\\_^])[^$\n]{1,500}\$")),
     ("_", re.compile(r"\[[A-Z_]{1,30}_MASKED\]")),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
-from ahocorasick_rs import AhoCorasick, Implementation
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from corpusmill.filter.document import Document, Finding
 from corpusmill.filter.params import FilterParams
@@ -13,24 +13,25 @@ class WordFinder:
     """Finds words in lower-case text. A Latin word matches only whole: `ass` is not in `class`."""
 
     def __init__(self, words: Iterable[str], implementation: Implementation | None = None) -> None:
-        self._automaton = AhoCorasick([word.lower() for word in words if word], implementation=implementation)
+        encoded = [word.lower().encode() for word in words if word]  # spares a table of each byte's character
+        self._automaton = BytesAhoCorasick(encoded, implementation=implementation)
 
     def find(self, text: str) -> list[str]:
         """Each use, leftmost first; of words that overlap, the longest that starts first."""
-        matches = self._automaton.find_matches_as_indexes(text, overlapping=True)
+        data = text.encode()
+        matches = self._automaton.find_matches_as_indexes(data, overlapping=True)
         if not matches:
             return []
         found, reached = [], 0
         for _, start, end in sorted(matches, key=lambda match: (match[1], -match[2])):
-            if start >= reached and _is_border(text, start) and _is_border(text, end):
-                found.append(text[start:end])
+            if start >= reached and _is_border(data, start) and _is_border(data, end):
+                found.append(data[start:end].decode())
                 reached = end
         return found
 
 
-def _is_border(text: str, index: int) -> bool:
-    pair = text[index - 1 : index + 1] if index else ""
-    return not (len(pair) == 2 and pair.isascii() and pair.isalnum())
+def _is_border(data: bytes, index: int) -> bool:
+    return not (0 < index < len(data) and data[index - 1 : index + 1].isalnum())
 
 
 def blocked_words(document: Document, params: FilterParams) -> Finding | None:

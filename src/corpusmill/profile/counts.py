@@ -35,7 +35,7 @@ class Counts:
         self._admitted = 0
         self._names = bytearray()  # one to a line
         self.size = 1  # in rows
-        self.keys = np.zeros(1, np.uint64)
+        self.keys: Array = np.zeros(1, np.uint64)
         self.counts, self._serials, self._line_ends = np.zeros((3, 1), np.int64)
         self._make_room(0)
 
@@ -123,10 +123,17 @@ class Counts:
         self._table = Table(self.size + more)
         self._rows_by_slot = np.zeros(self._table.size, np.int32)
         self._rows_by_slot[self._table.place(self.keys[1 : self.size])] = np.arange(1, self.size)
-        self.keys, self.counts, self._serials, self._line_ends = (
-            np.concatenate([column[: self.size], np.empty(self._table.size // 2 - self.size, column.dtype)])
-            for column in (self.keys, self.counts, self._serials, self._line_ends)
+        room = self._table.size // 2
+        self.keys = _lengthened(self.keys[: self.size], room)
+        self.counts, self._serials, self._line_ends = (
+            _lengthened(column[: self.size], room) for column in (self.counts, self._serials, self._line_ends)
         )
+
+
+def _lengthened(values: Array, length: int) -> Array:
+    longer = np.empty(length, values.dtype)
+    longer[: len(values)] = values
+    return longer
 
 
 def by_count(counts: dict[str, int]) -> list[tuple[str, int]]:
