@@ -1,6 +1,7 @@
 """A cheap test that stands before a slow pattern must let through all that the pattern would match."""
 
 import random
+import re
 from re import _parser
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from corpusmill.core import Markers
 from corpusmill.core.text import split_words
 from corpusmill.generate import markdown, words
-from corpusmill.generate.dialogue import small_talk, threads
+from corpusmill.generate.dialogue import leaning, small_talk, threads
 from corpusmill.generate.samples import sections, sieve
 
 FILLERS = "鑫淼a1 -"
@@ -73,14 +74,25 @@ def test_a_match_holds_its_cue(pattern, cue):
     assert [text for text in examples(pattern) if not cue.search(text)] == []
 
 
+@pytest.mark.parametrize(
+    "name", [name for name, value in vars(leaning).items() if getattr(value, "pattern", "").startswith("(?=[")]
+)
+def test_every_match_opens_with_a_listed_initial(name):
+    pattern = getattr(leaning, name)
+    whole = re.compile(pattern.pattern.partition("])")[2])
+    for text in examples(whole):
+        for cased in (text, text.upper(), text.replace("i", "\u0131")):
+            assert pattern.findall(cased) == whole.findall(cased)
+
+
 @pytest.mark.parametrize("text", ["<b>", "![a]", "[a](data:b)"])
 def test_active_markup_holds_its_cue(text):
     assert markdown.as_text(text) == markdown.inert(text) != text
 
 
 @pytest.mark.parametrize("pattern", [sections._ARTICLE, sections._ASKED])
-def test_a_section_opens_with_a_known_character(pattern):
-    assert {text[0] for text in examples(pattern)} <= sections._OPENINGS
+def test_a_section_has_a_known_opening(pattern):
+    assert all(text.startswith(sections._OPENINGS) for text in examples(pattern))
 
 
 @pytest.mark.parametrize("markers", [Markers(), Markers(ref="{}§", id="<h1>{}>", list_item="{}*")])

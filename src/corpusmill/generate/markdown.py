@@ -70,7 +70,12 @@ def headings(text: str) -> list[tuple[int, str]]:
 def shift_headings(text: str, levels: int) -> str:
     if "#" not in text:
         return text
-    return map_prose(text, lambda line: HEADING.sub(lambda mark: "#" * min(6, len(mark[1]) + levels) + " ", line))
+
+    def shifted(line: str) -> str:
+        mark = HEADING.match(line)
+        return f"{'#' * min(6, len(mark[1]) + levels)} {line[mark.end() :]}" if mark else line
+
+    return map_prose(text, shifted)
 
 
 def inert(line: str) -> str:
@@ -104,7 +109,9 @@ def as_label(text: str) -> str:
 
 
 def as_link(label: str, target: str) -> str:
-    return "[" + _BRACKET.sub(lambda bracket: "\\" + bracket[0], label) + f"]({target})"
+    if "[" in label or "]" in label:
+        label = _BRACKET.sub(lambda bracket: "\\" + bracket[0], label)
+    return f"[{label}]({target})"
 
 
 def anchor(heading: str) -> str:

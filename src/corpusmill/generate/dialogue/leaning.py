@@ -5,28 +5,33 @@ from functools import lru_cache
 from itertools import dropwhile
 
 from corpusmill.core.text import split_sentences
+from corpusmill.generate.cues import with_initials
 from corpusmill.generate.dialogue.small_talk import clauses
 from corpusmill.generate.words import content_words
 
 _ASKING_MARKS = tuple(mark + closer for mark in "？?" for closer in ("", *'”"）)'))
 _ASKING_ENDS = tuple(words + stop for words in ("吗", "怎么办", "是什么", "是多少") for stop in ("", *"。！"))
 _ASKING_STARTS = ("如何", "怎么", "怎样", "为什么", "什么是")
-_REQUEST = re.compile(
-    r"[？?]|吗|什么|怎[么样]|如何|多[少久长]|哪|啥|(?<![十好了])几|(?<!申)请|帮|告诉|推荐|(?<!不)想|给我|(?i:\b(?:please|need|want)\b)"
+_REQUEST = with_initials(
+    "？?吗什怎如多哪啥几请帮告推想给pnw",
+    r"[？?]|吗|什么|怎[么样]|如何|多[少久长]|哪|啥|(?<![十好了])几|(?<!申)请|帮|告诉|推荐|(?<!不)想|给我|(?i:\b(?:please|need|want)\b)",
 )
-_POINTER = re.compile(
+_POINTER = with_initials(
+    "它他她这那该此上前刚其后你您ita",
     r"(?<!其)[它他她]|[这那](?:[家个里儿边些样种款台两几位条项次俩]|$)|(?<![应活])该(?![怎如])|(?<![因如彼])此(?!外)"
     r"|上述|上面|前面|刚才|刚刚|其中|前者|后者|[你您]说的"
     r"|(?i:\bit\b(?! (?:takes?|costs?|means?|possible|safe|necessary|ok|okay|free|better) (?:to|for|when|if|that) ))"
-    r"|(?i:\b(?:its|they|them|their|that one|this|these|those|above|the same|the former|the latter)\b|\bthat\W*$)"
+    r"|(?i:\b(?:its|they|them|their|that one|this|these|those|above|the same|the former|the latter)\b|\bthat\W*$)",
 )
-_RELATIVE = re.compile(
-    r"周边|周围|附近|旁边|其[他它]|别的|另一|除了|换一|(?i:\b(?:nearby|another|other|else|instead)\b)"
+_RELATIVE = with_initials(
+    "周附旁其别另除换naoei",
+    r"周边|周围|附近|旁边|其[他它]|别的|另一|除了|换一|(?i:\b(?:nearby|another|other|else|instead)\b)",
 )
-_POINTED_NOUN = re.compile(r"(?:[这那][家个款台种]|该|此)(\w\w)|(?i:\b(?:this|that) (\w+))")
-_NEW_SEARCH = re.compile(
+_POINTED_NOUN = with_initials("这那该此t", r"(?:[这那][家个款台种]|该|此)(\w\w)|(?i:\b(?:this|that) (\w+))")
+_NEW_SEARCH = with_initials(
+    "找推物订买有lfr",
     r"(?:找|推荐|物色|[订买])(?:一?[个家间款台]|一下)[^。？！]*?的\w\w|有没有[^。？！]*?的\w{2,5}推荐"
-    r"|(?i:\b(?:looking for|find me|recommend) an? )"
+    r"|(?i:\b(?:looking for|find me|recommend) an? )",
 )
 _NEW_TOPIC = re.compile(
     r"(?:另外|此外|顺便问一?下|再问一?[下个]|我?还有一?个问题"
@@ -37,21 +42,23 @@ _AFTERWARDS = re.compile(
     r"^(?:\w{1,2}完\w{0,2}?|\w{1,5}?[之以]?后|接下来|然后|最后|那么?)，?(?=[我你您请帮想再在还能]|麻烦|可以)"
 )
 _AGAIN = re.compile(r"^((?:请|麻烦|能|可以|[我你您]们?)*)[再在还](?=请|帮|给|麻烦|想|需要|要|得|找|推荐)")
-_ONE_CASE = re.compile(
+_ONE_CASE = with_initials(
+    "订工单运快这已oti",
     r"(?:订单|工单|单号|运单|快递|(?i:order|ticket))[^，。,.\d]{0,8}\d{6}|这[笔张](?:订单|工单|款项)|已经?[为帮给][你您]"
-    r"|(?i:\bI(?: have|'ve) (?:just |now )?(?:refunded|cancell?ed|reset|escalated|updated|issued) )"
+    r"|(?i:\bI(?: have|'ve) (?:just |now )?(?:refunded|cancell?ed|reset|escalated|updated|issued) )",
 )
 _DEED = (
     "上门|到场|到达|赶到|过去|联系[你您]|[和与跟][你您]联系|回电|回访|答复|回复[你您]|发出|发货|寄出|送达|送到|到账"
     "|补发|补寄|重发|换货|退款|安排|处理|加急|催|登记|反馈|转接|转交|提交|申请|核实|修复|派"
 )
-_PROMISE = re.compile(
+_PROMISE = with_initials(
+    "今明后本这下稍待一我马立现已iw'",
     rf"(?:[今明后]天|[今明][早晚日]|[本这下]周[一二三四五六日内]|稍后|[待一]会儿?)[^，。；请]{{0,12}}(?:{_DEED})"
     rf"|(?:我们?这边|我(?!们)|马上|立即|立刻|这就|现在)[^，。；]{{0,4}}[为帮给替][你您][^，。；]{{0,4}}(?:{_DEED})"
     rf"|(?:我(?:们?这边)?(?:马上|立即|立刻|这就|现在|已经?|会)|(?<!\w)已经?)(?:去|就)?(?:{_DEED})"
     r"|(?i:\bI(?:'ll| will|'m going to| am going to) (?:\w+ )?"
     r"(?:send|ship|refund|escalate|arrange|book|schedule|forward|cancel|call|get back|follow up|look into)\b"
-    r"|(?:\bwill|'ll|\bis coming)\b[^.]{0,60}\b(?:today|tomorrow|tonight|this (?:morning|afternoon|evening))\b)"
+    r"|(?:\bwill|'ll|\bis coming)\b[^.]{0,60}\b(?:today|tomorrow|tonight|this (?:morning|afternoon|evening))\b)",
 )
 # With one of these, a sentence states a rule, or tells the asker what to do.
 _GENERAL = re.compile(

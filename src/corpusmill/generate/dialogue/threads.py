@@ -44,8 +44,11 @@ class Exchange(NamedTuple):
 Thread = list[Exchange]
 
 
-def read_threads(blocks: Sequence[Block], *, from_start: bool = True) -> list[Thread]:
-    """Only the first thread can open with a question that leans, and only if its subject is not in `blocks`."""
+def read_threads(blocks: Sequence[Block], *, from_start: bool = True, judge_follow_ups: bool = False) -> list[Thread]:
+    """Only the first thread can open with a question that leans, and only if its subject is not in `blocks`.
+
+    A follow-up is taken to lean, unless `judge_follow_ups` asks for the slow test of whether it names its subject.
+    """
     threads: list[Thread] = []
     for question, answer in _without_masked(_exchanges(blocks)):
         if not threads and from_start:
@@ -58,9 +61,9 @@ def read_threads(blocks: Sequence[Block], *, from_start: bool = True) -> list[Th
             threads.append([Exchange(question, answer, False)])
         else:
             _rejoin(threads, question)
-            earlier = "\n".join(exchange.answer for exchange in threads[-1][-_MEMORY:])
-            if not _tells_nothing(question, answer, threads[-1][0].question, earlier):
-                threads[-1].append(Exchange(question, answer, names_its_subject(question, earlier)))
+            if not (_is_all_masked(question, answer) and _chooses_nothing(question, answer, threads[-1])):
+                stands_alone = judge_follow_ups and names_its_subject(question, _last_answers(threads[-1]))
+                threads[-1].append(Exchange(question, answer, stands_alone))
     for thread in threads:
         while len(thread) > 1 and _is_all_masked(*thread[-1][:2]):
             thread.pop()
@@ -169,11 +172,13 @@ def _is_all_masked(question: str, answer: str) -> bool:
     return len(set(content_words(answer)).difference(content_words(question))) <= _FEW_WORDS + 1
 
 
-def _tells_nothing(question: str, answer: str, opening: str, last_answer: str) -> bool:
-    """Whether the answer was all personal data, and no later question can lean on a choice made in this one."""
-    if not _is_all_masked(question, answer):
-        return False
+def _chooses_nothing(question: str, answer: str, thread: Thread) -> bool:
+    """Whether no later question can lean on a choice made in this one."""
     if leans(question):
         return True
-    chosen = set(content_words(question)).difference(content_words(opening), content_words(answer))
-    return not chosen or chosen.isdisjoint(content_words(last_answer))
+    chosen = set(content_words(question)).difference(content_words(thread[0].question), content_words(answer))
+    return not chosen or chosen.isdisjoint(content_words(_last_answers(thread)))
+
+
+def _last_answers(thread: Thread) -> str:
+    return "\n".join([exchange.answer for exchange in thread[-_MEMORY:]])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import cycle, groupby, takewhile
+from itertools import groupby, takewhile
 from math import inf
 from operator import attrgetter
 from typing import Any, Literal
@@ -24,7 +24,6 @@ _SENTENCE_CLOSE = re.compile(r"[。！？.!?][”’」』）)\"']*\s*$")
 _CARRIES_ON = re.compile(r"\s*[a-z(（)）,，;；]")
 _SHORTEST_PART_ANSWER = 30
 _SHORTEST_HALF = 40  # characters on each side of a continuation's cut
-_ROLES: tuple[Literal["user", "assistant"], ...] = ("user", "assistant")
 _KIND_OF = attrgetter("kind")
 
 _Kind = Literal["continuation", "qa", "dialogue"]
@@ -56,7 +55,9 @@ def _sample_metadata(chunk: Record, method: str) -> dict[str, Any]:
 
 
 def _conversation(kind: _Kind, turns: _Turns, metadata: dict[str, Any]) -> Sample:
-    messages = list(map(Message, cycle(_ROLES), turns))
+    messages: list[Message] = []
+    for place in range(0, len(turns), 2):
+        messages += Message("user", turns[place]), Message("assistant", turns[place + 1])
     return Sample(make_id(metadata["chunk"], kind, *turns), kind, metadata, "", messages)
 
 
@@ -89,10 +90,13 @@ def _has_wording(chunk: Record) -> bool:
 def _dialogue_turns(
     blocks: list[Block], grade: str, params: SamplesParams, from_start: bool, is_whole: bool
 ) -> Iterator[tuple[_Kind, _Turns]]:
-    threads = [thread for thread in read_threads(blocks, from_start=from_start) if not is_one_case(*thread[0][:2])]
+    is_paired = grade in params.qa_grades
+    is_read = is_paired or grade in params.dialogue_grades
+    threads = read_threads(blocks, from_start=from_start, judge_follow_ups=is_paired) if is_read else []
+    threads = [thread for thread in threads if not is_one_case(*thread[0][:2])]
     usable = [exchange for thread in threads if thread[0].stands_alone for exchange in takewhile(_is_complete, thread)]
     stated = stated_exchanges(blocks, is_whole=is_whole) if grade in params.faq_grades else []
-    paired = [exchange for thread in threads for exchange in thread] if grade in params.qa_grades else []
+    paired = [exchange for thread in threads for exchange in thread] if is_paired else []
     if grade in params.dialogue_grades and len(usable) == 1:  # too short for a multi-turn sample
         paired += usable
     for question, answer, stands_alone in dict.fromkeys(stated + paired):
@@ -126,17 +130,18 @@ def _continuation(chunk: Record, blocks: list[Block]) -> _Turns:
 
 def _nearest_cut(text: str, spans: list[Span], aim: float) -> int:
     """0 if there is none. Finding sentences is slow, so only the blocks that could hold a nearer end are split."""
-    prose = [span for span in spans if span.kind == "paragraph" or (span.kind == "item" and not span.links)]
-    best = (inf, 0)
-    for distance, start, stop in sorted(
-        (max(span.start - aim, aim - span.end), span.start, span.end) for span in prose
-    ):
+    prose = [
+        (span.start - aim if span.start > aim else aim - span.end, span.start, span.end)
+        for span in spans
+        if span.kind == "paragraph" or (span.kind == "item" and not span.links)
+    ]
+    best, last = (inf, 0), len(text) - _SHORTEST_HALF
+    for distance, end, stop in sorted(prose):
         if distance > best[0]:
             break
-        end = start
-        for sentence in split_sentences(text[start:stop]):
+        for sentence in split_sentences(text[end:stop]):
             end += len(sentence)
-            fits = _SHORTEST_HALF <= end <= len(text) - _SHORTEST_HALF and (abs(end - aim), end) < best
+            fits = _SHORTEST_HALF <= end <= last and (abs(end - aim), end) < best
             if fits and _SENTENCE_CLOSE.search(sentence[-8:]) and not _CARRIES_ON.match(text, end):
                 best = abs(end - aim), end
     return best[1]

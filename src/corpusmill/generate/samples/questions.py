@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from math import ceil
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from xxhash import xxh3_64_intdigest
 
 from corpusmill.generate.words import content_words
@@ -19,7 +20,7 @@ _BANDS, _ROWS = 16, 4
 FEW = 50  # so few are compared one by one, which spares most runs the second that datasketch takes to import
 
 
-class Question(NamedTuple):
+class Question(Struct, gc=False):
     """A short question can only have exact twins, so it has no `words`, and its `group` is 0."""
 
     wording: int  # a hash of its words in their order

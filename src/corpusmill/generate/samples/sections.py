@@ -23,7 +23,7 @@ _ARTICLE = re.compile(
 )
 _ASKED = re.compile(r"(?:问题?|Q|Question) ?\d{0,3} ?[：:.、]\s*")
 _ANSWERED = re.compile(r"(?:^|(?<=[？?\n]))\s*(?:回?答案?|A|Answer) ?\d{0,3} ?[：:]\s*")
-_OPENINGS = frozenset("第A问Q")  # of `_ARTICLE` and `_ASKED`
+_OPENINGS = ("第", "Article", "问", "Q")  # of `_ARTICLE` and `_ASKED`
 _NUMBERING = re.compile(
     r"(?:第.{1,6}?[章节编部]分?\s*|[一二三四五六七八九十]+、|[（(][一二三四五六七八九十\d]+[）)]|\d+(?:\.\d+)*[.、)]\s*(?!\d)"
     r"|\d+(?:\.\d+)+\s+|\d\d? (?![年月日个天种位倍分秒小元台条])(?=[^\x00-\x7f]|[A-Z][a-z]))"
@@ -53,6 +53,7 @@ _ONLY_REFERS = re.compile(
 _CLAUSE_NUMBER = re.compile(r"\d\d?(?:\.\d\d?){1,2} (?=[^\x00-\x7f]{4}|[A-Z][a-z])")
 _HATNOTE = re.compile(r"(?:See also|Main articles?|Further information|主条目|参见|更多信息)[:：]")
 _LABEL = re.compile(r"\**\w[\w ]{0,19}\**[：:]\**")
+_LABEL_ENDS = (":", "：", "*")
 _SHORTEST_ANSWER = 30
 
 
@@ -109,13 +110,21 @@ def section_pairs(
         is_asked = section.is_marked or heading.is_marked or (heading.is_question and document.is_faq)
         is_wanted = grade in params.qa_grades or (is_asked and grade in params.faq_grades)
         if is_wanted and (question := _question(section, heading, document, is_asked)):
-            own = section.blocks
-            if len(own) > 1 and _HATNOTE.match(own[0].text):
-                own = own[1:]
-            if _has_prose(own, 2 if section.is_marked or heading.is_question else _SHORTEST_ANSWER):
-                answer = render_markdown(_without_clause_numbers(without_empty_labels(own)))
-                if _stands_alone(answer):
-                    yield section.chunk, question, answer
+            least_chars = 2 if section.is_marked or heading.is_question else _SHORTEST_ANSWER
+            if (answer := _answer(section.blocks, least_chars)) is not None and _stands_alone(answer):
+                yield section.chunk, question, answer
+
+
+def _answer(blocks: list[Block], least_chars: int) -> str | None:
+    """None if there is too little prose."""
+    first = blocks[0]
+    if len(blocks) == 1 and first.kind == "paragraph" and not first.links and not first.text[:1].isdecimal():
+        return first.text if len(first.text) >= least_chars else None  # as many are, and the steps below leave it
+    if len(blocks) > 1 and _HATNOTE.match(first.text):
+        blocks = blocks[1:]
+    if not _has_prose(blocks, least_chars):
+        return None
+    return render_markdown(_without_clause_numbers(without_empty_labels(blocks)))
 
 
 def without_empty_labels(blocks: list[Block]) -> list[Block]:
@@ -123,7 +132,7 @@ def without_empty_labels(blocks: list[Block]) -> list[Block]:
     kept: list[Block] = []
     follows_label = False
     for block in blocks:
-        is_label = block.text[-1:] in ":：*" and block.kind == "paragraph" and bool(_LABEL.fullmatch(block.text))
+        is_label = block.text.endswith(_LABEL_ENDS) and block.kind == "paragraph" and bool(_LABEL.fullmatch(block.text))
         if is_label and follows_label:
             kept.pop()
         kept.append(block)
@@ -167,6 +176,11 @@ def _stem(path: str) -> str:
     return PurePosixPath(path).stem
 
 
+@lru_cache(16)
+def _is_named_faq(title: str, source: str) -> bool:
+    return FAQ_TITLE.search(f"{title} {_stem(source)}") is not None
+
+
 def _cited(title: str) -> str:
     cited = title[1:-1] if title.startswith("《") and title.find("》") == len(title) - 1 else title
     return cited.replace("《", "〈").replace("》", "〉").rstrip("：: ")
@@ -176,11 +190,12 @@ def _sections(chunks: Sequence[Record], blocks: Sequence[list[Block]]) -> list[_
     sections: list[_Section] = []
     above: list[Block] = []
     rows: list[_Section] = []
-    in_faq = FAQ_TITLE.search(f"{chunks[0].metadata.get('title', '')} {_stem(chunks[0].source)}")
+    title = chunks[0].metadata.get("title", "")
     for chunk, own in zip(chunks, blocks, strict=True):
         if above:  # the chunk before this one may have been dropped, with headings of its own
             headings = chunk.metadata.get("headings", ())
             above = [heading for heading in above if heading.text in headings]
+        in_faq = ("？" in chunk.text or "?" in chunk.text) and _is_named_faq(str(title), chunks[0].source)
         section = None
         for block in own:
             kind = block.kind
@@ -194,7 +209,7 @@ def _sections(chunks: Sequence[Record], blocks: Sequence[list[Block]]) -> list[_
                 if sections and 0 < sections[-1].level < block.level:  # that only introduced its subsections
                     sections[-1].whole = False
                 section = _Section(chunk, [heading.text for heading in above], [], True, block.level)
-            elif kind == "paragraph" and block.text[:1] in _OPENINGS and (opened := _opened_by(block, chunk)):
+            elif kind == "paragraph" and block.text.startswith(_OPENINGS) and (opened := _opened_by(block, chunk)):
                 section = opened
             elif in_faq and is_lone_question(block) and not (sections and _is_under_question(sections[-1])):
                 section = _Section(chunk, [block.text])

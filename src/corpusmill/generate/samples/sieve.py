@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
-from operator import attrgetter
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from msgspec import Raw, Struct, json
@@ -18,18 +17,15 @@ from corpusmill.generate.samples.params import SamplesParams
 
 _GRADES: tuple[str, ...] = ("grade", "model_grade")
 _WITHHELD = {"reject": "rejected_in_review", "regenerate": "sent_back"}
-_CONTENT_OF = attrgetter("content")
 _encode = json.Encoder().encode
 
 
 class Candidate(Struct, array_like=True, gc=False):
-    """A sample as its finished line, with all that can be judged of it alone."""
+    """An instruction sample as its finished line, with all that can be judged of it alone."""
 
     id: str
     kind: str
     method: str
-    chunk: str
-    source: str
     line: bytes
     fault: str = ""
     question: str | None = None  # if no earlier sample may have asked it
@@ -39,8 +35,20 @@ class Candidate(Struct, array_like=True, gc=False):
 class Offer(Struct, array_like=True, gc=False):
     """What one chunk has to give, and its ledger row if nothing of that gets through."""
 
+    text_line: bytes  # its text sample, if any, which always gets through
     candidates: list[Candidate]
-    otherwise: Drop | None  # none beside a text sample, which always gets through
+    otherwise: Drop | None
+
+
+class _Origin(Struct, gc=False):
+    chunk: str
+    source: str
+
+
+class _Line(Struct, gc=False):
+    """What the ledger needs of a candidate's line."""
+
+    metadata: _Origin
 
 
 class ShardPaths(NamedTuple):
@@ -72,28 +80,29 @@ class Screen:
 
     def offer(self, chunk: Record, samples: list[Sample]) -> Offer:
         if self.is_graded_low(chunk):
-            return Offer([], _drop(chunk, "low_model_grade"))
-        unique = {sample.id: sample for sample in samples}.values()
-        candidates, metadata, encoded = [], None, None
-        for sample in unique:
+            return Offer(b"", [], _drop(chunk, "low_model_grade"))
+        text_line, candidates = b"", {}
+        metadata = encoded = None
+        for sample in samples:
             if sample.metadata is not metadata:  # most share it
                 metadata, encoded = sample.metadata, Raw(_encode(sample.metadata))
-            candidates.append(self.judge(sample, encoded))
-        return Offer(candidates, None if samples and samples[0].kind == "text" else _drop(chunk, "no_sample"))
+            if sample.kind == "text":
+                text_line = _line(sample, encoded)
+            else:
+                candidates[sample.id] = self.judge(sample, encoded)
+        return Offer(text_line, [*candidates.values()], None if text_line else _drop(chunk, "no_sample"))
 
     def is_graded_low(self, chunk: Record) -> bool:
         return bool(chunk.metadata.get("model_grade", 5) < self._params.min_model_grade)
 
     def judge(self, sample: Sample, metadata: Raw | None = None) -> Candidate:
         """`metadata` is the sample's own, if that is encoded already."""
-        if sample.kind == "text":
-            return candidate_of(sample, metadata)
         verdict, edit = self._verdicts.ruling("sample", transcript(sample.messages)) if self._verdicts else ("", "")
         if edit:
             edited = enumerate(read_transcript(edit))
             messages = [Message("assistant" if place % 2 else "user", turn) for place, turn in edited]
             sample, metadata = replace(sample, messages=messages, metadata=sample.metadata | {"edited": True}), None
-        turns, is_pair = list(map(_CONTENT_OF, sample.messages)), sample.kind == "qa"
+        turns, is_pair = [message.content for message in sample.messages], sample.kind == "qa"
         candidate, longest = candidate_of(sample, metadata), self._params.max_answer_chars if is_pair else None
         candidate.fault = _WITHHELD.get(verdict) or form_fault(turns, self._marker, longest)
         # A variant is meant to ask what its original asks.
@@ -108,9 +117,11 @@ def _drop(chunk: Record, reason: str) -> Drop:
 
 
 def candidate_of(sample: Sample, metadata: Raw | None = None) -> Candidate:
-    about = sample.metadata
-    line = _encode(replace(sample, metadata=metadata) if metadata else sample)
-    return Candidate(sample.id, sample.kind, about["method"], about["chunk"], about["source"], line)
+    return Candidate(sample.id, sample.kind, sample.metadata["method"], _line(sample, metadata))
+
+
+def _line(sample: Sample, metadata: Raw | None) -> bytes:
+    return _encode(sample if metadata is None else replace(sample, metadata=metadata))
 
 
 class Sieve:
@@ -134,28 +145,39 @@ class Sieve:
         return False
 
     def sift(self, offer: Offer) -> None:
-        offer.candidates = list(filter(self.admits, offer.candidates))
+        if offer.candidates:
+            offer.candidates = [*filter(self.admits, offer.candidates)]
 
     def remove(self, candidate: Candidate, reason: str, **detail: Any) -> None:
-        detail |= {"chunk": candidate.chunk, "kind": candidate.kind}
-        self._removed.append(Drop(candidate.id, candidate.source, reason, detail))
+        about = json.decode(candidate.line, type=_Line).metadata
+        detail |= {"chunk": about.chunk, "kind": candidate.kind}
+        self._removed.append(Drop(candidate.id, about.source, reason, detail))
 
     def finish(self, sifted: list[Offer], paths: ShardPaths) -> Made[dict[str, int]]:
         """The shard's files and counts."""
-        kept = [candidate for offer in sifted for candidate in offer.candidates]
-        drops = [offer.otherwise for offer in sifted if offer.otherwise and not offer.candidates]
+        kept: list[Candidate] = []
+        lines, drops = [], []
+        for offer in sifted:
+            if offer.text_line:
+                lines.append(offer.text_line)
+            elif offer.otherwise and not offer.candidates:
+                drops.append(offer.otherwise)
+            for candidate in offer.candidates:
+                kept.append(candidate)
+                lines.append(candidate.line)
         counts = Counter({"in": len(sifted), "kept": len(sifted) - len(drops), "dropped": len(drops)})
-        counts["samples"] = len(kept)
+        counts["samples"], texts = len(lines), len(lines) - len(kept)
         for group, names in (
             ("reasons", [drop.reason for drop in drops]),
             ("removed", [drop.reason for drop in self._removed]),
-            ("kinds", [candidate.kind for candidate in kept]),
-            ("methods", [candidate.method for candidate in kept]),
+            ("kinds", ["text"] * texts + [candidate.kind for candidate in kept]),
+            ("methods", ["source"] * texts + [candidate.method for candidate in kept]),
         ):
             counts.update({f"{group}/{name}": count for name, count in Counter(names).items()})
-        contents = _lines(kept), encode_rows(drops + self._removed), _lines(self._waiting)
+        waiting = [candidate.line for candidate in self._waiting]
+        contents = _joined(lines), encode_rows(drops + self._removed), _joined(waiting)
         return Made({path: content for path, content in zip(paths, contents, strict=True) if content}, counts)
 
 
-def _lines(candidates: Iterable[Candidate]) -> bytes:
-    return b"\n".join([*(candidate.line for candidate in candidates), b""])
+def _joined(lines: list[bytes]) -> bytes:
+    return b"\n".join([*lines, b""])

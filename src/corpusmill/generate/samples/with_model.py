@@ -79,9 +79,10 @@ def _sifted_offers(
     admitted = (candidate for one in trial for candidate in offers[one.chunk.id].candidates)
     originals = [json.decode(candidate.line, type=Sample) for candidate in admitted if candidate.kind == "qa"]
     for way in dict.fromkeys(params.augment):
-        for variant in map(screen.judge, augment(originals, way, writer)):
-            if sieves[variant.chunk].admits(variant):
-                offers[variant.chunk].candidates.append(variant)
+        for variant in augment(originals, way, writer):
+            chunk, candidate = variant.metadata["chunk"], screen.judge(variant)
+            if sieves[chunk].admits(candidate):
+                offers[chunk].candidates.append(candidate)
     return offers
 
 

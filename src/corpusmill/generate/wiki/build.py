@@ -14,7 +14,7 @@ from corpusmill.generate.wiki.merge import MergedWiki, Published
 from corpusmill.generate.wiki.params import WikiParams
 
 
-class _About(Struct, gc=False):
+class _About(Struct, frozen=True, gc=False):
     source: str
     kind: str | None = None
 
@@ -59,7 +59,7 @@ def _quote_shard(
 ) -> Made[Published]:
     """A shard's pages, with no model."""
     unread = read_rows(shard, _Unread)
-    if not any(params.chooses(record.metadata.source, record.metadata.kind) for record in unread):
+    if not any(params.chooses(about.source, about.kind) for about in {record.metadata for record in unread}):
         return Made({}, Published([], {"skipped": len(unread)}))
 
     # Their regexes take long to compile.

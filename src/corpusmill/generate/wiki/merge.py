@@ -145,9 +145,10 @@ class MergedWiki:
         self._scratch.seek(best.offset)
         body = shift_headings(self._scratch.read(best.size).decode(), level - 1)
         sources = {telling.page: as_label(telling.source) for telling in (best, *entry.tellings)}
-        links, seen = [], Counter[str]()
+        links: list[str] = []
+        seen: dict[str, int] = {}
         for page, source in list(sources.items())[:_SOURCES_SHOWN]:
-            seen[source] += 1
+            seen[source] = seen.get(source, 0) + 1
             links.append(as_link(source if seen[source] == 1 else str(seen[source]), f"{pages}/{page}.md"))
         notes = [words.asked.format(len(sources))] if len(sources) > 1 else []
         notes += (words.source + words.colon + words.comma.join(links), words.methods[best.method])

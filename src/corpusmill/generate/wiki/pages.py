@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -71,9 +72,9 @@ class Drafts(Struct):
 
 
 def draft_pages(records: list[Record], params: WikiParams) -> Drafts:
-    made = Drafts()
+    made, chooses = Drafts(), cache(params.chooses)  # many records share a source
     for record in records:
-        if not params.chooses(record.source, record.metadata.get("kind")):
+        if not chooses(record.source, record.metadata.get("kind")):
             made.skipped += 1
         elif draft := draft_page(record):
             made.drafts.append(draft)
