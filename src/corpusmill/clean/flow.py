@@ -1,8 +1,10 @@
 """Files in, parts out: reading and cleaning as cached jobs, where a hang or a crash costs one file."""
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
+from pathlib import Path
 
 from corpusmill.clean.files import InputFile, group_files
 from corpusmill.clean.jobs import clean_piece, ledger_rows, mask_names
@@ -25,6 +27,9 @@ class Flow:
     executor: Executor
     params: ReadParams
     rules: Rules
+    trusts_store: bool = (
+        False  # reads no entry only to check it, so a damaged one raises LostEntryError when it is used
+    )
 
     @property
     def store(self) -> str:
@@ -81,7 +86,7 @@ class Flow:
                 yield group, self._refusal(result)
 
     def _holds(self, name: str) -> bool:
-        return is_intact(self.executor.cache.folder / name)
+        return os.path.exists(f"{self.store}/{name}") if self.trusts_store else is_intact(Path(self.store, name))
 
     def _job(self, piece: Piece, group: Group, only: int | None = None) -> Job:
         self.executor.cache.entry(piece.name)  # keeps it in the cache

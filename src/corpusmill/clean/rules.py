@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from corpusmill.clean.mask import MaskParams
-from corpusmill.clean.normalise import Glossary, NormaliseParams, read_glossary
+from corpusmill.clean.normalise import Glossary, NormaliseParams
 from corpusmill.core import Executor, Params
 from corpusmill.readers import ReadParams
 
@@ -32,7 +32,7 @@ def load_rules(params: CleanParams, project: Path | None, executor: Executor | N
     """Outside a project there are no word lists. An executor remembers what it has read."""
     glossary: Glossary = ()
     if project and (file := project / GLOSSARY).is_file():
-        (glossary,) = executor.run(read_glossary, [(file,)]) if executor else [read_glossary(file)]
+        (glossary,) = executor.run(_glossary_in, [(file,)]) if executor else [_glossary_in(file)]
     model, digest = params.mask.model, ""
     if model:
         from corpusmill.clean.mask.model import load_model, model_digest
@@ -41,3 +41,9 @@ def load_rules(params: CleanParams, project: Path | None, executor: Executor | N
         digest = model_digest(model)
         load_model(model, digest)  # a wrong model stops the run here, before any file is read
     return Rules(params.normalise, params.mask, glossary, model, digest)
+
+
+def _glossary_in(file: Path) -> Glossary:
+    from corpusmill.clean.normalise import read_glossary  # a job, so that a cached one loads no patterns
+
+    return read_glossary(file)

@@ -68,10 +68,12 @@ PARSERS = {
 }
 
 
-@cache
+_import = cache(import_module)  # asked for each record
+
+
 def _load(name: str) -> Any:
     module, _, function = name.partition(":")
-    return getattr(import_module(f"corpusmill.readers.{module}"), function)
+    return getattr(_import(f"corpusmill.readers.{module}"), function)
 
 
 def format_suffix(name: str) -> str:

@@ -7,6 +7,10 @@ from corpusmill.core.cache import load_entry, pack, write_by_rename
 from corpusmill.core.ids import digest_bytes
 
 
+class LostEntryError(CorpusmillError):
+    """An entry is missing or damaged."""
+
+
 def save(store: str, content: bytes) -> str:
     """Returns its name, which is a digest: a job that is given the name has the content in its key."""
     packed = pack(content)
@@ -24,6 +28,7 @@ def is_intact(path: Path) -> bool:
 
 
 def load(store: str, name: str) -> bytes:
-    if (content := load_entry(Path(store, name))) is None:
-        raise CorpusmillError("the read cache changed during the run: run `dvc repro` again")
+    path = Path(store, name)
+    if not is_intact(path) or (content := load_entry(path)) is None:
+        raise LostEntryError("the read cache changed during the run: run `dvc repro` again")
     return content

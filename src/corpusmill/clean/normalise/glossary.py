@@ -9,12 +9,11 @@ from pathlib import Path
 from ahocorasick_rs import AhoCorasick, MatchKind
 
 from corpusmill.clean.normalise.characters import plain_characters
+from corpusmill.clean.normalise.params import Glossary
 from corpusmill.clean.normalise.spellings import URL
 from corpusmill.core import UsageError
 from corpusmill.readers import UnreadableError
 from corpusmill.readers.decoding import decode_text
-
-Glossary = tuple[tuple[str, str], ...]  # each spelling with its term; a term stands for itself
 
 _TERM_COLUMN = re.compile("terms?|standard|preferred|(?:标准)?术语|标准词|标准名称|统一用语", re.IGNORECASE)
 _VARIANT_COLUMN = re.compile(r"|(?:variants?|alias(?:es)?|synonyms?|别名|同义词|变体|其他写法)[ _]?\d*", re.IGNORECASE)

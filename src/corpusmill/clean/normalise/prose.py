@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 
 from corpusmill.clean.normalise import characters, ruby, spellings
-from corpusmill.clean.normalise.glossary import Glossary, term_unifier
+from corpusmill.clean.normalise.glossary import term_unifier
+from corpusmill.clean.normalise.params import Glossary, NormaliseParams
 from corpusmill.clean.normalise.script import is_traditional, to_simplified
-from corpusmill.core import Params
 
 Step = Callable[[str], str]
 
@@ -15,16 +15,6 @@ _VERBATIM = re.compile(
     r"|\$(?![\s\d])(?:[^$\n\u4e00-\u9fff{]|\{[^$\n{}]{0,80}+\}|\{){1,500}+(?<!\s)\$(?!\d)"
 )
 _ODD_OR_RUBY = re.compile(f"[{characters.ODD_CHARACTERS}{ruby.TELLING_CHARACTERS}]")
-
-
-class NormaliseParams(Params, frozen=True):
-    characters: bool = True
-    ruby: bool = True
-    simplify: bool = True
-    dates: bool = False
-    money: bool = False
-    units: bool = False
-    urls: bool = False
 
 
 def _character_step(params: NormaliseParams) -> Step:
