@@ -3,13 +3,14 @@ import multiprocessing
 import pytest
 from support import faulty_readers
 
-from corpusmill.clean import CleanParams, load_rules
+from corpusmill.clean import CleanParams, clean_folders, load_rules
 from corpusmill.clean.files import find_files
 from corpusmill.clean.flow import Flow
 from corpusmill.clean.parts import rows_of
-from corpusmill.core import Drop, Executor
+from corpusmill.core import Drop, Executor, Stage
 from corpusmill.readers import ReadParams, text
 from corpusmill.readers.office import libreoffice
+from corpusmill.readers.store import is_intact
 
 pytestmark = pytest.mark.skipif(multiprocessing.get_all_start_methods()[0] != "fork", reason="patches need fork")
 
@@ -31,6 +32,23 @@ def test_a_hang_or_a_crash_costs_one_file_and_is_not_cached(tmp_path, monkeypatc
         patch.setattr(text, "parse_text", faulty_readers.parse)
         assert reasons(tmp_path, max_seconds=seconds) == ["kept", reason, "kept"]
     assert reasons(tmp_path, max_seconds=seconds) == ["kept"] * 3
+
+
+def test_damaged_pieces_are_made_again_once_they_are_needed(tmp_path, monkeypatch):
+    def cleaned(params):
+        (tmp_path / "params.yaml").write_text(f"clean: {params}")
+        with Stage("clean", CleanParams) as stage:
+            clean_folders(stage, {"raw": ""}, "cleaned")
+        return stage, [shard.read_bytes() for shard in (tmp_path / "cleaned").iterdir()]
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "raw").mkdir()
+    (tmp_path / "raw/a.txt").write_text("Stop the pump.")
+    first, shards = cleaned("{}")
+    for entry in filter(is_intact, first.executor.cache.folder.iterdir()):
+        entry.write_bytes(entry.read_bytes()[:-1])
+    second, again = cleaned("{normalise: {dates: true}}")
+    assert (second.counts, again) == (first.counts, shards)
 
 
 def test_a_missing_tool_is_looked_for_again(tmp_path, monkeypatch):

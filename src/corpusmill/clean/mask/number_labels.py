@@ -29,9 +29,9 @@ _FILLER = (
     r"[号號][码碼]?|[编編][号號]|信息|是|[为為]|[改换][成为]|变更为|就是|如下|[请請]|或|备用|numbers?|num|no|id|is|at|on"
     r"|[ \t:：=\"'“*`#_.()（）\[【>-]"
 )
+_OPENER = r"[a-z$]|[^\0-\x7f]"  # of every label, which spares digits, spaces and signs the alternatives
 _LABEL = re.compile(
-    r"(?=[a-z$]|[^\0-\x7f])"  # spares digits, spaces and signs the alternatives
-    f"(?:{'|'.join(f'(?P<{name}>{words})' for name, words in _LABELS.items())})"
+    f"(?={_OPENER})(?:{'|'.join(f'(?P<{name}>{words})' for name, words in _LABELS.items())})"
     rf"(?:[(（][^()（）\n]{{1,8}}[)）]|\d(?=[:：]))?(?:{_FILLER}){{0,10}}\Z"
 )
 _UNIT = re.compile(
