@@ -54,7 +54,8 @@ class Budget(Struct, frozen=True):
     max_refs: int = 0  # that room is kept for
 
     def size(self, lead: int, body: int, citations: int) -> int:
-        return lead + body + self.id_stamp + (min(citations, self.max_refs) * self.ref_stamp if citations else 0)
+        refs = citations if citations < self.max_refs else self.max_refs
+        return lead + body + self.id_stamp + refs * self.ref_stamp
 
 
 class Cutter:
@@ -69,7 +70,7 @@ class Cutter:
         self.paths: list[tuple[HeadingPath, str]] = []  # each block's, with the line that opens a chunk there
         self.atoms: list[Atom] = []
         self.headings: list[int] = []  # their places among the atoms
-        has_articles = any(map(ARTICLE_START.match, [block.text for block in blocks if "第" in block.text]))
+        has_articles = any(map(ARTICLE_START.match, [block.text for block in blocks if "条" in block.text]))
         self._plain_cost = _INSIDE_AN_ARTICLE * has_articles
         self._leading = 0  # the size of the headings and empty turns that the next block must stay with
         for path, own in blocks_by_path(blocks, title):
@@ -78,26 +79,32 @@ class Cutter:
             self.paths += [(path, opening)] * (len(self.blocks) - len(self.paths))
 
     def _add_all(self, blocks: list[Block], lead: int) -> None:
+        """A heading is one atom, and so is a block that is small for its room, as most are. `_add` takes the rest."""
         budget, needs, atoms, added, fine = self.budget, self._needs, self.atoms, self.blocks, self._fine
         measure, leading, plain_cost = budget.measure, self._leading, self._plain_cost
         most_room = budget.limit - budget.size(lead, _SEPARATOR, 0)
+        paragraph_needs = needs("paragraph", 0, "")
         for block in blocks:
             kind, text, room, citations = block.kind, block.text, most_room - leading, 0
             if (block.links or "第" in text or "《" in text) and budget.ref_stamp:
                 citations = count_citations(text) + len(block.links)
                 room = budget.limit - budget.size(lead, leading + _SEPARATOR, citations)
-            markup, least_room = needs(kind, block.level, block.label)
             if kind == "heading":
                 self.headings.append(len(atoms))
-                size = measure(text) + markup
-            if kind == "heading" or (not fine and room >= least_room and (size := measure(text) + markup) <= room // 2):
-                cost = _cost_between(added[-1], block, plain_cost) if added else 0
-                atoms.append(Atom(len(added), 0, len(text), size, lead, cost, citations))
-                added.append(block)
+                size = measure(text) + needs(kind, block.level, "")[0]  # its label is an anchor, and is not shown
+                leading += size
             else:
-                for part in fit_block(block, room, measure):
-                    self._add(part, lead, room, citations)
-            leading = leading + atoms[-1].size if kind == "heading" or (kind == "turn" and not text) else 0
+                is_plain = kind == "paragraph" and not block.label
+                markup, least_room = paragraph_needs if is_plain else needs(kind, block.level, block.label)
+                if fine or room < least_room or (size := measure(text) + markup) > room // 2:
+                    for part in fit_block(block, room, measure):
+                        self._add(part, lead, room, citations)
+                    leading = leading + atoms[-1].size if kind == "turn" and not text else 0
+                    continue
+                leading = leading + size if kind == "turn" and not text else 0
+            cost = _cost_between(added[-1], block, plain_cost) if added else 0
+            atoms.append(Atom(len(added), 0, len(text), size, lead, cost, citations))
+            added.append(block)
         self._leading = leading
 
     def _add(self, block: Block, lead: int, room: int, citations: int) -> None:

@@ -115,19 +115,28 @@ def _words_before(text: str, end: int) -> str:
     return run[0][::-1] if (run := _HAN_RUN.match(backwards)) else ""
 
 
+def _carries_on(text: str, previous_end: int, start: int) -> bool:
+    """Whether an article is of the same document as the one before it."""
+    between = text[previous_end:start]
+    if _NEXT_ARTICLE.fullmatch(between):
+        return True
+    return "。" not in between and _NO_NEW_NAME.search(_words_before(text, start)) is not None
+
+
 def _cited_in(text: str) -> Iterator[Citation]:
-    titles = _BOOK_TITLE.finditer(text) if "《" in text else ()
-    leading_to = {gap.end(): title for title in titles if (gap := _AFTER_TITLE.match(text, title.end()))}
+    leading_to = {}
+    for named in _BOOK_TITLE.finditer(text) if "《" in text else ():
+        if gap := _AFTER_TITLE.match(text, named.end()):
+            leading_to[gap.end()] = named
     previous, previous_end = None, 0
     for article in _ARTICLE.finditer(text, 1):  # at 0 an article is defined, not cited
-        anchor = article_number(article[1]) + (article[2] or "")
-        words, between = _words_before(text, article.start()), text[previous_end : article.start()]
-        if title := leading_to.pop(article.start(), None):
+        anchor, start = article_number(article[1]) + (article[2] or ""), article.start()
+        if title := leading_to.pop(start, None):
             previous = Citation("title", plain_name(title[1]), anchor)
-        elif previous and (_NEXT_ARTICLE.fullmatch(between) or ("。" not in between and _NO_NEW_NAME.search(words))):
+        elif previous and _carries_on(text, previous_end, start):
             previous = Citation(previous.by, previous.name, anchor)
         else:
-            previous = Citation("words", words, anchor)
+            previous = Citation("words", _words_before(text, start), anchor)
         previous_end = article.end()
         yield previous
     for title in leading_to.values():

@@ -40,8 +40,7 @@ def _cheapest_runs(atoms: Run, budget: Budget) -> list[Run]:
         first, cited = atoms[place], citations[start]
         before = costs[start] + first.cut_cost if start else 0.0
         origins.append(origin := bodies[start] - first.lead - id_stamp)
-        end = bisect_right(bodies, origin + limit, start + 2)
-        while (end := end - 1) > start:
+        for end in range(bisect_right(bodies, origin + limit, start + 2) - 1, start, -1):
             size = bodies[end] - origin
             if refs := citations[end] - cited:
                 size += (refs if refs < max_refs else max_refs) * ref_stamp

@@ -41,7 +41,7 @@ _DATED = re.compile(
 )
 # `_DATED` is slow, and needs one of these.
 _CHINESE_CUES = re.compile("期[:：| ]"), re.compile("间[:：| ]")
-_ENGLISH_CUES = (b"effect", b" force", b"last updated", b"last revised")
+_ENGLISH_CUES = re.compile(b"f(?:fect|(?<= f)orce)"), re.compile(b"last (?:updated|revised)")
 
 
 def stated_date(record: Record) -> int:
@@ -79,7 +79,7 @@ def _has_cue(text: str) -> bool:
     if "e" not in text and "E" not in text:
         return False
     letters = text.encode("ascii", "ignore").lower()
-    return any(map(letters.__contains__, _ENGLISH_CUES))
+    return bool(_ENGLISH_CUES[0].search(letters) or _ENGLISH_CUES[1].search(letters))
 
 
 def _in_digits(number: re.Match[str]) -> str:

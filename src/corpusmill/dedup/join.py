@@ -63,8 +63,8 @@ def match_near(keys: Hashes, counts: Table, verify: Callable[[int, int], Evidenc
     end = 0
     for item, count in enumerate(counts.tolist()):
         own_keys, end = keys[end : end + count].tolist(), end + count
-        votes = Counter([keeper for key in own_keys for keeper in keepers.get(key, ())])
-        for keeper, _ in votes.most_common(_COMPARISONS_PER_ITEM):
+        votes = [keeper for key in own_keys if key in keepers for keeper in keepers[key]]
+        for keeper, _ in Counter(votes).most_common(_COMPARISONS_PER_ITEM) if votes else ():
             if (evidence := verify(item, keeper)) is not None:
                 matches[item] = keeper, evidence
                 break

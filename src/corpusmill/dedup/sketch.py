@@ -22,7 +22,7 @@ from corpusmill.dedup.tables import DOCUMENT, PARAGRAPH, PARAGRAPH_BANDS
 _PARAGRAPH_ROWS = 6
 _SHORT_WIDTH, _SHORT_ROWS = 3, 4  # three edits in thirty characters leave half of the trigrams
 _PARAGRAPH_VALUES = PARAGRAPH_BANDS * _PARAGRAPH_ROWS
-_RUN_CHARS = 120_000  # the hashes of so many stay in the processor's cache
+_RUN_CHARS = 150_000  # the hashes of so many stay in the processor's cache
 
 
 class _Parts(NamedTuple):

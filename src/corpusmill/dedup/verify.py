@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache
 from itertools import filterfalse
 from typing import Any
 
@@ -91,24 +92,30 @@ def _differ_in_subject(first: Record, second: Record, first_only: str, second_on
     """
     titles = [str(record.metadata.get("title", "")).lower() for record in (first, second)]
     sentences = [split_sentences(first_only), split_sentences(second_only)]
-    if titles[0] == titles[1] and min(map(len, sentences)) < _SUBJECT_MENTIONS:
-        return False  # without segmenting, which may take a dictionary to be loaded
-    headed = [Counter(_words(title)) for title in titles]
-    bodies = [_mentions(sentences[0]) - headed[0], _mentions(sentences[1]) - headed[1]]
-    named, recurring = [], []
-    for own, other, other_record in ((0, 1, second), (1, 0, first)):
-        named.append(any(bodies[own][word] > bodies[other][word] for word in headed[own] if word not in headed[other]))
-        frequent = [word for word, count in bodies[own].items() if count >= _SUBJECT_MENTIONS and len(word) > 1]
-        unshared = [word for word in frequent if word not in bodies[other]]
-        other_text = other_record.text.lower() if unshared else ""
-        recurring.append(any(word not in other_text for word in unshared))
-    return any(named) or all(recurring)
+
+    # Segmenting is slow and takes a dictionary, so each text waits until its words are asked for.
+    @cache
+    def title(side: int) -> Counter[str]:
+        return Counter(filterfalse(_VERSION_WORD.fullmatch, split_words(titles[side])))
+
+    @cache
+    def body(side: int) -> Counter[str]:
+        return _mentions(sentences[side]) - title(side)
+
+    def is_named(own: int, other: int) -> bool:
+        return any(body(own)[word] > body(other)[word] for word in title(own) if word not in title(other))
+
+    def recurs(own: int, other: int) -> bool:
+        frequent = [word for word, count in body(own).items() if count >= _SUBJECT_MENTIONS and len(word) > 1]
+        other_text = (first, second)[other].text.lower() if frequent else ""
+        words = filterfalse(_VERSION_WORD.fullmatch, frequent)
+        return any(word not in other_text and word not in body(other) for word in words)
+
+    if titles[0] != titles[1] and (is_named(0, 1) or is_named(1, 0)):
+        return True
+    return min(map(len, sentences)) >= _SUBJECT_MENTIONS and recurs(0, 1) and recurs(1, 0)
 
 
 def _mentions(sentences: list[str]) -> Counter[str]:
     """How many sentences hold each word. A word that one sentence repeats is no page's subject."""
-    return Counter([word for sentence in sentences for word in dict.fromkeys(_words(sentence.lower()))])
-
-
-def _words(lowered: str) -> list[str]:
-    return list(filterfalse(_VERSION_WORD.fullmatch, split_words(lowered)))
+    return Counter([word for sentence in sentences for word in dict.fromkeys(split_words(sentence.lower()))])
