@@ -20,7 +20,8 @@ def unpack(packed: Packed) -> Array:
 
 def counted(text: Text, starts: Array, ends: Array, keys: Array, counts: Array) -> Counted:
     """The spans must all read differently."""
-    return Counted(text.lines(starts, ends).encode(), pack(keys), pack(counts))
+    names = text.lines(starts, ends).encode()
+    return Counted(names, pack(line_spans(names)[1]), pack(keys), pack(counts))
 
 
 class Counts:
@@ -47,7 +48,8 @@ class Counts:
         slots = self._table.place(keys)
         rows = self._rows_by_slot.take(slots).astype(np.intp)
         if len(new := np.flatnonzero(rows == 0)):
-            starts, lengths = line_spans(other.names)
+            lengths = unpack(other.lengths).astype(np.intp)
+            starts = np.cumsum(lengths) - lengths
             rows[new] = self._rows_by_slot[slots.take(new)] = np.arange(self.size, self.size + len(new))
             self._admit(keys.take(new), other.names, starts.take(new), lengths.take(new))
         np.add.at(self.counts, rows, unpack(other.counts).astype(np.int64))
@@ -72,7 +74,10 @@ class Counts:
         return self._serials.take(rows)
 
     def names(self, rows: Array) -> list[str]:
-        return self._lines(rows).decode().split("\n")[:-1]
+        return self.lines(rows).decode().split("\n")[:-1]
+
+    def lines(self, rows: Array) -> bytes:
+        return gather(self._names, *self._spans(rows))
 
     def all_lines(self) -> bytes:
         return bytes(self._names)
@@ -90,9 +95,6 @@ class Counts:
         starts = self._line_ends.take(rows - 1)
         return starts, self._line_ends.take(rows) - starts
 
-    def _lines(self, rows: Array) -> bytes:
-        return gather(self._names, *self._spans(rows))
-
     def _admit(self, keys: Array, names: bytes, starts: Array, lengths: Array) -> None:
         rows = slice(self.size, self.size + len(keys))
         self.keys[rows], self.counts[rows] = keys, 0
@@ -108,7 +110,7 @@ class Counts:
             return self.rows()[:limit]
         least = np.partition(counts, -limit)[-limit]
         above, tied = np.flatnonzero(counts > least), np.flatnonzero(counts == least)
-        by_name = sorted(range(len(tied)), key=self._lines(tied).split(b"\n").__getitem__)
+        by_name = sorted(range(len(tied)), key=self.lines(tied).split(b"\n").__getitem__)
         return np.append(above, tied.take(by_name[: limit - len(above)]))
 
     def _keep(self, rows: Array) -> None:

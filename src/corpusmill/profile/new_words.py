@@ -12,8 +12,8 @@ from corpusmill.profile.counts import Counts
 from corpusmill.profile.lexicon import part_of_speech, segmenter
 from corpusmill.profile.neighbours import Neighbours
 from corpusmill.profile.params import NewWordParams
+from corpusmill.profile.prose import cut_words
 from corpusmill.profile.spans import LINE_END, Array, Text
-from corpusmill.segment.cutting import plain_segments
 
 _JUDGED_AT_ONCE = 500, 8000  # at first, and at most: each batch reads every shard's neighbours
 _BLOCK = 1000
@@ -90,10 +90,10 @@ def _ranked(
 
 def _chance_of_parts(rows: Array, candidates: Counts, words: Counts, own_words: tuple[str, ...]) -> Array:
     """For each candidate, the product of its halves' counts at its weakest joint, or 0 if it has no joint."""
-    names = candidates.names(rows)
-    text, counts = Text.from_lines(names), candidates.counts.take(rows)
+    lines = candidates.lines(rows).decode()
+    text, counts = Text(lines), candidates.counts.take(rows)
     starts, ends = text.line_spans()
-    cuts = plain_segments("\n".join([*names, ""]), segmenter(own_words).cut).bounds[1:-1]
+    cuts = cut_words(lines, own_words, is_last=True).bounds[1:-1]
     joints = cuts.compress((text.codes.take(cuts) != LINE_END) & (text.codes.take(cuts - 1) != LINE_END))
     owners = np.searchsorted(ends, joints)
     halves = text.keys(starts.take(owners), joints), text.keys(joints, ends.take(owners))

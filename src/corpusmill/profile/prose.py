@@ -94,6 +94,6 @@ class Prose(Text):
         return self._uses if len(codes) == len(self.codes) else np.bincount(codes)
 
 
-def cut_words(text: str, own_words: tuple[str, ...]) -> Segments:
+def cut_words(text: str, own_words: tuple[str, ...], is_last: bool = False) -> Segments:
     """No guessing: an unknown word falls into pieces, where it is found."""
-    return plain_segments(text, segmenter(own_words).cut) if own_words else segment(text)
+    return plain_segments(text, segmenter(own_words).cut) if own_words else segment(text, is_last)

@@ -16,6 +16,7 @@ class Counted(Struct, array_like=True):
     """Different names, each with its key and its count."""
 
     names: bytes  # in UTF-8, one to a line
+    lengths: Packed  # of those lines, measured by the workers so that the join need not
     keys: Packed
     counts: Packed
 

@@ -15,7 +15,7 @@ Cut = Callable[[str, bool], list[str]]
 
 UNLISTED = WORDS
 _LEAST_CHARS = 30_000  # so that a small project never builds the trie
-_LEAST_CHARS_ONCE_BUILT = 5000
+_LEAST_CHARS_ONCE_BUILT, _LEAST_CHARS_OF_LAST = 5000, 1_500_000
 # Both end with a line. rjieba is quickest on a page or so, and NumPy on arrays that fit the processor's cache.
 _PAGE, _SHEAF = (re.compile(rf"(?s).{{1,{size}}}[^\n]*\n?") for size in (1000, 120_000))
 _CLAUSE_END = re.compile(r"[\n，。]|\Z")
@@ -27,8 +27,13 @@ class Segments(NamedTuple):
     words: Array  # below `UNLISTED`, a number that stands for one spelling in all texts of this process
 
 
-def segment(text: str) -> Segments:
-    if len(text) < (min(_LEAST_CHARS, _LEAST_CHARS_ONCE_BUILT) if jieba_trie.cache_info().currsize else _LEAST_CHARS):
+def segment(text: str, is_last: bool = False) -> Segments:
+    """`is_last` says that no other text will share the cost of building the trie."""
+    if jieba_trie.cache_info().currsize:
+        least = min(_LEAST_CHARS, _LEAST_CHARS_ONCE_BUILT)
+    else:
+        least = _LEAST_CHARS_OF_LAST if is_last else _LEAST_CHARS
+    if len(text) < least:
         return plain_segments(text)
     starts, words = [], []
     for sheaf in _SHEAF.finditer(text):
