@@ -6,9 +6,10 @@ import numpy as np
 
 from corpusmill.profile.counts import counted, pack
 from corpusmill.profile.neighbours import SAMPLE_SIZE, evenly
-from corpusmill.profile.prose import HAN, NEVER_INSIDE, Prose
+from corpusmill.profile.prose import Prose
 from corpusmill.profile.spans import Array, ranges
 from corpusmill.profile.tally import Counted, Packed
+from corpusmill.profile.traits import HAN, NEVER_INSIDE
 
 _MAX_CHARS = 6
 _MAX_TOKENS = 4

@@ -8,41 +8,36 @@ import numpy as np
 
 from corpusmill.core import Record
 from corpusmill.core.sources import top_folder
-from corpusmill.core.text import split_sentences
 from corpusmill.filter.prose import PROSE_KINDS, only_words
 from corpusmill.profile.candidates import find_candidates
 from corpusmill.profile.counts import counted
-from corpusmill.profile.prose import ALNUM, ALPHA, SYMBOL, VISIBLE, Prose, cut_words
+from corpusmill.profile.prose import Prose, cut_words
 from corpusmill.profile.spans import LINE_END, Array, Text
 from corpusmill.profile.table import group
 from corpusmill.profile.tally import DOCUMENT_CHARS, SENTENCE_WORDS, Counted, ShardTally, Tally, bin_names
+from corpusmill.profile.traits import ALNUM, ALPHA, SYMBOL, VISIBLE
+
+_BODY_THEN_HEADINGS = PROSE_KINDS - {"heading"}, {"heading"}
 
 
 def count_shard(records: list[Record], own_words: tuple[str, ...]) -> ShardTally:
     folders: defaultdict[str, list[Record]] = defaultdict(list)
     for record in records:
         folders[top_folder(record.source)].append(record)
-    sentences: list[str] = []
-    bounds = {}
-    for folder, members in folders.items():
-        first = len(sentences)
-        sentences += _sentences(members, PROSE_KINDS - {"heading"})
-        headings = len(sentences)
-        sentences += _sentences(members, {"heading"})
-        bounds[folder] = first, headings, len(sentences)
-    prose = Prose(sentences, partial(cut_words, own_words=own_words))
-    sentences.clear()
-    lengths = _sentence_words(prose)
-    tallies = {
-        folder: _tally(folders[folder], prose, first, end, lengths[first:headings])
-        for folder, (first, headings, end) in bounds.items()
-    }
+    prose = Prose(
+        [_words_of(members, kinds) for members in folders.values() for kinds in _BODY_THEN_HEADINGS],
+        partial(cut_words, own_words=own_words),
+    )
+    lengths, tallies = _sentence_words(prose), {}
+    for index, (folder, members) in enumerate(folders.items()):
+        first, headings, end = prose.part_sentences[2 * index : 2 * index + 3]
+        tallies[folder] = _tally(members, prose, first, end, lengths[first:headings])
     return ShardTally(tallies, *find_candidates(prose))
 
 
-def _sentences(records: list[Record], kinds: Container[str]) -> list[str]:
+def _words_of(records: list[Record], kinds: Container[str]) -> str:
     blocks = [record.text[span.start : span.end] for record in records for span in record.spans if span.kind in kinds]
-    return split_sentences(only_words("\n".join(blocks)))
+    return only_words("\n".join(blocks))
 
 
 def _sentence_words(prose: Prose) -> Array:

@@ -1,56 +1,44 @@
-"""A shard's sentences as one text, with the spans of their tokens."""
+"""A shard's prose as one text, with its sentences and the spans of their tokens."""
 
-import unicodedata
 from collections.abc import Callable
-from functools import cache
-from itertools import compress
+from itertools import accumulate, pairwise
 
 import numpy as np
 
-from corpusmill.core.text import has_han
 from corpusmill.profile.lexicon import segmenter
+from corpusmill.profile.sentences import sentence_ends
 from corpusmill.profile.spans import Array, Text, ranges
 from corpusmill.profile.table import group
+from corpusmill.profile.traits import ALNUM, HAN, traits_of
 from corpusmill.segment.cutting import UNLISTED, Segments, plain_segments, segment
-
-ALPHA, ALNUM, HAN, VISIBLE, SYMBOL, NEVER_INSIDE = (np.uint8(1 << bit) for bit in range(6))
-
-_PUNCTUATION = frozenset("，。、；：？！“”‘’（）《》〈〉「」『』【】…—–·,.;:?!'\"()-/%")
-# No term has one of these as a token of its own, and leaving them out spares most of the counting.
-_NEVER_INSIDE = frozenset(
-    "的了是在和与或及把被将从向由以于而但并则也都就还该其此这那"
-    "我你您他她它们吗呢吧啊呀之个第等为对有会要请如若即已又很最更各每所到"
-)
-
-
-@cache
-def _traits(code: int) -> int:
-    character = chr(code)
-    visible = not character.isspace()
-    symbol = visible and unicodedata.category(character)[0] in "PSC" and character not in _PUNCTUATION
-    found = character.isalpha(), character.isalnum(), has_han(character), visible, symbol, character in _NEVER_INSIDE
-    return sum(flag << bit for bit, flag in enumerate(found))
 
 
 class Prose(Text):
-    """Each sentence ends in a line break of its own.
+    """Each part ends in a line break of its own. No word spans two sentences, since each ends in a mark or a space.
 
     The tokens are all those of the sentences that hold Han, marks too, and after them the words of the other sentences.
     """
 
-    def __init__(self, sentences: list[str], cut: Callable[[str], Segments]) -> None:
-        super().__init__("\n".join([*sentences, ""]))
+    def __init__(self, parts: list[str], cut: Callable[[str], Segments]) -> None:
+        super().__init__(text := "\n".join([*parts, ""]))
         codes = self.codes.astype(np.intp)
         self._uses = np.bincount(codes)
         used = np.flatnonzero(self._uses > 0)
         self.traits_by_code = np.zeros(len(self._uses), np.uint8)
-        self.traits_by_code[used] = list(map(_traits, used.tolist()))
+        self.traits_by_code[used] = list(map(traits_of, used.tolist()))
         traits = self.traits_by_code.take(codes)
 
-        lengths = np.fromiter(map(len, sentences), np.intp, len(sentences)) + 1
-        self.sentence_starts = np.append(0, np.cumsum(lengths))
+        part_starts = [0, *accumulate(len(part) + 1 for part in parts)]
+        by_part = [
+            start + sentence_ends(text[start:end], codes[start:end], traits[start:end])
+            for start, end in pairwise(part_starts)
+        ]
+        self.sentence_starts = np.concatenate([[0], *by_part])
+        self.part_sentences = [0, *accumulate(map(len, by_part))]  # the first of each part, and then their number
+        lengths = np.diff(self.sentence_starts)
         chinese = np.bitwise_or.reduceat(traits, self.sentence_starts[:-1]) & HAN > 0
-        bounds, words = cut("\n".join([*compress(sentences, chinese.tolist()), ""]))
+        stretches = self.sentence_starts.compress(np.diff(chinese, prepend=False, append=False)).reshape(-1, 2)
+        bounds, words = cut("".join([text[start:end] for start, end in stretches.tolist()]))
         tokens_before = np.searchsorted(bounds, np.append(0, np.cumsum(lengths * chinese)))
         shifts = np.repeat(np.cumsum(lengths * ~chinese), np.diff(tokens_before))
         edges = np.flatnonzero(np.diff((traits & ALNUM > 0) & np.repeat(~chinese, lengths), prepend=False))

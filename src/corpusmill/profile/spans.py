@@ -1,7 +1,7 @@
 """A text as an array, in which a word is a span and a 64-bit key, so that no word needs an object of its own."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -16,9 +16,14 @@ _INVERSE = pow(_BASE, -1, 1 << 64)
 _ROW_BITS = 11
 
 
+@cache
+def _row_of_powers(base: int) -> Array:
+    return np.cumprod(np.full(1 << _ROW_BITS, base, np.uint64))
+
+
 def _powers(base: int, rows: int) -> tuple[Array, Array]:
     """Powers of `base` modulo 2 ** 64, as the two factors of a grid, since one for each character would be large."""
-    along = np.cumprod(np.full(1 << _ROW_BITS, base, np.uint64))
+    along = _row_of_powers(base)
     return np.cumprod(np.full(rows, along[-1])), along
 
 

@@ -16,8 +16,8 @@ Cut = Callable[[str, bool], list[str]]
 UNLISTED = WORDS
 _LEAST_CHARS = 30_000  # so that a small project never builds the trie
 _LEAST_CHARS_ONCE_BUILT, _LEAST_CHARS_OF_LAST = 5000, 1_500_000
-# Both end with a line. rjieba is quickest on a page or so, and NumPy on arrays that fit the processor's cache.
-_PAGE, _SHEAF = (re.compile(rf"(?s).{{1,{size}}}[^\n]*\n?") for size in (1000, 120_000))
+# Both end with a sentence. rjieba is quickest on a page or so, and NumPy on arrays that fit the processor's cache.
+_PAGE, _SHEAF = (re.compile(rf"(?s).{{1,{size}}}[^\n。]*[\n。]?") for size in (1000, 120_000))
 _CLAUSE_END = re.compile(r"[\n，。]|\Z")
 _IS_ALNUM = np.array([chr(code).isalnum() for code in range(128)] + [False])
 

@@ -1,5 +1,7 @@
 """Of the words that overlap, the likeliest choice: weighted interval scheduling, for all clusters at once."""
 
+from itertools import count
+
 import numpy as np
 
 from corpusmill.segment.dictionary import Array
@@ -27,13 +29,13 @@ def choose_words(matches: Matches) -> tuple[Array, Array]:
     best, following = np.zeros(len(opens), np.int64), np.zeros(len(starts), np.intp)
     taken, doubtful = np.ones(len(starts), bool), gains == UNRATED
     doubtful[bounds[:-1][sizes > _MOST_RIVALS]] = True
-    first_from = np.cumsum(np.bincount(starts + 1, minlength=ends.max(initial=0) + 1))
+    first_after = _first_after(starts, ends)
     without = np.zeros(len(limits), np.int64)
     for depth, done in enumerate(np.searchsorted(limits - firsts, range(1, _MOST_RIVALS + 1)).tolist(), 1):
         if done == len(limits):
             break
         places = limits[done:] - depth
-        after = first_from.take(ends.take(places))
+        after = first_after.take(places)
         total = gains.take(places) + best.take(after) * (after < limits[done:])
         lead = total - without[done:]
         doubtful[places[abs(lead) <= _MARGIN]] = True
@@ -49,3 +51,15 @@ def choose_words(matches: Matches) -> tuple[Array, Array]:
         reached[places] = True
     doubts = bounds.take(np.searchsorted(bounds, np.flatnonzero(doubtful), "right") - 1)
     return np.flatnonzero(reached & taken), doubts
+
+
+def _first_after(starts: Array, ends: Array) -> Array:
+    """For each match, the first that starts at its end or later. Few words can start within another."""
+    after, starts = np.arange(1, len(starts) + 1), np.append(starts, ends.max(initial=0))
+    pending = np.flatnonzero(starts[1:] < ends)
+    for step in count(2):
+        if not len(pending):
+            break
+        after[pending] = pending + step
+        pending = pending.compress(starts[step:].take(pending) < ends.take(pending))
+    return after
