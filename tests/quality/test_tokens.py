@@ -6,7 +6,7 @@ from itertools import pairwise, permutations
 import numpy as np
 import pytest
 
-from corpusmill.quality import vocabulary
+from corpusmill.quality import clumps, vocabulary
 from corpusmill.quality.characters import garbled_shares
 from corpusmill.quality.dice import Dice
 from corpusmill.quality.lexicon import CLASSES, describe
@@ -64,6 +64,18 @@ def test_chinese_texts_that_are_cut_together_keep_their_own_tokens(capacity, mon
         prose = Batch([Passage("zh", text, "", "") for text in texts]).prose
         expected = [keys_of(split_tokens(text, "zh")) for text in texts]
         assert [prose["key"][(prose.owner == n) & ~prose.is_class("gap")].tolist() for n in range(5)] == expected
+
+
+def test_clumps_keep_their_tokens_when_they_are_long_or_share_a_slot(monkeypatch):
+    monkeypatch.setattr(clumps, "_SLOT_BITS", 3)
+    draw, pieces = random.Random(0), [*PIECES, *map(chr, range(128)), *["a" * 7, "a" * 8, " "] * 20]
+    numbering = vocabulary.Vocabulary()
+    for _ in range(100):
+        texts = ["".join(draw.choices(pieces, k=draw.randint(0, 30))) for _ in range(5)]
+        numbers, counts = numbering.number_texts((text, "en") for text in texts)
+        expected = [split_tokens(text, "en") for text in texts]
+        assert counts.tolist() == list(map(len, expected))
+        assert numbering.rows()["key"][numbers].tolist() == [key for tokens in expected for key in keys_of(tokens)]
 
 
 def test_code_is_its_words_and_the_ends_of_its_lines():

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable
-from functools import cached_property
 from itertools import compress
 
 from corpusmill.core.text import split_sentences, split_words
 from corpusmill.quality.dice import Dice
 from corpusmill.quality.tokens import Passage
-from corpusmill.quality.vocabulary import VOCABULARY, split_tokens
+from corpusmill.quality.vocabulary import split_tokens
 
 _MISREADINGS = {
     "zh": [("utf-8", "gbk"), ("utf-8", "cp1252"), ("gbk", "latin-1"), ("gbk", "utf-8"), ("gbk", "big5")],
@@ -20,19 +19,11 @@ _SPACE_BEFORE_MARK = re.compile(r" (?=[,.;:!?'])")
 class Original:
     """A passage's prose, which is split only once, however often it is corrupted."""
 
-    def __init__(self, passage: Passage) -> None:
+    def __init__(self, passage: Passage, words: list[str], content_words: set[str]) -> None:
         self.passage, self.prose, self.language = passage, passage.prose, passage.language
-        self.sentences = split_sentences(self.prose)
+        self.sentences, self.words = split_sentences(self.prose), words
+        self.terms = [word for word in words if word in content_words] or words
         self._tokens: dict[str, list[str]] = {}
-
-    @cached_property
-    def words(self) -> list[str]:
-        return split_words(self.prose)
-
-    @cached_property
-    def terms(self) -> list[str]:
-        longer = [word for word in self.words if len(word) > 1]
-        return list(compress(longer, VOCABULARY.have_flag(longer, "content"))) or self.words
 
     def tokens(self, part: str) -> list[str]:
         if part not in self._tokens:

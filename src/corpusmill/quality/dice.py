@@ -1,6 +1,7 @@
 """The draws that corruptions make by the thousand: the same as `Random`'s, without its checks and detours."""
 
 from collections.abc import Iterable
+from math import floor
 from random import Random
 
 
@@ -14,7 +15,10 @@ class Dice(Random):
 
     def picks(self, words: list[str], count: int) -> list[str]:
         """`choices(words, k=count)`."""
-        return [words[int(self.random() * len(words))] for _ in range(count)]
+        picked: list[str] = []
+        while len(picked) < count:  # for so few, a comprehension takes longer to start than to run
+            picked.append(words[floor(self.random() * len(words))])
+        return picked
 
     def shuffled(self, words: Iterable[str]) -> list[str]:
         """`sample(words, len(words))`."""

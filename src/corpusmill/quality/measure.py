@@ -1,7 +1,8 @@
 """What is measured of each chunk. No threshold is known here, so changing one measures nothing again."""
 
 import re
-from functools import cache, reduce
+from collections.abc import Callable
+from functools import cache, lru_cache, reduce
 from itertools import chain
 from operator import or_
 from pathlib import Path
@@ -75,6 +76,12 @@ def _linked_share(chunk: Record) -> float:
 
 def stray_markers(chunks: list[Record], markers: Markers) -> list[int]:
     """For each chunk, how many heading and code markers lack their partner. Code may say what it likes."""
+    unmatched = _unmatched_counter(markers)
+    return [unmatched(chunk.text) and unmatched(_outside_code(chunk)) for chunk in chunks]
+
+
+@cache
+def _unmatched_counter(markers: Markers) -> Callable[[str], int]:
     pairs = {(markers.code_start, markers.code_end), *map(markers.heading, range(1, 7))}
     pattern = re.compile("|".join(map(re.escape, sorted(chain(*pairs), key=lambda marker: (-len(marker), marker)))))
     # Where either side has no {level} in it, all levels are one pair.
@@ -87,11 +94,11 @@ def stray_markers(chunks: list[Record], markers: Markers) -> list[int]:
     def unmatched(text: str) -> int:
         return surplus(tuple(pattern.findall(text)))
 
-    @cache
+    @lru_cache(1000)
     def surplus(found: tuple[str, ...]) -> int:
         return sum(abs(sum(map(found.count, starts)) - sum(map(found.count, ends))) for starts, ends in sides)
 
-    return [unmatched(chunk.text) and unmatched(_outside_code(chunk)) for chunk in chunks]
+    return unmatched
 
 
 def _outside_code(chunk: Record) -> str:

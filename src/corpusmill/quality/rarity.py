@@ -5,32 +5,24 @@ from functools import cache
 
 import numpy as np
 
+from corpusmill.quality.spans import SLACK, Heads
 from corpusmill.quality.stretches import Array
 from corpusmill.segment.dictionary import jieba_file
 
 UNKNOWN_IDF = 11.95  # the median of the table, which jieba too gives to words that it lacks
 
-_MIX = np.uint64(0x9E3779B97F4A7C15)
-_PLACE_BITS = np.uint64(24)  # of an entry, below its word's hash: where the word's line starts
-_PLACE = np.uint64((1 << 24) - 1)
-_FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
-_SLACK = bytes(16)  # so that a hash can read past the last word
+_PLACE = np.uint64((1 << 24) - 1)  # the bits of an entry, below its word's hash, that say where the word's line starts
 
 
 def _hashes(text: bytes, starts: Array, lengths: Array) -> Array:
-    """Of each word's first 16 bytes."""
-    eights: Array = np.ndarray(len(text) - 7, "<u8", text, strides=(1,))
-    first = eights[starts] & _FIRST_BYTES.take(lengths, mode="clip")
-    second = eights[starts + 8] & _FIRST_BYTES.take(lengths - 8, mode="clip")
-    hashes: Array = (first * _MIX + second) * _MIX & ~_PLACE
-    return hashes
+    return Heads.of(text, starts, lengths).hashes() & ~_PLACE
 
 
 @cache
 def _table() -> tuple[bytes, Array]:
     """Lines of a word, a space and a number; and an entry for each, in order."""
-    text = b"".join([jieba_file("analyse/idf.txt").read_bytes().rstrip(), b"\n", _SLACK])
-    gaps = np.flatnonzero(np.frombuffer(text, np.uint8, len(text) - len(_SLACK)) <= ord(" "))
+    text = b"".join([jieba_file("analyse/idf.txt").read_bytes().rstrip(), b"\n", SLACK])
+    gaps = np.flatnonzero(np.frombuffer(text, np.uint8, len(text) - len(SLACK)) <= ord(" "))
     starts = np.append(0, gaps[1:-1:2] + 1)
     entries = _hashes(text, starts, gaps[::2] - starts) | starts.astype(np.uint64)
     entries.sort()
@@ -43,7 +35,7 @@ def idfs(words: Sequence[str]) -> list[float]:
     text, entries = _table()
     spellings = [word.encode(errors="surrogatepass") for word in words]
     lengths = np.fromiter(map(len, spellings), np.intp)
-    hashes = _hashes(b"".join([*spellings, _SLACK]), np.cumsum(lengths) - lengths, lengths)
+    hashes = _hashes(b"".join([*spellings, SLACK]), np.cumsum(lengths) - lengths, lengths)
     places = np.searchsorted(entries, hashes)
     found, pending = [UNKNOWN_IDF] * len(words), np.arange(len(words))
     while len(pending := pending.compress(places.take(pending) < len(entries))):  # once for each entry of one hash

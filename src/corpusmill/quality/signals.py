@@ -93,17 +93,22 @@ def _grammar(batch: Batch) -> Signals:
         "few_function_words": factless * sure * ramp(ratio(prose.total("function"), words), 0.25, 0.03),
         "few_stops": sure * ramp(ratio(prose.total(prose.is_class("stop", "colon")), words), 0.025, 0.0),
         "word_heaps": sure * ramp(ratio(prose.total(in_long_run), words), 0.2, 0.9),
-        "keyword_list": factless * ramp(ratio(prose.total(_is_listed(prose)), words + 2), 0.45, 0.85),
+        "keyword_list": factless * ramp(ratio(_listed_words(prose), words + 2), 0.45, 0.85),
         "stray_capitals": ramp(ratio(_stray_capitals(prose), words + 20), 0.005, 0.05),
     }
 
 
-def _is_listed(prose: Tokens) -> Array:
-    """Whether each token is a word of a bare phrase between two marks. Verse in single characters is not."""
-    word, phrases = prose["word"], Stretches.closed_by(~prose["word"])
-    words, glue = phrases.total(word), phrases.total(prose["function"] | prose["literal"])
-    letters = phrases.total(prose["letters"])
-    listed: Array = word & phrases.spread((words <= _KEYWORD_WORDS) & (glue == 0) & (2 * letters >= 3 * words))
+def _listed_words(prose: Tokens) -> Array:
+    """How many words are in bare phrases between two marks. Verse in single characters is not."""
+    mark, bare = ~prose["word"], prose["word"] & ~prose["function"] & ~prose["literal"]
+    # A phrase needs one and a half letters a word. One long word makes up for all the others.
+    spare_letters = 2 * np.minimum(prose["letters"], 2 * _KEYWORD_WORDS).astype(np.int8) - 3
+    # At each token: whether a phrase of `length` bare words ends there, and how many letters it has to spare.
+    phrase, spare, closed = np.roll(mark, 1) & bare, spare_letters, np.roll(mark, -1)
+    listed = np.zeros(prose.size, np.int64)
+    for length in range(1, _KEYWORD_WORDS + 1):
+        listed += length * prose.total(phrase & closed & (spare >= 0))
+        phrase, spare = np.roll(phrase, 1) & bare, np.roll(spare, 1) + spare_letters
     return listed
 
 

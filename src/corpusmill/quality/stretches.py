@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+_ALL_BITS = ~np.uint64(0)
+
 
 class Stretches:
     """Items in consecutive groups. `bounds` are where each group starts, and then where the last one ends."""
@@ -14,7 +16,7 @@ class Stretches:
     def __init__(self, bounds: Array) -> None:
         self.bounds, self.lengths = bounds, np.diff(bounds)
         self._words = bounds >> 6
-        self._masks = (np.uint64(1) << (bounds & 63).astype(np.uint64)) - np.uint64(1)
+        self._from_bound = _ALL_BITS << (bounds & 63).astype(np.uint64)
 
     @classmethod
     def closed_by(cls, closes: Array) -> Self:
@@ -28,9 +30,8 @@ class Stretches:
         # Flags are counted 64 at a time: adding them up one by one is several times slower.
         packed = np.zeros(len(values) // 64 + 1, "<u8")
         packed.view(np.uint8)[: (len(values) + 7) // 8] = np.packbits(values, bitorder="little")
-        counts = np.bitwise_count(packed)
-        before = (np.cumsum(counts, dtype=np.int64) - counts).take(self._words)
-        before += np.bitwise_count(packed.take(self._words) & self._masks)
+        before = np.bitwise_count(packed).astype(np.int64).cumsum().take(self._words)
+        before -= np.bitwise_count(packed.take(self._words) & self._from_bound)
         totals: Array = before[1:] - before[:-1]
         return totals
 

@@ -11,11 +11,11 @@ import numpy as np
 
 from corpusmill.core import Block
 from corpusmill.core.text import HAN, has_han
+from corpusmill.quality.clumps import Numbered
 from corpusmill.quality.lexicon import CLASS_INDEX, FLAG_BITS
+from corpusmill.quality.spans import MIX
 from corpusmill.quality.stretches import Array, Stretches
-from corpusmill.quality.vocabulary import NUMBER, VOCABULARY
-
-MIX = np.uint64(0x9E3779B97F4A7C15)
+from corpusmill.quality.vocabulary import VOCABULARY
 
 _FIELD = re.compile(  # a whole line, with the break before it, which lets the search skip from line to line
     rf"\n([{HAN} ]{{2,8}}+|[A-Z][A-Za-z -]{{1,20}}+)(?:：|: )[^\n。！？!?|]{{1,80}}+(?<![.…])(?![^\n])"
@@ -76,7 +76,7 @@ def _without_fields(prose: str) -> tuple[str, list[str]]:
 
 def first_places(keys: Array) -> Array:
     """For each 64-bit key, the place of the first that equals it. A hash table, as sorting costs five times more."""
-    bits = len(keys).bit_length() + 1
+    bits = len(keys).bit_length()
     keys = keys * MIX  # one to one, and new slots in each round for the keys that lost theirs
     slots = (keys >> np.uint64(64 - bits)).view(np.int64)
     table = np.full(1 << bits, len(keys), np.int32)
@@ -99,10 +99,8 @@ class Tokens:
         self.size = len(passages.lengths)
 
     @classmethod
-    def join(cls, passages: Sequence[bytes], rows: Mapping[str, Array]) -> "Tokens":
-        """Each passage is the numbers of its tokens."""
-        numbers = np.frombuffer(b"".join(passages), NUMBER).astype(np.intp)
-        bounds = np.cumsum([0, *map(len, passages)]) // NUMBER.itemsize
+    def of(cls, passages: Numbered, rows: Mapping[str, Array]) -> "Tokens":
+        numbers, bounds = passages.numbers, np.append(0, passages.counts.cumsum())
         # Keep only a space between two Chinese words, where it does a comma's work or a menu's.
         gaps = np.flatnonzero(rows["word_class"].take(numbers) == CLASS_INDEX["gap"])
         before, after = (rows["flags"].take(numbers.take(gaps + side, mode="wrap")) for side in (-1, 1))
@@ -212,13 +210,11 @@ class Batch:
         self.characters = Stretches(np.cumsum([0, *(len(text) + 1 for text in self.texts)]))  # with the line breaks
         self.languages = np.array([passage.language for passage in passages], str)
         VOCABULARY.forget_if_full()
-        numbered = VOCABULARY.number_texts(
-            (text, one.language) for one in passages for text in (one.prose, one.cells.replace(" | ", "|"))
-        )
-        prose, cells = numbered[::2], numbered[1::2]
-        code = [VOCABULARY.number_code(passage.code) for passage in passages]
-        rows = VOCABULARY.rows()
-        self.prose, self.cells, self.code = (Tokens.join(part, rows) for part in (prose, cells, code))
+        texts = [(one.prose, one.language) for one in passages]
+        texts += [(one.cells.replace(" | ", "|"), one.language) for one in passages]
+        prose, cells = VOCABULARY.number_texts(texts).split(len(passages))
+        code = VOCABULARY.number_code(passage.code for passage in passages)
+        self.prose, self.cells, self.code = (Tokens.of(part, VOCABULARY.rows()) for part in (prose, cells, code))
         self.words = self.total("word")
         self.chinese = self.languages == "zh"
         # What is measured on prose counts for less where a table or code is most of the passage.

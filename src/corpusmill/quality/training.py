@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from corpusmill.core import CorpusmillError, id_fraction, make_id
+from corpusmill.core.text import split_words
 from corpusmill.quality.checker import BAD, DEFECTS, LANGUAGES, Checker, Judge, overall
 from corpusmill.quality.corrupt import CORRUPTIONS, Original, excerpt
 from corpusmill.quality.dice import Dice
@@ -17,6 +18,7 @@ from corpusmill.quality.params import CheckerParams
 from corpusmill.quality.signals import Signals, measure_signals, order_signals
 from corpusmill.quality.stretches import Array
 from corpusmill.quality.tokens import Batch, Passage
+from corpusmill.quality.vocabulary import VOCABULARY
 from corpusmill.quality.wording import LEAST_SIGHTINGS, Diction, Sightings, Wording, learn_wording, wording_signals
 
 _LEAST_GOOD = 20
@@ -39,7 +41,7 @@ def train_checker(labels: Sequence[Label], params: CheckerParams) -> tuple[Check
     """The checker, and its metrics by cross-validation."""
     if (good := sum(label.verdict == GOOD for label in labels)) < _LEAST_GOOD:
         raise CorpusmillError(f"data/labels has {good} good passages and needs {_LEAST_GOOD}: add some to good/")
-    trainer = _Trainer([example for label in labels for example in _examples(label, params)], params.folds)
+    trainer = _Trainer(_all_examples(labels, params), params.folds)
     scores = np.zeros(len(trainer.folds))
     for fold in range(params.folds):
         scores[trainer.folds == fold] = trainer.test(fold)
@@ -53,9 +55,19 @@ def train_checker(labels: Sequence[Label], params: CheckerParams) -> tuple[Check
     }
 
 
-def _examples(label: Label, params: CheckerParams) -> list[_Example]:
+def _all_examples(labels: Sequence[Label], params: CheckerParams) -> list[_Example]:
+    split = [split_words(label.passage.prose) if label.verdict == GOOD else [] for label in labels]
+    content_words = VOCABULARY.with_flag([word for words in split for word in words if len(word) > 1], "content")
+    return [
+        example
+        for label, words in zip(labels, split, strict=True)
+        for example in _examples(label, Original(label.passage, words, content_words), params)
+    ]
+
+
+def _examples(label: Label, original: Original, params: CheckerParams) -> list[_Example]:
     passage = label.passage
-    original, random = Original(passage), Dice(make_id(passage.text, params.seed))
+    random = Dice(make_id(passage.text, params.seed))
     made = [label._replace(passage=excerpt(original, random)) for _ in range(params.corruptions) if passage.prose]
     if label.verdict == GOOD and len(original.words) >= _SHORTEST_PROSE:
         for defect, corrupt in CORRUPTIONS.items():
@@ -152,11 +164,11 @@ def fit_judge(signals: Signals, targets: Array, weights: Array) -> Judge:
     penalty = np.diag([1e-9] + [_PENALTY] * len(signals))
     found = np.zeros(inputs.shape[1])
     for _ in range(50):
-        chances = 1 / (1 + np.exp(-inputs @ found))
+        chances = 1 / (1 + np.exp(-(inputs @ found)))
         slope = inputs.T @ (weights * (chances - targets)) + penalty @ found
         step = np.linalg.solve((inputs.T * (weights * chances * (1 - chances))) @ inputs + penalty, slope)
-        found -= step / max(1, np.abs(step).max() / 2)
-        if np.abs(step).max() < 1e-10:
+        found -= step / max(1, (largest := np.abs(step).max()) / 2)
+        if largest < 1e-10:
             break
     # The optimum is unique and rounding is far coarser than processors' differences, so all write the same bytes.
     bias, *rounded = (round(float(value), _DIGITS) + 0.0 for value in found)
