@@ -21,7 +21,6 @@ _HAN_RUN = re.compile(f"[{HAN}]*")
 _MOST_WORDS = 30
 SEE = ("见", "参阅", "参照", "参考")
 _NUMBERED_START = re.compile(r"(\d{1,3}(?:\.\d{1,3}){1,3})(?![\d.%])|(\d{1,3})[.、 ]")
-_LINK = re.compile(r"\[(.*)\]\((.*)\)", re.DOTALL)
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _PAGE_SUFFIXES = ("", ".md", ".markdown", ".mdx", ".html", ".htm")
 _DIGITS = dict(zip("零〇一二两三四五六七八九", (0, 0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
@@ -96,7 +95,8 @@ def citations(*blocks: Block) -> list[Citation]:
 
 @lru_cache(4096)
 def _linked(link: str) -> Citation | None:
-    target = parts[2] if (parts := _LINK.fullmatch(link)) else link
+    words, _, target = link.rpartition("](")
+    target = target[:-1] if words.startswith("[") and target.endswith(")") else link
     if _SCHEME.match(target):
         return None
     path, _, fragment = target.partition("#")
