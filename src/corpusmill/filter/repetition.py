@@ -8,7 +8,7 @@ from corpusmill.filter.params import FilterParams
 _PHRASE_BYTES = 32  # about ten Han characters, or six English words
 _STRETCH_BYTES = 16_384  # judged one at a time, so that a long book is no more repetitive than a page of it
 _MIN_PHRASES = 100
-_SLACK = 1.2  # a first look reads this many times what would clear a text without any repeat
+_SLACK = 1.3  # a first look reads this many times what would clear a text without any repeat
 _PHRASE, _QUARTER = np.dtype(f"V{_PHRASE_BYTES}"), np.dtype("<u8")
 _MIX = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9, 0x85EBCA77C2B2AE63], np.uint64)
 _EIGHTH = np.array(7, np.uint8)
