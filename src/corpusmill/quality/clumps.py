@@ -31,6 +31,12 @@ class Numbered(NamedTuple):
         return Numbered(self.numbers[:cut], self.counts[:texts]), Numbered(self.numbers[cut:], self.counts[texts:])
 
 
+def _one_for_each_slot(clumps: Array, slots: Array) -> Array:
+    claims, wanted = np.empty(1 << _SLOT_BITS, np.intp), slots.take(clumps)
+    claims[wanted] = clumps
+    return clumps.compress(claims.take(wanted) == clumps)
+
+
 class Clumps:
     def __init__(self, pattern: re.Pattern[str], joiners: str, numbers: Mapping[str, int]) -> None:
         """`joiners` are the ASCII marks that a token of `pattern` can hold beside other characters."""
@@ -39,6 +45,7 @@ class Clumps:
         # A clump's entry is where its tokens' numbers start in the pool, above their count.
         self._pool, self._entries = array("q"), dict[bytes, int]()
         # In front of that, a slot for each hash holds the last short clump that had it.
+        # A short clump's head ends in a zero, so no other clump has the same.
         self._slot_heads = Heads(*np.full((2, 1 << _SLOT_BITS), ~np.uint64(0)))  # no UTF-8 has this byte
         self._slot_entries = np.zeros(1 << _SLOT_BITS, np.int64)
 
@@ -83,10 +90,7 @@ class Clumps:
             return self._look_up([text[start : start + length] for start, length in spans])
 
         entries, missing = self._slot_entries.take(slots), np.flatnonzero(~are_held(slice(None)))
-        # The head of a clump that has a slot ends in a zero, so no longer clump has the same.
-        short = missing.compress(lengths.take(missing) < HEAD_BYTES)
-        self._slot_entries[slots.take(short)] = short
-        winners = short.compress(self._slot_entries.take(slots.take(short)) == short)
+        winners = _one_for_each_slot(missing.compress(lengths.take(missing) < HEAD_BYTES), slots)
         won = slots.take(winners)
         held.first[won], held.second[won] = heads.first.take(winners), heads.second.take(winners)
         self._slot_entries[won] = look_up(winners)

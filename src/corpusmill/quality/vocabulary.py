@@ -19,6 +19,7 @@ from corpusmill.segment.cutting import UNLISTED, segment
 _CAPACITY = 300_000
 _APART = "。"  # a token of its own, whatever stands beside it
 _LATIN_TOKEN = re.compile(r" ?(\w+(?:'t\b|[./]\w+(?:[./]\w+)*)?|'(?:s|re|m|ve|ll|d)\b|[^ \t])")
+_LATIN_JOINERS = "_'./"  # the marks that such a token can hold beside other characters
 _CODE_WORD = re.compile(r"\w+|\n")
 _INLINE_CODE = re.compile(r"(`[^`\n]{1,200}`)")
 _LITERAL = re.compile(rf"({_INLINE_CODE.pattern[1:-1]}|https?://[!-~]+|{MASK.pattern})")
@@ -75,7 +76,8 @@ class Vocabulary:
     def _forget(self) -> None:
         self._rows = {field: np.zeros(1, width) for field, width in FIELDS.items()}  # number 0 is no token's
         self._tokens: dict[str, int] = defaultdict(count(1).__next__)
-        self._spaced, self._code = Clumps(_LATIN_TOKEN, "_'./", self._tokens), Clumps(_CODE_WORD, "_", self._tokens)
+        self._spaced = Clumps(_LATIN_TOKEN, _LATIN_JOINERS, self._tokens)
+        self._code = Clumps(_CODE_WORD, "_", self._tokens)
         self._by_word = np.zeros(UNLISTED + 1, np.int32)
 
     def _number(self, tokens: Iterable[str]) -> Array:
