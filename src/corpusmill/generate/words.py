@@ -9,7 +9,8 @@ from corpusmill.core.text import HAN, split_words
 
 _FUNCTION_WORDS = frozenset(Path(__file__).with_name("function_words.txt").read_text("utf-8").split())
 _SUFFIX = re.compile(r"(?<=[a-z]{3})(?:ies|ied|ing|ed|es|ly|(?<!s)s|e|y)$")
-_PHRASE = re.compile(r"[^ \n，。？！：；、（）《》“”]+")  # no word reaches across these, so each is segmented alone
+_PHRASE = re.compile(r"[^ \n，。？！：；、（）《》“”]+")
+_LONGEST_REMEMBERED = 60  # characters, to bound the memory
 # What is measured, and its unit, describe the topic and are not it: 评分是4分, 3小时.
 _MEASURED = re.compile(rf"[{HAN}]{{2}}[是在为]?(?=\d[\d.]* ?[-分元])|(?<=\d) ?(?:个?小时|分钟|公里)|免费")
 _TOPIC_TAGS = frozenset(("n", "nz", "vn", "eng"))
@@ -21,23 +22,25 @@ def content_words(text: str) -> list[str]:
     """In order, without function words or masks, in lower case and with English endings cut."""
     words: list[str] = []
     for phrase in phrases(text):
-        words += phrase_words(phrase)
+        words += _remembered_words(phrase) if len(phrase) <= _LONGEST_REMEMBERED else _words_of(phrase)
     return words
 
 
 def has_content(text: str) -> bool:
-    return any(map(phrase_words, phrases(text)))
+    return any(map(_words_of, phrases(text)))
 
 
 def phrases(text: str) -> list[str]:
-    """The parts whose `phrase_words` are the text's content words. Parts recur far more often than texts do."""
+    """Without masks, in lower case, and cut where no word reaches across. Phrases recur far more often than texts."""
     return _PHRASE.findall((MASK.sub(" ", text) if "[" in text else text).lower())
 
 
-@lru_cache(4096)
-def phrase_words(phrase: str) -> tuple[str, ...]:
-    words = [word for word in split_words(phrase) if word not in _FUNCTION_WORDS]
-    return tuple([_SUFFIX.sub("", word) if word.isascii() else word for word in words])
+def _words_of(phrase: str) -> list[str]:
+    words = split_words(phrase)
+    return [_SUFFIX.sub("", word) if word.isascii() else word for word in words if word not in _FUNCTION_WORDS]
+
+
+_remembered_words = lru_cache(8192)(_words_of)
 
 
 def is_function_word(word: str) -> bool:

@@ -30,11 +30,11 @@ class Question(Struct, gc=False):
 
 def read_question(text: str, similarity: float) -> Question:
     ordered = content_words(text) or [text]
-    wording, words = xxh3_64_intdigest(" ".join(ordered).encode()), set(ordered)
+    wording, words = xxh3_64_intdigest(" ".join(ordered).encode()), dict.fromkeys(ordered)
     if len(words) / (len(words) + 1) < similarity:  # one word more or less is already too different
         return Question(wording, 0, [])
     decisive = sorted({*filter(_is_decisive, words), *_QUOTED.findall(text)})
-    return Question(wording, xxh3_64_intdigest("\0".join(decisive).encode()) | 1, sorted(words))
+    return Question(wording, xxh3_64_intdigest("\0".join(decisive).encode()) | 1, list(words))
 
 
 @lru_cache(8192)

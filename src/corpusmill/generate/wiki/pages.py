@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from corpusmill.core import Block, Drop, Record, Span
 from corpusmill.core.markers import MASK
-from corpusmill.core.text import HAN, split_sentences
+from corpusmill.core.text import HAN, has_han, split_sentences
 from corpusmill.generate.dialogue import has_sides, leans, without_idle_turns
 from corpusmill.generate.markdown import as_label, keep_lines, split_title
 from corpusmill.generate.wiki.arrange import Section, log_body, note_body, question_sections
@@ -21,7 +21,7 @@ from corpusmill.generate.wording import WORDING, Wording, language_of
 from corpusmill.generate.words import content_words, keywords
 
 _TOPIC_FIELDS = ("topic", "category", "subject", "主题", "分类", "类别")
-_NAME_JOINT = re.compile(f"(?<=[{HAN}])[-_](?=[{HAN}])")
+_NAME_JOINT = f"(?<=[{HAN}])[-_](?=[{HAN}])"  # slow to compile, and seldom needed
 _TITLE_CHARS = 40
 
 
@@ -143,7 +143,9 @@ def _stand_in_title(record: Record, blocks: Sequence[Block]) -> str:
         opening = split_sentences(blocks[0].text)[0].strip().rstrip("。.")
         return opening if len(opening) <= _TITLE_CHARS else opening[:_TITLE_CHARS] + "…"
     name = PurePosixPath(record.metadata.get("member") or record.source).stem
-    return _NAME_JOINT.sub("：", name, count=1).replace("_", " ") if not MASK.search(name) else name
+    if MASK.search(name):
+        return name
+    return (re.sub(_NAME_JOINT, "：", name, count=1) if has_han(name) else name).replace("_", " ")
 
 
 def _question_entry(section: Section, record_id: str) -> Entry:
