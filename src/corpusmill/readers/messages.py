@@ -1,6 +1,8 @@
 """Chat messages, in the shapes that exports and data sets give them."""
 
+import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -8,18 +10,19 @@ from msgspec.structs import replace
 from corpusmill.core import Block
 from corpusmill.readers.fences import split_fences
 from corpusmill.readers.field_text import without_markup
-from corpusmill.readers.fields import Fields
+from corpusmill.readers.fields import Fields, Names
 from corpusmill.readers.text_lines import without_colours
 from corpusmill.readers.turns import role_of, split_speaker, turn_blocks
 
 SPEAKER_FIELDS = ("role", "speaker", "from", "sender", "角色", "发言人", "说话人", "发送者", "发送方", "发送人", "身份")
 SAID_FIELDS = ("content", "value", "text", "utterance", "message", "body", "内容", "消息内容", "消息", "发言内容")
 _NAME_FIELDS = (*SPEAKER_FIELDS, "author", "name", "user")
+_MARKUP_SIGN = re.compile("[`~<&[\x1b\r]")  # a turn without any has no code, tags, colours or odd line ends
 
 
 def message_turns(messages: list[Any]) -> list[Block]:
     turns = turn_blocks(pair for message in messages for pair in _spoken(message))
-    return [block for turn in turns for block in _around_code(turn)]
+    return [block for turn in turns for block in (_around_code(turn) if _MARKUP_SIGN.search(turn.text) else [turn])]
 
 
 def _around_code(turn: Block) -> Iterator[Block]:
@@ -36,6 +39,8 @@ def _around_code(turn: Block) -> Iterator[Block]:
 
 def _spoken(message: Any) -> Iterator[tuple[str, str]]:
     match message:
+        case dict() if plain := _plain_message(message):
+            yield plain
         case tuple((speaker, text)):
             yield speaker, text
         case str():
@@ -49,6 +54,21 @@ def _spoken(message: Any) -> Iterator[tuple[str, str]]:
                 yield fields.take_text(_NAME_FIELDS), _words(said)
             else:  # {"human": …, "assistant": …}
                 yield from ((name, text) for name, text in message.items() if role_of(name) and isinstance(text, str))
+
+
+def _plain_message(message: dict[str, Any]) -> tuple[str, str] | None:
+    """Most hold nothing but text, so their fields' names alone say which is the speaker and which the words."""
+    for value in message.values():
+        if type(value) is not str or not value or value.isspace():
+            return None
+    speaker, said = _speaker_and_said(tuple(message))
+    return (message[speaker].strip(), message[said]) if speaker and said else None
+
+
+@lru_cache(maxsize=64)
+def _speaker_and_said(names: Names) -> tuple[str | None, str | None]:
+    fields = Fields(dict.fromkeys(names, "filled"))
+    return fields.find(_NAME_FIELDS), fields.find(SAID_FIELDS)
 
 
 def _words(content: Any) -> str:

@@ -3,13 +3,13 @@
 import json
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
 from corpusmill.readers.base import Raw
-from corpusmill.readers.fields import Fields
+from corpusmill.readers.fields import Fields, Names
 from corpusmill.readers.messages import SPEAKER_FIELDS, message_turns
 
 SESSION_FIELDS = (
@@ -29,7 +29,7 @@ class Sessions:
         self._database = sqlite3.connect("")
         self._database.execute("CREATE TABLE said (session, line, row)")
 
-    def add(self, line: int, fields: Fields, text_fields: Iterable[str]) -> None:
+    def add(self, line: int, fields: Fields, text_fields: Names) -> None:
         session = json.dumps(fields.take_text(SESSION_FIELDS))
         row = json.dumps([fields.take_text(SPEAKER_FIELDS), fields.take_text(text_fields), fields.rest])
         self._database.execute("INSERT INTO said VALUES (?, ?, ?)", (session, line, row))

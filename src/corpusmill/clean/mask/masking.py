@@ -112,14 +112,13 @@ def _built_in(label: str, value: str) -> list[Hit]:
     if not cued:
         return []
     lines = [text] if as_one_line else text.split("\n")
-    lengths_before: list[int] = []
+    lengths_before = list(accumulate(map(len, lines), initial=0))
     hits = []
     for number, finders in cued.items():
         folded, places = fold(lines[number])
+        offset = lengths_before[number] + number + len(value) - len(text)  # of the line in `value`
         for finder in finders:
             for start, end, mask_type in finder(folded):
-                lengths_before = lengths_before or list(accumulate(map(len, lines), initial=0))
-                offset = lengths_before[number] + number + len(value) - len(text)
                 if (last := offset + places[end - 1]) >= 0:
                     hits.append(Hit(max(0, offset + places[start]), last + 1, mask_type))
     return hits
