@@ -1,29 +1,15 @@
 """The quick ways agree with the plain ones that they stand for."""
 
-import posixpath
 import random
 from math import inf
-from pathlib import PurePosixPath
 
 import pytest
 
 from corpusmill.chunk import catalogue
 from corpusmill.chunk.atoms import Atom, Budget
-from corpusmill.chunk.files import folders_above, stem_and_suffix
 from corpusmill.chunk.packing import best_cuts
 from corpusmill.chunk.reshape import fit_block, room_to_stay
 from corpusmill.core import Block
-
-
-def test_paths_part_as_in_pathlib():
-    rng = random.Random(0)
-    for _ in range(3000):
-        text = "".join(rng.choices(["/", "/", ".", "a", "b.md"], k=rng.randrange(7)))
-        path = PurePosixPath(text)
-        name = path.name
-        if not name.endswith(".") and not name.startswith(".."):  # Python 3.14 parts these differently
-            assert stem_and_suffix(text) == (path.stem, path.suffix)
-        assert list(map(posixpath.normpath, folders_above(text))) == list(map(posixpath.normpath, path.parents))
 
 
 @pytest.mark.parametrize("kind", ["heading", "paragraph", "item", "code", "turn"])

@@ -5,8 +5,7 @@ import re
 
 import pytest
 
-from corpusmill.filter import adverts, kind, lists, mash, meetings, repetition, stuffing
-from corpusmill.readers.decoding import decode_text
+from corpusmill.filter import adverts, kind, mash, meetings, repetition, stuffing
 
 
 def phrases_from(pattern, count=20_000):
@@ -37,13 +36,6 @@ def test_a_guard_passes_all_that_its_pattern_matches(guard, pattern):
     matches = set(filter(pattern.search, phrases_from(pattern)))
     assert len(matches) > 10
     assert [match for match in matches if not guard.search(match)] == []
-
-
-def test_a_list_that_skips_the_detector_reads_as_it_would_with_it():
-    draw, plain = random.Random(0), [code for code in range(256) if lists._PLAIN.fullmatch(bytes([code]) * 99)]
-    for size in [0, *range(1, 40), 5000] * 10:
-        if lists._PLAIN.fullmatch(data := bytes(draw.choices(plain, k=size))):
-            assert decode_text(data) == data.decode()
 
 
 @pytest.mark.parametrize("seed", range(30))

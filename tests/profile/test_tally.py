@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import rjieba
 
-from corpusmill.core.text import has_han, split_sentences
+from corpusmill.core.text import has_han
 from corpusmill.profile.candidates import find_candidates
 from corpusmill.profile.counts import Counts, by_count, counted, pack
 from corpusmill.profile.idf import listed_idf
@@ -100,18 +100,6 @@ def test_spellings_agree_with_the_tokens_as_strings(seed, monkeypatch):
     tokens = list(chain(*chinese, *(re.findall(r"\w+", one) for one in sentences if not has_han(one))))
     prose = Prose(sentences, cutting.segment)
     assert prose.first_uses.take(prose.spellings).tolist() == list(map(tokens.index, tokens))
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_sentences_end_where_split_sentences_ends_them(seed):
-    draw = random.Random(seed)
-    pieces = [*"。！？.!?...\n\n   \t\u3000\x1c”’」』）》】\"')]\\苗𠀀aAé１1_", ". ", ". ", "12", "seeds", "1234567890"]
-    pieces += ["e.g", "i.e", "vs", "cf", "Mr", "Mrs", "Ms", "Dr", "Prof", "No", "Fig", "St", "etc"]
-    for _ in range(60):
-        weights = [draw.random() ** 3 for _ in pieces]
-        parts = ["".join(draw.choices(pieces, weights, k=draw.choice([0, 2, 300]))) for _ in range(2)]
-        lengths = [len(sentence) for part in parts for sentence in split_sentences(f"{part}\n")]
-        assert np.diff(Prose(parts, by_character).sentence_starts).tolist() == lengths
 
 
 def test_the_sieve_loses_no_word_of_the_idf_table():

@@ -1,10 +1,6 @@
-import random
-
 from support.quality import ROOT
 
-from corpusmill.quality import keywords
 from corpusmill.quality.keywords import Keywords, read_keywords
-from corpusmill.readers.decoding import decode_text
 
 
 def test_lists_as_people_write_them(tmp_path):
@@ -28,10 +24,3 @@ def test_a_keyword_counts_once_and_only_as_a_whole_word():
     keywords = Keywords(["fork", "tuning fork"])
     assert keywords.weight("A Tuning Fork.", 50) == keywords.weight("用fork调音", 50) == 0.5
     assert keywords.weight("a forklift, a pitchfork", 50) == 0
-
-
-def test_plain_ascii_is_read_as_the_detector_would_read_it():
-    draw, pieces = random.Random(0), ["BM", "%PDF-", "ftypisom", "# coding: utf-16", "~{", "+AGE-", "\t", "\r\n", "a"]
-    for _ in range(300):
-        data = "".join(draw.choices(pieces, k=draw.randint(4, 16))).encode()
-        assert not keywords._PLAIN_ASCII.fullmatch(data) or decode_text(data) == data.decode()

@@ -8,7 +8,6 @@ import pytest
 
 from corpusmill.quality import clumps, vocabulary
 from corpusmill.quality.characters import garbled_shares
-from corpusmill.quality.dice import Dice
 from corpusmill.quality.lexicon import CLASSES, describe
 from corpusmill.quality.order import SCALE, Sentences, order_gain
 from corpusmill.quality.rarity import UNKNOWN_IDF, idfs
@@ -89,15 +88,6 @@ def test_rarity_is_what_the_whole_table_says():
     table = dict(map(str.split, jieba_file("analyse/idf.txt").read_text("utf-8").splitlines()))
     words = [*table, *(f"{word}蜂" for word in table if len(word) > 4), "", "bee", "蜜蜂\0", "蜜蜂 8", "\ud800"]
     assert idfs(words) == [float(table.get(word, UNKNOWN_IDF)) for word in words]
-
-
-def test_dice_draw_what_the_standard_library_does():
-    dice, plain = Dice(0), random.Random(0)
-    for size in range(1, 70):
-        words = list(map(str, range(size)))
-        assert dice.below(size) == plain.randrange(size)
-        assert dice.picks(words, size % 3) == plain.choices(words, k=size % 3)
-        assert dice.shuffled(words) == plain.sample(words, size)
 
 
 @pytest.mark.parametrize("size", [0, 1, 63, 64, 65, 1000])

@@ -48,16 +48,3 @@ def test_text_that_opens_like_a_signature_is_text(tmp_path, text):
 def test_a_password_is_named(tmp_path, name):
     content = COMPOUND_FILE + bytes(1020) + "EncryptedPackage".encode("utf-16-le")
     assert read(tmp_path / name, content).faults == [("encrypted", 0)]
-
-
-ZSTD = b"\x28\xb5\x2f\xfd"
-OPENINGS = [
-    *(PNG, b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"RIFF0000WEBPVP", b"GIF", b"PK\5\6", PDF, b"\xef\xbb\xbf" + PDF),
-    *(b"\x1f\x8b\x08", b"BZh", b"\xfd7zXZ\0", ZSTD, b"\x5a*M\x18\0\0\0\0" + ZSTD, b"Rar!\x1a\7\0", b"7z\xbc\xaf'\x1c"),
-    *(b"SQLite", b"{\\rtf1", (COMPOUND_FILE + b"\xa1\xb1\x1a\xe1").ljust(512) + b"\xec\xa5\xc1\0"),
-]
-
-
-@pytest.mark.parametrize("opening", OPENINGS, ids=range(len(OPENINGS)))
-def test_no_known_kind_passes_for_text(tmp_path, opening):
-    assert [refusal.reason for refusal in read(tmp_path / "a.md", opening + b" pump" * 9).refusals] == ["mislabelled"]

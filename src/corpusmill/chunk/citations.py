@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from pathlib import PurePosixPath
 
-from corpusmill.chunk.files import stem_and_suffix
 from corpusmill.chunk.references import Citation
 from corpusmill.core import Block
 from corpusmill.core.text import ARTICLE_START, HAN, NUMERAL
@@ -107,7 +107,8 @@ def _linked(link: str) -> Citation | None:
 
 
 def _is_page(path: str) -> bool:
-    return "." not in path or stem_and_suffix(path)[1].lower() in _PAGE_SUFFIXES
+    is_usual = "." not in path or path.endswith(".md")  # parsing a path is slow
+    return is_usual or PurePosixPath(path).suffix.lower() in _PAGE_SUFFIXES
 
 
 def _words_before(text: str, end: int) -> str:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec import msgpack
 
 from corpusmill.chunk.citations import anchors, citations, plain_name
-from corpusmill.chunk.files import stem_and_suffix
+from corpusmill.chunk.paths import file_stem
 from corpusmill.chunk.references import Card, Outline
 from corpusmill.core import Block, Record
 from corpusmill.core.text import ARTICLE_START
@@ -37,5 +37,5 @@ def outline(
 @lru_cache(16)  # the records of a file come together
 def _path_and_names(source: str, member: str | None, title: str | None, has_key: bool) -> tuple[str, list[str]]:
     path = "/".join(filter(None, (source, member)))
-    names = [title or ""] if has_key else [title or "", _EDITION.sub("", stem_and_suffix(path)[0])]
+    names = [title or ""] if has_key else [title or "", _EDITION.sub("", file_stem(path))]
     return path, list(dict.fromkeys(filter(None, map(plain_name, names))))

@@ -1,10 +1,11 @@
 """Where each block stands in its document, and the line that says so at the top of a chunk."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import PurePosixPath
 
 from msgspec import Struct
 
-from corpusmill.chunk.files import stem_and_suffix
 from corpusmill.core import Block, Markers, Record
 
 _MAX_CHARS = 160
@@ -49,7 +50,7 @@ def document_title(document: Record) -> str:
         return "对话" if chinese else "Dialogue"
     if document.metadata.get("format", "").startswith(_DUMPS):
         return "正文" if chinese else "Text"
-    return stem_and_suffix(document.metadata.get("member") or document.source)[0]
+    return file_stem(document.metadata.get("member") or document.source)
 
 
 def _top_headings(document: Record) -> int:
@@ -85,3 +86,8 @@ def blocks_by_path(blocks: list[Block], title: str) -> Iterator[tuple[HeadingPat
             path = HeadingPath((*path.section, block.text), ())
         stack.append((block.level, path))
     yield path, blocks[start:]
+
+
+@lru_cache(16)  # the records of a file come together
+def file_stem(path: str) -> str:
+    return PurePosixPath(path).stem

@@ -5,12 +5,12 @@ import re
 from collections import Counter
 from functools import cache, lru_cache
 from operator import attrgetter
+from pathlib import PurePosixPath
 
 from msgspec import msgpack
 
 from corpusmill.chunk.catalogue import Catalogue, path_key
 from corpusmill.chunk.citations import SEE
-from corpusmill.chunk.files import folders_above
 from corpusmill.chunk.references import Card, Citation, Outline
 
 _OWN_DOCUMENT = re.compile(r"(?<!基)本法$|(?<![基日])本(?:[^本法]|[^本]{2}|[^本]{2}(?:办法|规定|细则|制度|条例))$")
@@ -112,7 +112,7 @@ def _of_its_day(editions: list[Card], date: int) -> list[Card]:
 
 def _linked_keys(citing: str, link: str) -> list[str]:
     """The files that a link may mean. A site's root is not known, so `/x` is tried from each folder above."""
-    folders = folders_above(citing) if link else ()
+    folders = _folders_above(citing) if link else ()
     return _keys_from(folders if link.startswith("/") else folders[:1], link)
 
 
@@ -124,3 +124,9 @@ def _keys_from(folders: tuple[str, ...], link: str) -> list[str]:
         stem = key.removesuffix(".html")
         keys += key, f"{stem}.md", f"{stem}/index.md", f"{stem}/README.md"
     return keys
+
+
+@lru_cache(16)  # a document's links come together
+def _folders_above(path: str) -> tuple[str, ...]:
+    """From the inside out. Each ends in a slash, so that a name can follow."""
+    return tuple(posixpath.join(folder, "") for folder in PurePosixPath(path).parents)

@@ -27,9 +27,7 @@ class Flow:
     executor: Executor
     params: ReadParams
     rules: Rules
-    trusts_store: bool = (
-        False  # reads no entry only to check it, so a damaged one raises LostEntryError when it is used
-    )
+    trusts_store: bool = False  # checks an entry only as it is used, when a damaged one raises LostEntryError
 
     @property
     def store(self) -> str:

@@ -7,12 +7,14 @@ import xxhash
 
 ID_DIGITS = 20
 _BLOCK_BYTES = 120_000
+_new_id = blake2b(digest_size=ID_DIGITS // 2).copy  # quicker than to set one up each time
 
 
 def make_id(*parts: object) -> str:
     """An id that depends on nothing but its parts."""
-    joined = "\0".join(map(str, parts)).encode("utf-8", "surrogatepass")
-    return blake2b(joined, digest_size=ID_DIGITS // 2).hexdigest()
+    digest = _new_id()
+    digest.update("\0".join(map(str, parts)).encode("utf-8", "surrogatepass"))
+    return digest.hexdigest()
 
 
 def id_fraction(*parts: object) -> float:

@@ -13,6 +13,7 @@ ARTICLE_START = re.compile(
 )
 
 _RAW_PREFIX = "data/raw/"
+_FIRST_WIDE = "\u2e80"
 _HAN_RUN = re.compile(f"[{HAN}]+")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _WIDE_PUNCTUATION = re.compile("[\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f]")
@@ -48,7 +49,9 @@ def join_wrapped(lines: Iterable[str]) -> str:
     for line in filter(None, map(str.strip, lines)):
         if parts:
             ends = (parts[-1][-1], line[0])
-            if not (all(map(_UNSPACED.match, ends)) or any(map(_WIDE_PUNCTUATION.match, ends))):
+            if max(ends) < _FIRST_WIDE or not (
+                all(map(_UNSPACED.match, ends)) or any(map(_WIDE_PUNCTUATION.match, ends))
+            ):
                 parts.append(" ")
         parts.append(line)
     return "".join(parts)

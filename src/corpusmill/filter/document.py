@@ -1,6 +1,7 @@
 """A record as the rules see it, and what a rule answers."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from corpusmill.core import Record
@@ -8,7 +9,6 @@ from corpusmill.filter.characters import Census, take_census
 from corpusmill.filter.identify import identify, language_shares
 from corpusmill.filter.kind import document_kind
 from corpusmill.filter.lists import Lists
-from corpusmill.filter.once import once
 from corpusmill.filter.prose import PROSE_KINDS, only_words, spread_sample
 
 _SAMPLE_CHARS = 900
@@ -41,46 +41,46 @@ class Document:
         self.kind = document_kind(record)
         self.removed: dict[str, int] = {}  # lines, by rule
 
-    @once
+    @cached_property
     def paragraphs(self) -> list[str]:
         text = self.record.text
         return [text[span.start : span.end] for span in self.record.spans if span.kind in PROSE_KINDS]
 
-    @once
+    @cached_property
     def words(self) -> str:
         """All the prose, a block a line, however little there is."""
         return only_words("\n".join(self.paragraphs))
 
-    @once
+    @cached_property
     def prose(self) -> str:
         """What rules for prose judge. A few captions must not condemn a document of tables or code."""
         return self.words if len(self.words) >= _MIN_PROSE_SHARE * len(self.record.text) else ""
 
-    @once
+    @cached_property
     def tables(self) -> str:
         text = self.record.text
         cells = "\n".join(text[span.start : span.end] for span in self.record.spans if span.kind == "table")
         return only_words(cells.replace("| ---", "").replace("|", ""))
 
-    @once
+    @cached_property
     def sample(self) -> str:
         return "\n".join(spread_sample(self.prose, _SAMPLE_CHARS))
 
-    @once
+    @cached_property
     def lower_sample(self) -> str:
         return self.sample.lower()
 
-    @once
+    @cached_property
     def census(self) -> Census:
         return take_census(self.words)
 
-    @once
+    @cached_property
     def languages(self) -> dict[str, float]:
         if self.prose or not self.tables:
             return language_shares(self.words, self.census)
         return {identify(f"{self.words}\n{self.tables}"): 1.0}
 
-    @once
+    @cached_property
     def has_data(self) -> bool:
         return len(self.paragraphs) < len(self.record.spans)
 
@@ -92,5 +92,5 @@ class Document:
         kept = (block for index, block in enumerate(blocks) if texts.get(index) != "")
         self.record = Record.from_blocks(self.record.id, kept, self.record.metadata)
         for name, attribute in vars(Document).items():
-            if isinstance(attribute, once):
+            if isinstance(attribute, cached_property):
                 vars(self).pop(name, None)

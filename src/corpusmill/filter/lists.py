@@ -1,7 +1,6 @@
 """The user's own word lists and labelled texts."""
 
 import io
-import re
 from collections import Counter
 from pathlib import Path
 from typing import Literal
@@ -10,10 +9,10 @@ import msgspec
 
 from corpusmill.core import UsageError
 from corpusmill.filter.params import FilterParams
+from corpusmill.readers import UnreadableError
+from corpusmill.readers.decoding import decode_text
 
 _MIN_EXAMPLES = 20
-# The detector of encodings, which is slow to load, takes all such files for ASCII. A shorter one may mislead it.
-_PLAIN = re.compile(rb"[\t\n\r -~]{20,}+|")
 
 
 class Example(msgspec.Struct):
@@ -69,16 +68,8 @@ def read_entries(path: Path) -> tuple[str, ...]:
 
 
 def _lines(path: Path) -> list[str]:
-    data = path.read_bytes() if path.is_file() else b""
-    text = data.decode() if _PLAIN.fullmatch(data) else _decode(data, path)
-    return [line.strip() for line in io.StringIO(text, newline=None)]
-
-
-def _decode(data: bytes, path: Path) -> str:
-    from corpusmill.readers import UnreadableError
-    from corpusmill.readers.decoding import decode_text
-
     try:
-        return decode_text(data)
+        text = decode_text(path.read_bytes()) if path.is_file() else ""
     except UnreadableError as error:
         raise UsageError(f"{path}: {error}") from None
+    return [line.strip() for line in io.StringIO(text, newline=None)]

@@ -1,12 +1,12 @@
 """A shard's prose as one text, with its sentences and the spans of their tokens."""
 
 from collections.abc import Callable
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain
 
 import numpy as np
 
+from corpusmill.core.text import split_sentences
 from corpusmill.profile.lexicon import segmenter
-from corpusmill.profile.sentences import sentence_ends
 from corpusmill.profile.spans import Array, Text, ranges
 from corpusmill.profile.table import group
 from corpusmill.profile.traits import ALNUM, HAN, traits_of
@@ -28,12 +28,8 @@ class Prose(Text):
         self.traits_by_code[used] = list(map(traits_of, used.tolist()))
         traits = self.traits_by_code.take(codes)
 
-        part_starts = [0, *accumulate(len(part) + 1 for part in parts)]
-        by_part = [
-            start + sentence_ends(text[start:end], codes[start:end], traits[start:end])
-            for start, end in pairwise(part_starts)
-        ]
-        self.sentence_starts = np.concatenate([[0], *by_part])
+        by_part = [list(map(len, split_sentences(f"{part}\n"))) for part in parts]
+        self.sentence_starts = np.cumsum([0, *chain.from_iterable(by_part)])
         self.part_sentences = [0, *accumulate(map(len, by_part))]  # the first of each part, and then their number
         lengths = np.diff(self.sentence_starts)
         chinese = np.bitwise_or.reduceat(traits, self.sentence_starts[:-1]) & HAN > 0

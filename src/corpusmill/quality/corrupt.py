@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 from itertools import compress
+from random import Random
 
 from corpusmill.core.text import split_sentences, split_words
-from corpusmill.quality.dice import Dice
 from corpusmill.quality.tokens import Passage
 from corpusmill.quality.vocabulary import split_tokens
 
@@ -39,7 +39,7 @@ class Original:
         return "" if self.language == "zh" else " "
 
 
-def garble(original: Original, random: Dice) -> str:
+def garble(original: Original, random: Random) -> str:
     text = original.prose
     if original.language == "zh" and random.random() < 0.2:
         return "".join(chr(random.randrange(0x4E00, 0x9FA6)) if random.random() < 0.4 else old for old in text)
@@ -51,7 +51,7 @@ def garble(original: Original, random: Dice) -> str:
     return text[:start] + text[start:].encode(written, "replace").decode(read, random.choice(["replace", "ignore"]))
 
 
-def stuff(original: Original, random: Dice) -> str:
+def stuff(original: Original, random: Random) -> str:
     terms, space = original.terms, original.space
     keywords = random.choices(terms, k=random.randint(2, 5))
     if random.random() < 0.3:  # one phrase, pushed into prose that is otherwise sound
@@ -61,7 +61,7 @@ def stuff(original: Original, random: Dice) -> str:
         return original.join(list(parts))
     gap = random.choice([" ", "，", "、", ""] if original.language == "zh" else [" ", ", "])
     phrases = [
-        space.join([keywords[random.below(len(keywords))], *random.picks(terms, random.below(3))])
+        space.join([random.choice(keywords), *random.choices(terms, k=random.randrange(3))])
         for _ in range(random.randint(25, 90))
     ]
     if random.random() < 0.6:
@@ -70,7 +70,7 @@ def stuff(original: Original, random: Dice) -> str:
     return "".join(f"{gap.join(random.choices(phrases, k=8))}{gap}{sentence}" for sentence in sentences)
 
 
-def loop(original: Original, random: Dice) -> str:
+def loop(original: Original, random: Random) -> str:
     sentences = original.sentences
     start = random.randrange(len(sentences))
     unit = "".join(sentences[start : start + random.randint(1, 2)])
@@ -80,29 +80,33 @@ def loop(original: Original, random: Dice) -> str:
     return opening + unit * max(random.randint(3, 8), 2 * len(opening) // len(unit), 200 // len(unit))
 
 
-def shuffle(original: Original, random: Dice) -> str:
+def shuffle(original: Original, random: Random) -> str:
     """Move all tokens, or only the words: over the whole passage, or within each sentence."""
     parts = original.sentences if random.random() < 0.6 else [original.prose]
     if original.language == "en" and random.random() < 0.4:  # each mark stays with its word
-        text = " ".join(word for part in parts for word in random.shuffled(part.split()))
+        text = " ".join(word for part in parts for word in _shuffled(part.split(), random))
         return random.choice([text, text.lower()])
     marks_too, mixed = random.random() < 0.4, []
     for part in parts:
         tokens = original.tokens(part)
         movable = [marks_too or token.isalnum() or any(map(str.isalnum, token)) for token in tokens]
-        moved = iter(random.shuffled(compress(tokens, movable)))
+        moved = iter(_shuffled(list(compress(tokens, movable)), random))
         mixed += [next(moved) if moves else token for token, moves in zip(tokens, movable, strict=True)]
     text = original.join(mixed)
     return random.choice([text, text.lower()])
 
 
-def menu(original: Original, random: Dice) -> str:
+def _shuffled(words: list[str], random: Random) -> list[str]:
+    return random.sample(words, len(words))
+
+
+def menu(original: Original, random: Random) -> str:
     terms, space = original.terms, original.space
-    entries = [space.join(random.picks(terms, 1 + random.below(2))) for _ in range(30)]
+    entries = [space.join(random.choices(terms, k=1 + random.randrange(2))) for _ in range(30)]
     return random.choice([" | ", " > ", " · "]).join(entries[: random.randint(12, 30)])
 
 
-CORRUPTIONS: dict[str, Callable[[Original, Dice], str]] = {
+CORRUPTIONS: dict[str, Callable[[Original, Random], str]] = {
     "garbled": garble,
     "stuffed": stuff,
     "looped": loop,
@@ -111,7 +115,7 @@ CORRUPTIONS: dict[str, Callable[[Original, Dice], str]] = {
 }
 
 
-def excerpt(original: Original, random: Dice) -> Passage:
+def excerpt(original: Original, random: Random) -> Passage:
     """A run of the passage's sentences or lines, with the same verdict: chunks come in all lengths."""
     sentences = original.sentences
     length = random.randint((len(sentences) + 2) // 3, len(sentences))

@@ -13,7 +13,6 @@ from corpusmill.readers.decoding import decode_text
 _SEPARATOR = re.compile("[,;，；、\t]")
 _DICTIONARY_COLUMNS = re.compile(r"\s+\d+\s+[a-z]{1,3}$|(?<=[^\0-~])\s+\d+$")  # jieba's: word, frequency, tag
 _LATIN = re.compile("[a-z0-9_]{2}")
-_PLAIN_ASCII = re.compile(rb"[\t\n\r -~]{32,}")  # too long for the detector to take it for anything else
 _HALF_WEIGHT = UNKNOWN_IDF / 50  # one rare keyword in fifty words
 
 
@@ -22,12 +21,10 @@ def _folded(text: str) -> str:
 
 
 def read_keywords(path: Path) -> list[str]:
-    data = path.read_bytes()
     try:
-        text = data.decode() if _PLAIN_ASCII.fullmatch(data) else decode_text(data)  # the detector is slow to load
+        lines = decode_text(path.read_bytes()).removeprefix("\ufeff").splitlines()
     except UnreadableError as error:
         raise CorpusmillError(f"{path}: {error}") from None
-    lines = text.removeprefix("\ufeff").splitlines()
     entries = (_DICTIONARY_COLUMNS.sub("", line.partition(" #")[0].strip()) for line in lines)
     words = (word for entry in entries if not entry.startswith("#") for word in _SEPARATOR.split(entry))
     return sorted({_folded(word).strip('"') for word in words} - {""})

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,6 @@ from corpusmill.core import CorpusmillError, id_fraction, make_id
 from corpusmill.core.text import split_words
 from corpusmill.quality.checker import BAD, DEFECTS, LANGUAGES, Checker, Judge, overall
 from corpusmill.quality.corrupt import CORRUPTIONS, Original, excerpt
-from corpusmill.quality.dice import Dice
 from corpusmill.quality.labels import GOOD, Label
 from corpusmill.quality.lexicon import CLASSES
 from corpusmill.quality.order import Sentences, count_pairs, learn_affinities
@@ -67,7 +67,7 @@ def _all_examples(labels: Sequence[Label], params: CheckerParams) -> list[_Examp
 
 def _examples(label: Label, original: Original, params: CheckerParams) -> list[_Example]:
     passage = label.passage
-    random = Dice(make_id(passage.text, params.seed))
+    random = Random(make_id(passage.text, params.seed))
     made = [label._replace(passage=excerpt(original, random)) for _ in range(params.corruptions) if passage.prose]
     if label.verdict == GOOD and len(original.words) >= _SHORTEST_PROSE:
         for defect, corrupt in CORRUPTIONS.items():

@@ -21,37 +21,26 @@ _READ_AS = {
     **{kind: {kind} for kind in ("pdf", "gz", "bz2", "xz", "zst", "rar", "7z", "sqlite")},
     "rtf": _OLD_OFFICE,
 }
-# Each of those kinds opens in one of these ways. Most files are text, and need not be held against every signature.
-_OPENING = re.compile(
-    rb"\x89PNG|\xff\xd8|II\*|MM\0|RIFF|GIF|PK|\xd0\xcf|(?:\xef\xbb\xbf)?%PDF|\x1f\x8b|BZh"
-    rb"|\xfd7z|.\xb5/|.\*M|Rar!|7z|SQLi|\{\\rtf",
-    re.DOTALL,
-)
 _RECORDS = {"csv", "tsv", "json", "jsonl", "ndjson", "parquet"}
 _NEVER_MARKUP = _IMAGES | _ZIPPED | _RECORDS | {"pdf", "gz", "bz2", "xz", "zst"}
 
 
 def require_true_suffix(path: Path, suffix: str) -> None:
+    import filetype  # type: ignore[import-untyped]  # slow to load
+
     claimed = suffix.rpartition(".")[2]
-    with open(path, "rb") as file:
+    with path.open("rb") as file:
         head = file.read(_HEAD_BYTES)
     if claimed in _ZIPPED and head.startswith(COMPOUND_FILE) and _has_password(path):
         raise encrypted()
+    kind = filetype.guess_extension(head)
     inner = suffix.removesuffix(f".{claimed}") if f".{claimed}" in OPENERS else suffix
-    kind = _kind(head) if inner != suffix or _OPENING.match(head) else None
     if kind in _READ_AS and claimed not in _READ_AS[kind]:
         raise _mislabelled(suffix, kind.upper(), f"{inner}.{kind}" if f".{kind}" in OPENERS else f".{kind}")
     if claimed in _NEVER_MARKUP and _WEB_PAGE.match(head):
         raise _mislabelled(suffix, "HTML", ".html")
     if inner != suffix and kind is None:
         raise _mislabelled(suffix, "uncompressed", inner)
-
-
-def _kind(head: bytes) -> str | None:
-    import filetype  # type: ignore[import-untyped]  # slow to load
-
-    kind: str | None = filetype.guess_extension(head)
-    return kind
 
 
 def _has_password(path: Path) -> bool:
