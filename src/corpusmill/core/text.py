@@ -47,14 +47,14 @@ def join_wrapped(lines: Iterable[str]) -> str:
     """Join the lines of one paragraph: with a space, except where Chinese has none."""
     parts: list[str] = []
     for line in filter(None, map(str.strip, lines)):
-        if parts:
-            ends = (parts[-1][-1], line[0])
-            if max(ends) < _FIRST_WIDE or not (
-                all(map(_UNSPACED.match, ends)) or any(map(_WIDE_PUNCTUATION.match, ends))
-            ):
-                parts.append(" ")
+        if parts and _is_spaced(parts[-1][-1], line[0]):
+            parts.append(" ")
         parts.append(line)
     return "".join(parts)
+
+
+def _is_spaced(*ends: str) -> bool:
+    return max(ends) < _FIRST_WIDE or not (all(map(_UNSPACED.match, ends)) or any(map(_WIDE_PUNCTUATION.match, ends)))
 
 
 def split_sentences(text: str) -> list[str]:
