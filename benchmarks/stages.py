@@ -14,6 +14,7 @@ from projects import RUNS, Cost, cost, files_in, megabytes, new_project, run_sta
 from ruamel.yaml import YAML
 
 BUSY_WORK = "for number in range(30_000_000): str(number)"
+NO_COST = Cost(0, 0, 0)
 FEW_BYTES = 20_000  # a run on this much of the corpus stands for start-up
 
 
@@ -51,17 +52,22 @@ def best(runs: tuple[dict[str, Cost], ...]) -> dict[str, Cost]:
     return {stage: min((run[stage] for run in runs), key=lambda each: each.wall) for stage in runs[0]}
 
 
-def together(size: float, one: dict[str, Cost], two: dict[str, Cost]) -> str:
-    rate = size / sum(each.cpu for each in one.values())
-    speed_up = sum(each.wall for each in one.values()) / sum(each.wall for each in two.values())
+def total(costs: dict[str, Cost]) -> Cost:
+    cpu, wall, peak_mb = zip(*costs.values(), strict=True)
+    return Cost(sum(cpu), sum(wall), max(peak_mb))
+
+
+def together(size: float, one: dict[str, Cost], two: dict[str, Cost], less: Cost = NO_COST) -> str:
+    rate = size / (total(one).cpu - less.cpu)
+    speed_up = (total(one).wall - less.wall) / (total(two).wall - less.wall)
     return f"{rate:.2f} MB per CPU-second; two workers give {speed_up:.2f} times one"
 
 
-def start_up(files: list[Path]) -> float:
-    """CPU-seconds that no corpus escapes: imports, dictionaries and training the checker."""
+def start_up(files: list[Path]) -> Cost:
+    """What no corpus escapes: imports, dictionaries and training the checker."""
     with new_project(Path(), []) as project, files[0].open("rb") as first:
         (project / "data/raw" / files[0].name).write_bytes(b"".join(first.readlines(FEW_BYTES)))
-        return sum(each.cpu for each in run_stages(project, CORPUSMILL_WORKERS="1").values())
+        return total(run_stages(project, CORPUSMILL_WORKERS="1"))
 
 
 def main(folder: Path) -> None:
@@ -81,8 +87,7 @@ def main(folder: Path) -> None:
     print(f"{size:.1f} MB, each stage's best of {RUNS}: {together(size, one, two)}")
     for number, run in enumerate(runs, 1):
         print(f"  run {number}: {together(size, *run[:2])}")
-    rate = size / (sum(each.cpu for each in one.values()) - fixed)
-    print(f"less {fixed:.1f} CPU-s of start-up: {rate:.2f} MB per CPU-second")
+    print(f"less {fixed.cpu:.1f} CPU-s of start-up: {together(size, one, two, fixed)}")
     print(f"two plain loops on this machine give {ceiling:.2f} times one")
     print(f"tokenize: {tokenized:.1f} MB per CPU-second")
     print(f"corpusmill --help: {help_seconds:.2f} s")

@@ -4,9 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import accumulate
-from types import ModuleType
 
 from corpusmill.clean.mask.folding import fold
 from corpusmill.clean.mask.hits import PRIVATE_KEY, Hit, apply_hits, outside_masks
@@ -43,7 +42,9 @@ class Masker:
 
     def suspects(self, texts: list[str]) -> Collection[int]:
         """The positions of the texts that `text` could change. Asking once is far quicker than masking each."""
-        return range(len(texts)) if self.params.patterns else _cues().cued_texts(texts)
+        from corpusmill.clean.mask.cues import cued_texts  # compiles every finder's patterns
+
+        return range(len(texts)) if self.params.patterns else cued_texts(texts)
 
     def replace(self, text: str, hits: Iterable[Hit]) -> str:
         """Mask those of `hits` that the params ask for. Nothing in an allowed value or an earlier mask is touched."""
@@ -98,17 +99,12 @@ class Masker:
         return any(spelling == entry or (entry.startswith("@") and spelling.endswith(entry)) for entry in entries)
 
 
-@cache
-def _cues() -> ModuleType:
-    from corpusmill.clean.mask import cues  # compiles every finder's patterns
-
-    return cues
-
-
 def _built_in(label: str, value: str) -> list[Hit]:
+    from corpusmill.clean.mask.cues import cued_lines
+
     text = f"{_LABEL_REMARK.sub('', label)}：{value}" if label else value
     as_one_line = PRIVATE_KEY in text  # nothing else reaches over a line's end
-    cued = _cues().cued_lines(text, as_one_line)
+    cued = cued_lines(text, as_one_line)
     if not cued:
         return []
     lines = [text] if as_one_line else text.split("\n")

@@ -14,9 +14,10 @@ from corpusmill.core.blocks import lay_out
 from corpusmill.core.text import split_sentences
 from corpusmill.generate.dialogue import Exchange, is_one_case, is_question, read_threads, without_asking_back
 from corpusmill.generate.placeholders import has_placeholder
+from corpusmill.generate.samples.answers import without_closing_links, without_empty_labels
 from corpusmill.generate.samples.faq import stated_exchanges
 from corpusmill.generate.samples.params import SamplesParams
-from corpusmill.generate.samples.sections import section_pairs, without_closing_links, without_empty_labels
+from corpusmill.generate.samples.sections import section_pairs
 from corpusmill.generate.wording import WORDING, language_of
 from corpusmill.generate.words import has_content
 
