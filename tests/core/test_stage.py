@@ -230,10 +230,11 @@ def test_an_earlier_stages_output_is_read_for_a_key_only_once_it_has_changed(lar
     assert follow() == edited
 
 
-def test_a_second_run_of_a_stage_waits_for_the_first(workspace):
-    script = "from corpusmill.core import Params, Stage\nwith Stage('trim', Params): print('began')"
-    with Stage("trim", Params):
+@pytest.mark.parametrize("name", ["trim", "trim/small"])
+def test_a_second_run_of_a_stage_waits_for_the_first(workspace, name):
+    script = f"from corpusmill.core import Params, Stage\nwith Stage({name!r}, Params): print('began')"
+    with Stage(name, Params):
         second = subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
-        assert second.stderr.readline() == b"trim: waiting for another run of this stage to end\n"
+        assert second.stderr.readline().decode() == f"{name}: waiting for another run of this stage to end\n"
         assert second.poll() is None
     assert second.communicate()[0] == b"began\n"

@@ -114,9 +114,9 @@ class Stage(Generic[StageParams]):
     @contextmanager
     def _only_writer(self) -> Iterator[None]:
         # Killing dvc leaves its stage running, so the next run may find one still at work.
-        folder = cache_root() / "locks"
-        folder.mkdir(parents=True, exist_ok=True)
-        with open(folder / f"{self.name}.lock", "wb") as lock:
+        path = cache_root() / "locks" / f"{self.name}.lock"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("wb") as lock:
             try:
                 fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)  # unlike flock, not handed on to workers
             except (BlockingIOError, PermissionError):
