@@ -7,9 +7,9 @@ from functools import lru_cache
 from msgspec import msgpack
 
 from corpusmill.chunk.citations import anchors, citations, plain_name
-from corpusmill.chunk.paths import file_stem
 from corpusmill.chunk.references import Card, Outline
 from corpusmill.core import Block, Record
+from corpusmill.core.sources import file_stem
 from corpusmill.core.text import ARTICLE_START
 from corpusmill.core.versions import edition_date, stated_version
 

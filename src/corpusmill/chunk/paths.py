@@ -1,12 +1,11 @@
 """Where each block stands in its document, and the line that says so at the top of a chunk."""
 
 from collections.abc import Iterator
-from functools import lru_cache
-from pathlib import PurePosixPath
 
 from msgspec import Struct
 
 from corpusmill.core import Block, Markers, Record
+from corpusmill.core.sources import file_stem
 
 _MAX_CHARS = 160
 _DUMPS = ("jsonl", "ndjson", "parquet", "warc", "wet")  # "part-00017" says nothing of any record in it
@@ -86,8 +85,3 @@ def blocks_by_path(blocks: list[Block], title: str) -> Iterator[tuple[HeadingPat
             path = HeadingPath((*path.section, block.text), ())
         stack.append((block.level, path))
     yield path, blocks[start:]
-
-
-@lru_cache(16)  # the records of a file come together
-def file_stem(path: str) -> str:
-    return PurePosixPath(path).stem

@@ -1,5 +1,7 @@
 """What the user says of each source: how far to trust it, and what it is about."""
 
+from functools import lru_cache
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from corpusmill.core.params import Params, Share
@@ -34,3 +36,8 @@ def top_folder(source: str) -> str:
     """The name that a source is grouped under in metrics."""
     folder, slash, _ = source.partition("/")
     return folder if slash else "root"
+
+
+@lru_cache(16)  # the records of a file come together
+def file_stem(path: str) -> str:
+    return PurePosixPath(path).stem

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from pathlib import PurePosixPath
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from corpusmill.core import Block, Record, id_fraction
+from corpusmill.core.sources import file_stem
 from corpusmill.core.text import has_han
 from corpusmill.core.versions import stated_date
 from corpusmill.generate.dialogue import is_question, leans
@@ -96,18 +96,13 @@ def _title(chunk: Record, sections: list[_Section]) -> str:
         title = ""
     if title or "key" in chunk.metadata:
         return title
-    stem = _stem(chunk.metadata.get("member") or chunk.source)
+    stem = file_stem(chunk.metadata.get("member") or chunk.source)
     return stem if has_han(stem) else ""
-
-
-@lru_cache(16)  # the records of a file come together
-def _stem(path: str) -> str:
-    return PurePosixPath(path).stem
 
 
 @lru_cache(16)
 def _is_named_faq(title: str, source: str) -> bool:
-    return FAQ_TITLE.search(f"{title} {_stem(source)}") is not None
+    return FAQ_TITLE.search(f"{title} {file_stem(source)}") is not None
 
 
 def _cited(title: str) -> str:
