@@ -32,18 +32,17 @@ def _totals(run: Run) -> tuple[int, int]:
 
 
 def _cheapest_runs(atoms: Run, budget: Budget) -> list[Run]:
-    limit, id_stamp, max_refs, ref_stamp = budget.limit, budget.id_stamp, budget.max_refs, budget.ref_stamp
+    limit = budget.limit
     places, bodies, citations = _allowed_cuts(atoms)
     costs, starts = [0.0] + [inf] * (len(places) - 1), [0] * len(places)
     origins = []  # a run's size without its refs is the body up to its end, less its start's origin
     for start, place in enumerate(places[:-1]):
         first, cited = atoms[place], citations[start]
         before = costs[start] + first.cut_cost if start else 0.0
-        origins.append(origin := bodies[start] - first.lead - id_stamp)
+        origins.append(origin := bodies[start] - budget.size(first.lead, 0, 0))
         for end in range(bisect_right(bodies, origin + limit, start + 2) - 1, start, -1):
-            size = bodies[end] - origin
-            if refs := citations[end] - cited:
-                size += (refs if refs < max_refs else max_refs) * ref_stamp
+            refs = citations[end] - cited
+            size = budget.size(first.lead, bodies[end] - bodies[start], refs) if refs else bodies[end] - origin
             if size <= limit:
                 empty = 1 - size / limit
             elif end == start + 1:  # room for stamps is an estimate, which a run may overflow to reach the first cut

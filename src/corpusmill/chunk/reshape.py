@@ -14,6 +14,7 @@ Measure = Callable[[str], int]
 
 _HEADING_OVERHEAD = 12
 _MAX_LABEL_CHARS = 20
+_ROOM_PER_LEVEL = 16  # so that an item's indent takes at most a quarter
 
 
 def demote_headings(blocks: list[Block], room: float, measure: Measure) -> list[Block]:
@@ -32,18 +33,22 @@ def room_to_stay(kind: Kind, level: int, label: str, measure: Measure) -> float:
     """The room from which `fit_block` leaves such a block as it is, whatever its text."""
     if kind == "heading":
         return -inf
-    if kind == "table" or measure(label) > 2 * _MAX_LABEL_CHARS:
+    if kind == "table":
         return inf
-    return max(4 * measure(label), 16 * level if kind == "item" else 0)
+    return max(_room_for_label(measure(label)), _ROOM_PER_LEVEL * level if kind == "item" else 0)
+
+
+def _room_for_label(size: int) -> float:
+    return inf if size > 2 * _MAX_LABEL_CHARS else 4 * size
 
 
 def fit_block(block: Block, room: int, measure: Measure) -> Iterable[Block]:
     if block.kind == "table" and measure(block.text) > room:
         return _fit_table(block, room, measure)
-    if block.kind != "heading" and ((label := measure(block.label)) > 2 * _MAX_LABEL_CHARS or label > room // 4):
+    if block.kind != "heading" and room < _room_for_label(measure(block.label)):
         return Block("paragraph", block.label, page=block.page), replace(block, label="")
-    if block.kind == "item" and 4 * block.level > room // 4:
-        return (replace(block, level=room // 16),)
+    if block.kind == "item" and room < _ROOM_PER_LEVEL * block.level:
+        return (replace(block, level=room // _ROOM_PER_LEVEL),)
     return (block,)
 
 
