@@ -11,13 +11,11 @@ import rjieba
 from corpusmill.core.text import has_han
 from corpusmill.profile.candidates import find_candidates
 from corpusmill.profile.counts import Counts, by_count, counted, pack
-from corpusmill.profile.idf import listed_idf
 from corpusmill.profile.neighbours import SAMPLE_SIZE, Neighbours
 from corpusmill.profile.prose import Prose
 from corpusmill.profile.spans import Text
 from corpusmill.segment import cutting
 from corpusmill.segment.cutting import plain_segments
-from corpusmill.segment.dictionary import jieba_file
 
 
 def as_counted(counts):
@@ -100,15 +98,6 @@ def test_spellings_agree_with_the_tokens_as_strings(seed, monkeypatch):
     tokens = list(chain(*chinese, *(re.findall(r"\w+", one) for one in sentences if not has_han(one))))
     prose = Prose(sentences, cutting.segment)
     assert prose.first_uses.take(prose.spellings).tolist() == list(map(tokens.index, tokens))
-
-
-def test_the_sieve_loses_no_word_of_the_idf_table():
-    rows = [line.split() for line in jieba_file("analyse/idf.txt").read_text("utf-8").splitlines()]
-    chosen = dict([rows[0], *rows[1::50], rows[-1]])
-    keys, values = listed_idf("".join(f"{word}\nx{word}\n" for word in chosen).encode())
-    found, words = dict(zip(keys.tolist(), values.tolist(), strict=True)), Text.from_lines(chosen)
-    assert [found[key] for key in words.keys(*words.line_spans()).tolist()] == list(map(float, chosen.values()))
-    assert len(found) < 2 * len(chosen)
 
 
 def test_a_span_has_one_key_among_few_spans_or_many():

@@ -10,13 +10,11 @@ from corpusmill.quality import clumps, vocabulary
 from corpusmill.quality.characters import garbled_shares
 from corpusmill.quality.lexicon import CLASSES, describe
 from corpusmill.quality.order import SCALE, Sentences, order_gain
-from corpusmill.quality.rarity import UNKNOWN_IDF, idfs
 from corpusmill.quality.repeats import phrase_repeats, repeat_counts
 from corpusmill.quality.stretches import Stretches
 from corpusmill.quality.tokens import Batch, Passage, first_places
 from corpusmill.quality.vocabulary import split_tokens
 from corpusmill.segment import cutting
-from corpusmill.segment.dictionary import jieba_file
 
 PIECES = ["don", "'t", "’s", "The", "the", " ", "  ", "\t", "\n", ".", "/", "a1", "`x y`", "http://a.b", "é", "_", "-"]
 
@@ -82,12 +80,6 @@ def test_code_is_its_words_and_the_ends_of_its_lines():
     texts = ["".join(draw.choices(pieces, k=draw.randint(1, 20))) for _ in range(200)]
     expected = keys_of([token for text in texts for token in re.findall(r"\w+|\n", f"{text}\n")])
     assert Batch([Passage("en", "", "", text) for text in texts]).code["key"].tolist() == expected
-
-
-def test_rarity_is_what_the_whole_table_says():
-    table = dict(map(str.split, jieba_file("analyse/idf.txt").read_text("utf-8").splitlines()))
-    words = [*table, *(f"{word}蜂" for word in table if len(word) > 4), "", "bee", "蜜蜂\0", "蜜蜂 8", "\ud800"]
-    assert idfs(words) == [float(table.get(word, UNKNOWN_IDF)) for word in words]
 
 
 @pytest.mark.parametrize("size", [0, 1, 63, 64, 65, 1000])

@@ -79,8 +79,9 @@ class Counts:
     def lines(self, rows: Array) -> bytes:
         return gather(self._names, *self._spans(rows))
 
-    def all_lines(self) -> bytes:
-        return bytes(self._names)
+    def all_names(self) -> list[str]:
+        """From row 1 on."""
+        return self._names.decode().split("\n")[:-1]
 
     def is_ascii(self) -> Array:
         """By row."""

@@ -6,11 +6,10 @@ from itertools import islice
 import numpy as np
 
 from corpusmill.profile.counts import Counts
-from corpusmill.profile.idf import listed_idf
 from corpusmill.profile.lexicon import STOP_WORDS, part_of_speech
 from corpusmill.profile.spans import Array
+from corpusmill.segment.rarity import UNKNOWN_IDF, idfs
 
-_UNLISTED_IDF = 11.95  # the median of jieba's table
 _ENGLISH_IDF = 7.0  # that of a common Chinese noun: the table has no English
 _TOPIC_TAGS = ("n", "vn", "j", "l")
 _BLOCK = 100  # different scores
@@ -19,10 +18,8 @@ _BLOCK = 100  # different scores
 class Keywords:
     def __init__(self, corpus: Counts, own_words: tuple[str, ...], stop_words: Container[str]) -> None:
         self._corpus, self._own_words, self._stop_words = corpus, own_words, stop_words
-        self._weights = np.where(corpus.is_ascii(), _ENGLISH_IDF, _UNLISTED_IDF)
-        keys, values = listed_idf(corpus.all_lines())
-        self._weights[corpus.find(keys)] = values
-        self._weights[0] = 0  # of the words that the corpus has forgotten
+        listed = np.array([0, *idfs(corpus.all_names(), np.nan)])  # row 0 is of the words that it has forgotten
+        self._weights = np.where(np.isnan(listed), np.where(corpus.is_ascii(), _ENGLISH_IDF, UNKNOWN_IDF), listed)
 
     def top(self, words: Counts, limit: int) -> list[dict[str, object]]:
         rows = words.rows()

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpusmill.quality.spans import HEAD_BYTES, SLACK, Heads
 from corpusmill.quality.stretches import Array
+from corpusmill.segment.heads import HEAD_BYTES, SLACK, Heads
 
 _SKIPPED, _ALONE, _JOINING = range(3)
 _SLOT_BITS = 17

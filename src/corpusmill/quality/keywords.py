@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from corpusmill.core import CorpusmillError
-from corpusmill.quality.rarity import UNKNOWN_IDF, idfs
 from corpusmill.quality.vocabulary import simplifier
 from corpusmill.readers import UnreadableError
 from corpusmill.readers.decoding import decode_text
+from corpusmill.segment.rarity import UNKNOWN_IDF, idfs
 
 _SEPARATOR = re.compile("[,;，；、\t]")
 _DICTIONARY_COLUMNS = re.compile(r"\s+\d+\s+[a-z]{1,3}$|(?<=[^\0-~])\s+\d+$")  # jieba's: word, frequency, tag

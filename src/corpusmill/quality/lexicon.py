@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from corpusmill.core.text import has_han
-from corpusmill.quality.rarity import idfs
 from corpusmill.quality.stretches import Array
+from corpusmill.segment.rarity import idfs
 
 LINE_END = "\n"
 _RARE_IDF = 6.0  # above this are all but the thousand or so commonest words

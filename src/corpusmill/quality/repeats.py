@@ -4,9 +4,9 @@ from collections import Counter
 
 import numpy as np
 
-from corpusmill.quality.spans import MIX
 from corpusmill.quality.stretches import Array
 from corpusmill.quality.tokens import Passage, Tokens, first_places, ratio
+from corpusmill.segment.heads import MIX
 
 _HASH_BITS = np.uint64(40)  # the rest of a 64-bit key says whose it is
 _SHORTEST_LINE = 12  # braces and rules repeat in any code

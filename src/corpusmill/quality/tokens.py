@@ -13,9 +13,9 @@ from corpusmill.core import Block
 from corpusmill.core.text import HAN, has_han
 from corpusmill.quality.clumps import Numbered
 from corpusmill.quality.lexicon import CLASS_INDEX, FLAG_BITS
-from corpusmill.quality.spans import MIX
 from corpusmill.quality.stretches import Array, Stretches
 from corpusmill.quality.vocabulary import VOCABULARY
+from corpusmill.segment.heads import MIX
 
 _FIELD = re.compile(  # a whole line, with the break before it, which lets the search skip from line to line
     rf"\n([{HAN} ]{{2,8}}+|[A-Z][A-Za-z -]{{1,20}}+)(?:：|: )[^\n。！？!?|]{{1,80}}+(?<![.…])(?![^\n])"

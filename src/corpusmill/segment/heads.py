@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpusmill.quality.stretches import Array
+from corpusmill.segment.dictionary import Array
 
 MIX = np.uint64(0x9E3779B97F4A7C15)
 HEAD_BYTES = 16

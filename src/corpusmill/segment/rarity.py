@@ -5,9 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from corpusmill.quality.spans import SLACK, Heads
-from corpusmill.quality.stretches import Array
-from corpusmill.segment.dictionary import jieba_file
+from corpusmill.segment.dictionary import Array, jieba_file
+from corpusmill.segment.heads import SLACK, Heads
 
 UNKNOWN_IDF = 11.95  # the median of the table, which jieba too gives to words that it lacks
 
@@ -29,7 +28,7 @@ def _table() -> tuple[bytes, Array]:
     return text, entries
 
 
-def idfs(words: Sequence[str]) -> list[float]:
+def idfs(words: Sequence[str], unlisted: float = UNKNOWN_IDF) -> list[float]:
     if not words:
         return []
     text, entries = _table()
@@ -37,7 +36,7 @@ def idfs(words: Sequence[str]) -> list[float]:
     lengths = np.fromiter(map(len, spellings), np.intp)
     hashes = _hashes(b"".join([*spellings, SLACK]), np.cumsum(lengths) - lengths, lengths)
     places = np.searchsorted(entries, hashes)
-    found, pending = [UNKNOWN_IDF] * len(words), np.arange(len(words))
+    found, pending = [unlisted] * len(words), np.arange(len(words))
     while len(pending := pending.compress(places.take(pending) < len(entries))):  # once for each entry of one hash
         held = entries.take(places.take(pending))
         alike = held & ~_PLACE == hashes.take(pending)
