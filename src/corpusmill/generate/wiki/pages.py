@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from pathlib import PurePosixPath
 from typing import Any
 
 from msgspec import Struct, field
@@ -11,6 +10,7 @@ from msgspec.structs import replace
 
 from corpusmill.core import Block, Drop, Record, Span
 from corpusmill.core.markers import MASK
+from corpusmill.core.sources import file_stem
 from corpusmill.core.text import HAN, has_han, split_sentences
 from corpusmill.generate.dialogue import has_sides, leans, without_idle_turns
 from corpusmill.generate.markdown import as_label, keep_lines, split_title
@@ -142,7 +142,7 @@ def _stand_in_title(record: Record, blocks: Sequence[Block]) -> str:
     if record.metadata.get("format") in ("jsonl", "json", "csv", "tsv", "xlsx", "parquet") and blocks:
         opening = split_sentences(blocks[0].text)[0].strip().rstrip("。.")
         return opening if len(opening) <= _TITLE_CHARS else opening[:_TITLE_CHARS] + "…"
-    name = PurePosixPath(record.metadata.get("member") or record.source).stem
+    name = file_stem(record.metadata.get("member") or record.source)
     if MASK.search(name):
         return name
     return (re.sub(_NAME_JOINT, "：", name, count=1) if has_han(name) else name).replace("_", " ")
