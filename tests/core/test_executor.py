@@ -1,5 +1,7 @@
+import os
+
 import pytest
-from support.jobs import crash_once, misbehave, shout
+from support.jobs import crash_once, misbehave, process_id, shout
 
 from corpusmill.core import CorpusmillError, Executor, Failure, UsageError
 
@@ -53,6 +55,16 @@ def test_a_crash_or_a_hang_costs_its_own_job(tmp_path):
 
 def test_a_worker_that_dies_once_is_replaced(tmp_path):
     assert list(Executor(tmp_path, "test").attempt(crash_once, [(str(tmp_path / "flag"),)], 60)) == ["done"]
+
+
+def test_the_first_job_that_is_not_cached_can_run_before_the_workers_start(tmp_path, monkeypatch):
+    def ran_here(names):
+        results = Executor(tmp_path, "test").run(process_id, [(name,) for name in names], first_here=True)
+        return [result == os.getpid() for result in results]
+
+    monkeypatch.setenv("CORPUSMILL_WORKERS", "2")
+    assert ran_here("abc") == [True, False, False]
+    assert ran_here("bdef") == [False, True, False, False]
 
 
 def test_a_users_error_reaches_the_stage(tmp_path):

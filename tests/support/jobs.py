@@ -23,6 +23,10 @@ def misbehave(how: str) -> str:
     return how
 
 
+def process_id(_: str) -> int:
+    return os.getpid()
+
+
 def crash_once(flag: str) -> str:
     if not os.path.exists(flag):
         Path(flag).touch()

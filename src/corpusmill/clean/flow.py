@@ -57,9 +57,7 @@ class Flow:
             if not batches or is_boundary(file.id, 1, len(batches[-1]), _NAMES_PER_JOB):
                 batches.append([])
             batches[-1].append(file.name)
-        jobs = [(names, self.rules) for names in batches]
-        # The first job runs alone, and so in this process: the workers then start with the patterns compiled.
-        results = chain(self.executor.run(mask_names, jobs[:1]), self.executor.run(mask_names, jobs[1:]))
+        results = self.executor.run(mask_names, [(names, self.rules) for names in batches], first_here=True)
         masked = {name: spelling for own in results for name, spelling in own.items()}
         return sorted(ordered, key=lambda file: masked.get(file.name, file.name))
 

@@ -1,7 +1,7 @@
 """Runs pure functions over jobs, in parallel, and never runs the same job twice."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -53,9 +53,14 @@ class Executor:
         """As a stage starts: keep spares of what all stages have output, and learn those files' digests."""
         self._placer.known |= keep_spares(self.cache.folder)
 
-    def run(self, function: Callable[..., Result], jobs: Iterable[Job]) -> Iterator[Result]:
-        """Each job's result, in order, with one in memory at a time."""
-        for result in self._results(function, jobs, None, None):
+    def run(
+        self, function: Callable[..., Result], jobs: Iterable[Job], *, first_here: bool = False
+    ) -> Iterator[Result]:
+        """Each job's result, in order, with one in memory at a time.
+
+        With `first_here`, the first that is not cached runs in this process, and the workers share the tables it loads.
+        """
+        for result in self._results(Batch(self._label, function, {}, first_here=first_here), jobs, None):
             if isinstance(result, Failure):
                 raise CorpusmillError("a worker died twice; if memory is short, lower CORPUSMILL_WORKERS")
             yield result
@@ -71,7 +76,7 @@ class Executor:
 
         A cached result that `reusable` rejects is made again.
         """
-        return self._results(function, jobs, seconds, reusable)
+        return self._results(Batch(self._label, function, {}, seconds), jobs, reusable)
 
     def take_output(self, maker: Callable[..., object], path: Path) -> bytes | None:
         """Put back an output that `maker` writes in this process, and give the note that was left with it.
@@ -101,13 +106,9 @@ class Executor:
         return is_full
 
     def _results(
-        self,
-        function: Callable[..., Result],
-        jobs: Iterable[Job],
-        seconds: float | None,
-        reusable: Callable[[Result], bool] | None,
+        self, batch: Batch, jobs: Iterable[Job], reusable: Callable[[Result], bool] | None
     ) -> Iterator[Result | Failure]:
-        read = Decoder(get_type_hints(function)["return"]).decode
+        read = Decoder(get_type_hints(batch.function)["return"]).decode
 
         def is_done(entry: Path) -> bool:
             if reusable is None:
@@ -115,8 +116,8 @@ class Executor:
             return (stored := load_entry(entry)) is not None and reusable(read(stored))
 
         digest = cache(self._placer.digest)  # many jobs name the same file
-        keyed = [(self.cache.entry(_key((function, job), digest)), job) for job in jobs]
-        failures = self._execute(function, {entry: job for entry, job in keyed if not is_done(entry)}, seconds)
+        keyed = [(self.cache.entry(_key((batch.function, job), digest)), job) for job in jobs]
+        failures = _execute(replace(batch, jobs={entry: job for entry, job in keyed if not is_done(entry)}))
         for entry, job in keyed:
             while entry not in failures:
                 if (stored := load_entry(entry)) is not None:
@@ -124,19 +125,17 @@ class Executor:
                     if not isinstance(result, Made) or self._placer.place(result):
                         yield cast(Result, result)
                         break
-                failures |= self._execute(function, {entry: job}, seconds)  # a damaged entry
+                failures |= _execute(replace(batch, jobs={entry: job}))  # a damaged entry
             else:
                 yield failures[entry]
 
-    def _execute(
-        self, function: Callable[..., object], jobs: Mapping[Path, Job], seconds: float | None
-    ) -> dict[Path, Failure]:
-        where = os.environ.get("CORPUSMILL_EXECUTOR") or "local"
-        if where not in _RUNNERS:
-            raise UsageError(f"CORPUSMILL_EXECUTOR must be {' or '.join(_RUNNERS)}, not {where!r}")
-        batch = Batch(self._label, function, jobs, seconds)
-        failures = _RUNNERS[where](batch, is_retry=False) if jobs else {}
-        if crashed := {entry: jobs[entry] for entry in failures if failures[entry].cause == "crashed"}:
-            failures = {entry: failure for entry, failure in failures.items() if entry not in crashed}
-            failures |= _RUNNERS[where](replace(batch, jobs=crashed), is_retry=True)
-        return failures
+
+def _execute(batch: Batch) -> dict[Path, Failure]:
+    where = os.environ.get("CORPUSMILL_EXECUTOR") or "local"
+    if where not in _RUNNERS:
+        raise UsageError(f"CORPUSMILL_EXECUTOR must be {' or '.join(_RUNNERS)}, not {where!r}")
+    failures = _RUNNERS[where](batch, is_retry=False) if batch.jobs else {}
+    if crashed := {entry: batch.jobs[entry] for entry in failures if failures[entry].cause == "crashed"}:
+        failures = {entry: failure for entry, failure in failures.items() if entry not in crashed}
+        failures |= _RUNNERS[where](replace(batch, jobs=crashed), is_retry=True)
+    return failures

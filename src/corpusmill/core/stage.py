@@ -140,12 +140,14 @@ class Stage(Generic[StageParams]):
         slices: Mapping[str, Any] | None = None,
         ledger: bool = True,
         sealed: bool = False,
+        first_here: bool = False,
     ) -> None:
         """Write `function(records, *arguments)` for each shard of `source` under the same name in `target`.
 
         `arguments` defaults to the stage's params alone. `slices` adds a last argument by shard name:
         that shard's part of a corpus-wide result, so that only the shards it touches are made again.
         `ledger` is false for a stage that can drop nothing. With `sealed`, the function gets `SealedRecord`s.
+        `first_here` is as for `Executor.run`.
         """
         shards = list_shards(source)
         shared = (self.params,) if arguments is None else arguments
@@ -155,8 +157,8 @@ class Stage(Generic[StageParams]):
             paths = [(folder / shard.name).as_posix() for folder in folders]
             jobs.append((function, shard, *paths, sealed, *shared, *(() if slices is None else (slices[shard.name],))))
         self.counts.update({"in": 0, "kept": 0, "dropped": 0})
-        for counts in self.write(_map_shard, jobs):
-            self.counts.update(counts)
+        for made in self.executor.run(_map_shard, jobs, first_here=first_here):
+            self.counts.update(made.value)
 
     def write(self, function: Callable[..., Made[Result]], jobs: Iterable[Job]) -> Iterator[Result]:
         """Run jobs that make output files, and yield each one's value once its files are in place.
@@ -171,10 +173,11 @@ class Stage(Generic[StageParams]):
             yield [self.executor.cache.entry(draft_name(digest)) for digest in made.stored_drafts], made.value
 
     def measure(
-        self, function: Callable[..., Result], source: Path | str, *arguments: Any
+        self, function: Callable[..., Result], source: Path | str, *arguments: Any, first_here: bool = False
     ) -> Iterator[tuple[str, Result]]:
         """Each shard's name with `function(records, *arguments)`, cached and not written out."""
         shards = list_shards(source)
         decode = msgspec.msgpack.Decoder(get_type_hints(function)["return"]).decode
-        results = self.executor.run(_measure_shard, [(function, shard, *arguments) for shard in shards])
+        jobs = [(function, shard, *arguments) for shard in shards]
+        results = self.executor.run(_measure_shard, jobs, first_here=first_here)
         return ((shard.name, decode(result)) for shard, result in zip(shards, results, strict=True))

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -30,7 +30,8 @@ class Batch:
     label: str
     function: Callable[..., object]
     jobs: Mapping[Path, Job]
-    seconds: float | None  # for each job
+    seconds: float | None = None  # for each job
+    first_here: bool = False  # so that the workers, which are forks, start with what that job loaded
 
 
 def worker_count() -> int:
@@ -53,6 +54,10 @@ def run_job(function: Callable[..., object], job: Job, entry: Path) -> None:
 def run_locally(batch: Batch, is_retry: bool) -> dict[Path, Failure]:
     # A worker may have been killed for its neighbours' memory, so its job gets its second try alone.
     workers = 1 if is_retry else min(worker_count(), len(batch.jobs))
+    if workers > 1 and batch.first_here:
+        (entry, job), *others = batch.jobs.items()
+        run_job(batch.function, job, entry)
+        return run_locally(replace(batch, jobs=dict(others), first_here=False), is_retry)
     if workers > 1 or is_retry or batch.seconds is not None:
         return _run_in_pool(batch, workers)
     for entry in progress(batch.jobs, batch.label, len(batch.jobs)):

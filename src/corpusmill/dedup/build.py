@@ -1,16 +1,15 @@
 """The `dedup` stage: sketch each shard, join the sketches, then apply each shard's slice of the result."""
 
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import accumulate
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 import msgspec
 
 from corpusmill.core import Stage, fresh_folder, list_shards, load_params
-from corpusmill.core.executor import Job
 from corpusmill.core.metrics import share, summarise
 from corpusmill.core.progress import say
 from corpusmill.core.project import LEDGER, cache_root
@@ -18,8 +17,6 @@ from corpusmill.core.sources import Sources
 from corpusmill.dedup import jobs
 from corpusmill.dedup.messages import SHARD_LIST, Batch, Matches, Slice, Tables, Verdict, places_file
 from corpusmill.dedup.params import DedupParams
-
-Result = TypeVar("Result")
 
 _COUNTS = ("in", "kept", "dropped")
 
@@ -62,12 +59,6 @@ def _scratch(name: str) -> Iterator[Path]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _run(stage: Stage[DedupParams], function: Callable[..., Result], work: Sequence[Job]) -> Iterator[Result]:
-    """The first job runs alone, and so in this process: the workers then start with the tables that it loaded."""
-    yield from stage.executor.run(function, work[:1])
-    yield from stage.executor.run(function, work[1:])
-
-
 def _cleaned(stage: Stage[DedupParams], raw: Path, target: Path) -> Path:
     """Shards of another corpus, normalised and masked as ours is, so that the two compare."""
     target.mkdir()
@@ -86,7 +77,9 @@ def _sketch(stage: Stage[DedupParams], references: list[Path], ours: list[Path],
     (scratch / SHARD_LIST).write_bytes(msgspec.json.encode(list(map(str, shards))))
     files, counts = dict[str, BinaryIO](), []
     with ExitStack() as opened:
-        for sketch in _run(stage, jobs.sketch, [(shard, stage.params, sources) for shard in shards]):
+        for sketch in stage.executor.run(
+            jobs.sketch, [(shard, stage.params, sources) for shard in shards], first_here=True
+        ):
             counts.append(sketch.count)
             for name, rows in sketch.tables.items():
                 if name not in files:
@@ -126,9 +119,10 @@ def _join(stage: Stage[DedupParams], tables: Tables, leaks: dict[int, Verdict], 
         for file, batch in zip(files, batches, strict=True):
             file.write_bytes(batch.candidates)
             places_file(file).write_bytes(batch.places)
+        results = run(function, [(file, limits) for file in files], first_here=True)
         return {
             batch.numbers[item]: (batch.numbers[keeper], evidence)
-            for batch, matches in zip(batches, _run(stage, function, [(file, limits) for file in files]), strict=True)
+            for batch, matches in zip(batches, results, strict=True)
             for item, (keeper, evidence) in matches.items()
         }
 

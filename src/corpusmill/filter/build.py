@@ -10,8 +10,8 @@ from corpusmill.filter.params import FilterParams
 def filter_folder(stage: Stage[FilterParams], source: str, target: str, lists: str) -> None:
     """`lists` is the folder of the user's word lists."""
     files = {path.name: path for path in sorted(Path(lists).glob("*")) if path.is_file()}
-    (read,) = stage.executor.run(_prepare, [(lists, files, stage.params)])
-    stage.map(filter_documents, source, target, arguments=(stage.params, read))
+    (read,) = stage.executor.run(_read_lists, [(lists, files, stage.params)])
+    stage.map(filter_documents, source, target, arguments=(stage.params, read), first_here=True)
 
 
 def filter_documents(records: list[Record], params: FilterParams, lists: Lists) -> Output:
@@ -20,8 +20,6 @@ def filter_documents(records: list[Record], params: FilterParams, lists: Lists) 
     return apply_rules(records, params, lists)
 
 
-def _prepare(folder: str, files: dict[str, Path], params: FilterParams) -> Lists:
-    """A job on its own runs in the stage's process, so the workers start with what it loads. `files` is for its key."""
-    lists = load_lists(folder, params)
-    filter_documents([], params, lists)
-    return lists
+def _read_lists(folder: str, files: dict[str, Path], params: FilterParams) -> Lists:
+    """`files` is for the job's key."""
+    return load_lists(folder, params)

@@ -8,16 +8,13 @@ import msgspec
 
 from corpusmill.core import Stage, fresh_folder, list_shards, read_rows
 from corpusmill.core.cache import load_entry, pack, write_by_rename
-from corpusmill.core.executor import worker_count
 from corpusmill.core.fingerprint import code_digest
 from corpusmill.core.ids import digest_bytes, digest_file
 from corpusmill.core.metrics import write_metrics
 from corpusmill.core.sources import top_folder
-from corpusmill.profile.lexicon import segmenter
 from corpusmill.profile.params import ProfileParams
 from corpusmill.profile.tally import tally_shard
 
-_SMALL_BYTES = 2_000_000
 _FREQUENCY_AND_TAG = re.compile(r"\s.*")
 _SUMMARY = (
     "{documents:,} documents, {words:,} words, {mean_sentence_words:.1f} words a sentence, {new_words:,} new words"
@@ -32,18 +29,15 @@ def build_profile(stage: Stage[ProfileParams], source: str, duplicates: str, lis
     """`duplicates` is the ledger of the stage that wrote `source`."""
     paths = Path(lists, "stop_words.txt"), Path(lists, "user_dict.txt")
     [(stop_words, own_words)] = stage.executor.run(_read_lists, [tuple(p if p.is_file() else None for p in paths)])
-    shards = list_shards(source)
-    [(digests, dropped)] = stage.executor.run(_survey, [(shards, list_shards(duplicates))])
-    tallies = (tally for _, tally in stage.measure(tally_shard, source, own_words))
+    [(digests, dropped)] = stage.executor.run(_survey, [(list_shards(source), list_shards(duplicates))])
+    tallies = (tally for _, tally in stage.measure(tally_shard, source, own_words, first_here=True))
 
     # The join is cached like a job, but runs here, where the tallies can be read one at a time.
     inputs = digests, dropped, own_words, stop_words, stage.params
     entry = stage.executor.cache.entry(digest_bytes(msgspec.msgpack.encode((code_digest(__name__), inputs))))
-    [_] = stage.executor.run(_prepare, [(own_words, sum(shard.stat().st_size for shard in shards) > _SMALL_BYTES)])
     if (stored := load_entry(entry)) is None:
         from corpusmill.profile.corpus import describe_corpus
 
-        segmenter(own_words)  # the join needs it, and the workers then start with it
         described = describe_corpus(tallies, dropped, own_words, set(stop_words), stage.params)
         stored = msgspec.msgpack.encode(described)
         write_by_rename(entry, pack(stored))
@@ -60,14 +54,6 @@ def _survey(shards: list[Path], ledgers: list[Path]) -> tuple[list[str], dict[st
     """The shards' digests, and the duplicates by top folder. As a job, it reads nothing while they are unchanged."""
     dropped = Counter(top_folder(row.source) for ledger in ledgers for row in read_rows(ledger, _Duplicate))
     return list(map(digest_file, shards)), dropped
-
-
-def _prepare(own_words: tuple[str, ...], is_large: bool) -> None:
-    """A job on its own runs in the stage's process, and this one when no tally is cached: workers share its trie."""
-    if is_large and not own_words and worker_count() > 1:
-        from corpusmill.segment.trie import jieba_trie
-
-        jieba_trie()
 
 
 def _read_lists(*paths: Path | None) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -34,7 +34,7 @@ class _Breach(NamedTuple):
 def score_folder(stage: Stage[ScoreParams], source: str, target: str, checker: Path, keywords: Path) -> None:
     [words] = stage.executor.run(_read_keywords, [(keywords,)])
     params, arguments = stage.params, (stage.params, load_params("sources", Sources), words)
-    measured = stage.measure(_measure, source, checker, load_params("markers", Markers))
+    measured = stage.measure(_measure, source, checker, load_params("markers", Markers), first_here=True)
     slices = {shard: Measured(measures) for shard, measures in measured}
     if name := params.classifier.model:
         for shard, chances in stage.measure(classify_chunks, source, params.classifier, model_digest(name)):
