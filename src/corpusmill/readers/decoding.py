@@ -2,13 +2,15 @@
 
 import codecs
 import io
+import re
 
 from corpusmill.readers.base import Refusal, UnreadableError
 
 # Left to choose among all encodings, the library misreads short files.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5hkscs", "cp1252"]
-_MARK_ASCII = bytes(ord("\t") <= byte <= ord("~") for byte in range(256))
-_LONG_RUN = b"\1" * 19
+# ASCII reads the same in most of them, and an opening such as "BMS" would pass for a picture's signature.
+# This matches the first two characters, or the middle of a run; opening with a class lets the engine skip ahead.
+_ASCII_RUN = re.compile(rb"[\t-~](?:(?<!..)[\t-~]|(?<=[\t-~].)[\t-~]{15,}(?=[\t-~]{2}))", re.DOTALL)
 _HEAD_BYTES = 1 << 20
 _EVIDENCE_BYTES = 1000
 BAD_BYTE = "\udcff"  # no decoder gives this for good input, whereas good files do hold U+FFFD
@@ -43,22 +45,10 @@ def _encoding(data: bytes) -> str:
 
 def _evidence(data: bytes) -> bytes:
     """The opening of `data` with its runs of ASCII cut short: enough for the detector, and no more is read."""
-    enough = _EVIDENCE_BYTES + 32  # a run that the cut divides changes only the last few bytes
-    size = 4 * enough
-    while len(evidence := _with_short_runs(data[:size], enough)) < enough and size < len(data):
+    enough = size = _EVIDENCE_BYTES + 32  # a run that the cut divides changes only the last few bytes
+    while len(evidence := _ASCII_RUN.sub(b"  ", data[:size])) < enough and size < len(data):
         size *= 4
     return evidence
-
-
-def _with_short_runs(data: bytes, enough: int) -> bytes:
-    """ASCII reads the same in most encodings, so a long run keeps only its ends. It stops once it has `enough`."""
-    marks = data.translate(_MARK_ASCII) + b"\0"
-    kept = b"  " if marks.startswith(b"\1\1") else b""  # an opening such as "BMS" would pass for a picture's signature
-    position = len(kept)
-    while len(kept) < enough and (start := marks.find(_LONG_RUN, max(position - 1, 0))) >= 0:
-        kept += data[position : start + 1] + b"  "
-        position = marks.find(0, start) - 2
-    return kept + data[position : position + enough]
 
 
 def bad_bytes(line: int) -> Refusal:
