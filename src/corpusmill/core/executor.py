@@ -16,9 +16,9 @@ from corpusmill.core.errors import CorpusmillError, UsageError
 from corpusmill.core.fingerprint import code_digest
 from corpusmill.core.ids import digest_bytes, digest_file
 from corpusmill.core.outputs import Made, Placer, keep_spares
-from corpusmill.core.workers import Batch, Failure, Job, run_locally, worker_count
+from corpusmill.core.workers import Batch, Failure, Job, run_locally
 
-__all__ = ["Executor", "Failure", "Job", "worker_count"]
+__all__ = ["Executor", "Failure", "Job"]
 
 Result = TypeVar("Result")
 

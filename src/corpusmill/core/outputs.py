@@ -2,10 +2,10 @@
 
 DVC deletes a stage's outputs before it runs the stage, and hashes every file whose inode is new. So other stages keep a
 hard link to each large output, a spare, which costs no disk. Its own stage moves that back: DVC finds the inode that it
-knows. A new output has a copy in the cache until it is linked. A file with the wrong digest
-gives way to the copy, then to the one in DVC's cache, and failing both its job runs again.
+knows. A new output has a copy in the cache until it is linked. A file with the wrong digest gives way to the copy, then
+to the one in DVC's cache, and failing both its job runs again.
 
-An output's size and time stand for its content, as they do for DVC. What lies only in the cache is always checked.
+An output's size and time stand for its content, as they do for DVC. Copies and drafts are always read and checked.
 """
 
 import os

@@ -75,11 +75,10 @@ def _cleaned(stage: Stage[DedupParams], raw: Path, target: Path) -> Path:
 def _sketch(stage: Stage[DedupParams], references: list[Path], ours: list[Path], scratch: Path) -> Tables:
     shards, sources = [*references, *ours], load_params("sources", Sources)
     (scratch / SHARD_LIST).write_bytes(msgspec.json.encode(list(map(str, shards))))
+    work = [(shard, stage.params, sources) for shard in shards]
     files, counts = dict[str, BinaryIO](), []
     with ExitStack() as opened:
-        for sketch in stage.executor.run(
-            jobs.sketch, [(shard, stage.params, sources) for shard in shards], first_here=True
-        ):
+        for sketch in stage.executor.run(jobs.sketch, work, first_here=True):
             counts.append(sketch.count)
             for name, rows in sketch.tables.items():
                 if name not in files:

@@ -1,1 +1,1 @@
-"""Chinese word segmentation for a whole shard: rjieba's cuts, as arrays and without an object for each word."""
+"""Chinese words for a whole shard, as arrays and without an object for each: rjieba's cuts, and how rare each is."""
