@@ -57,14 +57,17 @@ def test_a_worker_that_dies_once_is_replaced(tmp_path):
     assert list(Executor(tmp_path, "test").attempt(crash_once, [(str(tmp_path / "flag"),)], 60)) == ["done"]
 
 
-def test_the_first_job_that_is_not_cached_can_run_before_the_workers_start(tmp_path, monkeypatch):
-    def ran_here(names):
-        results = Executor(tmp_path, "test").run(process_id, [(name,) for name in names], first_here=True)
+def test_the_smallest_job_that_is_not_cached_can_run_before_the_workers_start(tmp_path, monkeypatch):
+    def ran_here(*sizes):
+        for size in sizes:
+            (tmp_path / str(size)).write_bytes(bytes(size))
+        jobs = [(tmp_path / str(size),) for size in sizes]
+        results = Executor(tmp_path / "cache", "test").run(process_id, jobs, first_here=True)
         return [result == os.getpid() for result in results]
 
     monkeypatch.setenv("CORPUSMILL_WORKERS", "2")
-    assert ran_here("abc") == [True, False, False]
-    assert ran_here("bdef") == [False, True, False, False]
+    assert ran_here(3, 1, 2) == [False, True, False]
+    assert ran_here(2, 5, 4, 6) == [False, False, True, False]
 
 
 def test_a_users_error_reaches_the_stage(tmp_path):

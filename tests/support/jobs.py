@@ -23,7 +23,7 @@ def misbehave(how: str) -> str:
     return how
 
 
-def process_id(_: str) -> int:
+def process_id(_: Path) -> int:
     return os.getpid()
 
 

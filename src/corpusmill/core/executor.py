@@ -58,7 +58,7 @@ class Executor:
     ) -> Iterator[Result]:
         """Each job's result, in order, with one in memory at a time.
 
-        With `first_here`, the first that is not cached runs in this process, and the workers share the tables it loads.
+        With `first_here`, the smallest one to do runs first, in this process, and the workers share what it loads.
         """
         for result in self._results(Batch(self._label, function, {}, first_here=first_here), jobs, None):
             if isinstance(result, Failure):

@@ -31,7 +31,7 @@ class Batch:
     function: Callable[..., object]
     jobs: Mapping[Path, Job]
     seconds: float | None = None  # for each job
-    first_here: bool = False  # so that the workers, which are forks, start with what that job loaded
+    first_here: bool = False  # the smallest job, so that the workers, which are forks, start with what it loaded
 
 
 def worker_count() -> int:
@@ -55,7 +55,7 @@ def run_locally(batch: Batch, is_retry: bool) -> dict[Path, Failure]:
     # A worker may have been killed for its neighbours' memory, so its job gets its second try alone.
     workers = 1 if is_retry else min(worker_count(), len(batch.jobs))
     if workers > 1 and batch.first_here:
-        (entry, job), *others = batch.jobs.items()
+        *others, (entry, job) = _largest_first(batch.jobs)
         run_job(batch.function, job, entry)
         return run_locally(replace(batch, jobs=dict(others), first_here=False), is_retry)
     if workers > 1 or is_retry or batch.seconds is not None:
