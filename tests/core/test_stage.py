@@ -96,17 +96,11 @@ def test_an_unchanged_output_comes_back_as_the_same_file(large_shard):
     assert (after.st_ino, after.st_mtime_ns, after.st_nlink) == (before.st_ino, before.st_mtime_ns, 1)
 
 
-def test_an_unchanged_output_is_not_read_again(large_shard, monkeypatch):
-    read = []
-    monkeypatch.setattr("corpusmill.core.outputs.digest_file", lambda path: read.append(str(path)) or digest_file(path))
-    assert trim() == large_shard
-    assert read == list(map(str, list_shards("in")))
-
-
 def test_an_output_edited_in_place_is_not_reused(large_shard):
-    right = large_shard.read_bytes()
+    right, status = large_shard.read_bytes(), large_shard.stat()
     run_another_stage()
     large_shard.write_bytes(right.replace("长".encode(), "短".encode()))
+    os.utime(large_shard, ns=(status.st_atime_ns, status.st_mtime_ns))  # as damage on the disk would leave it
     assert trim().read_bytes() == right
 
 

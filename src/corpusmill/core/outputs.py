@@ -2,10 +2,10 @@
 
 DVC deletes a stage's outputs before it runs the stage, and hashes every file whose inode is new. So other stages keep a
 hard link to each large output, a spare, which costs no disk. Its own stage moves that back: DVC finds the inode that it
-knows. A new output has a copy in the cache until it is linked. A file with the wrong digest gives way to the copy, then
-to the one in DVC's cache, and failing both its job runs again.
+knows. A new output has a copy in the cache until it is linked. Nothing here is trusted: a file with the wrong digest
+gives way to the copy, then to the one in DVC's cache, and failing both its job runs again.
 
-An output's size and time stand for its content, as they do for DVC. Copies and drafts are always read and checked.
+Only for a job's key does a file's size and time stand for its content, as they do for DVC.
 """
 
 import os
@@ -134,7 +134,7 @@ class Placer:
         """True if the output's spare had this digest, and is now in its place. Any other is gone."""
         with suppress(OSError):
             os.replace(_spare(self._cache.folder, path), path)
-            if digest and self.digest(Path(path)) == digest:
+            if digest and digest_file(path) == digest:
                 return True
         Path(path).unlink(missing_ok=True)  # it may be linked elsewhere
         return False
