@@ -60,7 +60,7 @@ class Executor:
 
         With `first_here`, the smallest one to do runs first, in this process, and the workers share what it loads.
         """
-        for result in self._results(Batch(self._label, function, {}, first_here=first_here), jobs, None):
+        for result in self._results(function, jobs, first_here=first_here):
             if isinstance(result, Failure):
                 raise CorpusmillError("a worker died twice; if memory is short, lower CORPUSMILL_WORKERS")
             yield result
@@ -76,7 +76,7 @@ class Executor:
 
         A cached result that `reusable` rejects is made again.
         """
-        return self._results(Batch(self._label, function, {}, seconds), jobs, reusable)
+        return self._results(function, jobs, seconds, reusable)
 
     def take_output(self, maker: Callable[..., object], path: Path) -> bytes | None:
         """Put back an output that `maker` writes in this process, and give the note that was left with it.
@@ -106,9 +106,14 @@ class Executor:
         return is_full
 
     def _results(
-        self, batch: Batch, jobs: Iterable[Job], reusable: Callable[[Result], bool] | None
+        self,
+        function: Callable[..., Result],
+        jobs: Iterable[Job],
+        seconds: float | None = None,
+        reusable: Callable[[Result], bool] | None = None,
+        first_here: bool = False,
     ) -> Iterator[Result | Failure]:
-        read = Decoder(get_type_hints(batch.function)["return"]).decode
+        read = Decoder(get_type_hints(function)["return"]).decode
 
         def is_done(entry: Path) -> bool:
             if reusable is None:
@@ -116,8 +121,9 @@ class Executor:
             return (stored := load_entry(entry)) is not None and reusable(read(stored))
 
         digest = cache(self._placer.digest)  # many jobs name the same file
-        keyed = [(self.cache.entry(_key((batch.function, job), digest)), job) for job in jobs]
-        failures = _execute(replace(batch, jobs={entry: job for entry, job in keyed if not is_done(entry)}))
+        keyed = [(self.cache.entry(_key((function, job), digest)), job) for job in jobs]
+        to_do = {entry: job for entry, job in keyed if not is_done(entry)}
+        failures = _execute(Batch(self._label, function, to_do, seconds, first_here))
         for entry, job in keyed:
             while entry not in failures:
                 if (stored := load_entry(entry)) is not None:
@@ -125,7 +131,7 @@ class Executor:
                     if not isinstance(result, Made) or self._placer.place(result):
                         yield cast(Result, result)
                         break
-                failures |= _execute(replace(batch, jobs={entry: job}))  # a damaged entry
+                failures |= _execute(Batch(self._label, function, {entry: job}, seconds))  # a damaged entry
             else:
                 yield failures[entry]
 

@@ -157,15 +157,17 @@ class Stage(Generic[StageParams]):
             paths = [(folder / shard.name).as_posix() for folder in folders]
             jobs.append((function, shard, *paths, sealed, *shared, *(() if slices is None else (slices[shard.name],))))
         self.counts.update({"in": 0, "kept": 0, "dropped": 0})
-        for made in self.executor.run(_map_shard, jobs, first_here=first_here):
-            self.counts.update(made.value)
+        for counts in self.write(_map_shard, jobs, first_here=first_here):
+            self.counts.update(counts)
 
-    def write(self, function: Callable[..., Made[Result]], jobs: Iterable[Job]) -> Iterator[Result]:
+    def write(
+        self, function: Callable[..., Made[Result]], jobs: Iterable[Job], *, first_here: bool = False
+    ) -> Iterator[Result]:
         """Run jobs that make output files, and yield each one's value once its files are in place.
 
         Pass a job its files' paths as strings, in folders that exist. No two jobs may make the same file.
         """
-        return (made.value for made in self.executor.run(function, jobs))
+        return (made.value for made in self.executor.run(function, jobs, first_here=first_here))
 
     def draft(self, function: Callable[..., Made[Result]], jobs: Iterable[Job]) -> Iterator[tuple[list[Path], Result]]:
         """As `write`, with where each job's `drafts` lie in the cache, to be read there until the stage ends."""

@@ -79,10 +79,6 @@ class Counts:
     def lines(self, rows: Array) -> bytes:
         return gather(self._names, *self._spans(rows))
 
-    def all_names(self) -> list[str]:
-        """From row 1 on."""
-        return self._names.decode().split("\n")[:-1]
-
     def is_ascii(self) -> Array:
         """By row."""
         highest = np.maximum.reduceat(np.frombuffer(self._names, np.uint8), self._line_ends[: self.size - 1])

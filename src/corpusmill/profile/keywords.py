@@ -18,7 +18,8 @@ _BLOCK = 100  # different scores
 class Keywords:
     def __init__(self, corpus: Counts, own_words: tuple[str, ...], stop_words: Container[str]) -> None:
         self._corpus, self._own_words, self._stop_words = corpus, own_words, stop_words
-        listed = np.array([0, *idfs(corpus.all_names(), np.nan)])  # row 0 is of the words that it has forgotten
+        names = corpus.names(np.arange(1, corpus.size))
+        listed = np.array([0, *idfs(names, np.nan)])  # row 0 is of the words that it has forgotten
         self._weights = np.where(np.isnan(listed), np.where(corpus.is_ascii(), _ENGLISH_IDF, UNKNOWN_IDF), listed)
 
     def top(self, words: Counts, limit: int) -> list[dict[str, object]]:
