@@ -1,4 +1,4 @@
-import multiprocessing
+import sys
 
 import pytest
 from support import faulty_readers
@@ -12,7 +12,7 @@ from corpusmill.readers import ReadParams, text
 from corpusmill.readers.office import libreoffice
 from corpusmill.readers.store import is_intact
 
-pytestmark = pytest.mark.skipif(multiprocessing.get_all_start_methods()[0] != "fork", reason="patches need fork")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="patches need fork")
 
 
 def reasons(folder, **params):

@@ -1,7 +1,9 @@
+import multiprocessing
 import os
+import sys
 
 import pytest
-from support.jobs import crash_once, misbehave, process_id, shout
+from support.jobs import crash_once, misbehave, process_id, shout, was_loaded
 
 from corpusmill.core import CorpusmillError, Executor, Failure, UsageError
 
@@ -68,6 +70,17 @@ def test_the_smallest_job_that_is_not_cached_can_run_before_the_workers_start(tm
     monkeypatch.setenv("CORPUSMILL_WORKERS", "2")
     assert ran_here(3, 1, 2) == [False, True, False]
     assert ran_here(2, 5, 4, 6) == [False, False, True, False]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_workers_start_with_what_the_stage_loaded_whatever_pythons_default(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "loaded_by_the_stage", os)
+    default = multiprocessing.get_start_method()
+    multiprocessing.set_start_method("forkserver", force=True)  # as from Python 3.14
+    try:
+        assert list(Executor(tmp_path, "test").attempt(was_loaded, [("loaded_by_the_stage",)], 60)) == [True]
+    finally:
+        multiprocessing.set_start_method(default, force=True)
 
 
 def test_a_users_error_reaches_the_stage(tmp_path):

@@ -1,6 +1,7 @@
 """Functions for the executor to run. Workers must be able to import them."""
 
 import os
+import sys
 import time
 from pathlib import Path
 
@@ -25,6 +26,10 @@ def misbehave(how: str) -> str:
 
 def process_id(_: Path) -> int:
     return os.getpid()
+
+
+def was_loaded(name: str) -> bool:
+    return name in sys.modules
 
 
 def crash_once(flag: str) -> str:

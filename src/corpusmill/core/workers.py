@@ -1,6 +1,7 @@
 """Running jobs on this machine: in this process, or in a pool of others."""
 
 import os
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -71,13 +72,15 @@ def _largest_first(jobs: Mapping[Path, Job]) -> list[tuple[Path, Job]]:
 
 
 def _run_in_pool(batch: Batch, workers: int) -> dict[Path, Failure]:
+    import multiprocessing
     from concurrent.futures import Future, as_completed
 
     from pebble import CONSTS, ProcessExpired, ProcessPool
 
     CONSTS.sleep_unit = 0.02  # the default of 0.1 s is paid several times by each pool that closes
     failures = {}
-    pool = ProcessPool(workers)
+    # Python 3.14 would start each worker afresh, to import and load everything again. Only Linux forks safely.
+    pool = ProcessPool(workers, context=multiprocessing.get_context("fork" if sys.platform == "linux" else None))
     try:
         futures: dict[Future[None], Path] = {
             pool.schedule(run_job, (batch.function, job, entry), timeout=batch.seconds): entry
