@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from itertools import pairwise
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"  # for use inside a character class
 UNSPACED = HAN + "\u2e80-\u2fdf\u3001-\u30ff\uff01-\uff60"  # with radicals, kana and full-width punctuation
@@ -24,7 +25,8 @@ _SENTENCE_END = re.compile(  # opening with one class lets the search skip all t
     rf"(?<=[。！？])[。！？]*[{_CLOSERS}]*\s*"
     r"|(?<=\n)\s*"
     rf"|(?<=[{HAN}][!?])[!?]*[{_CLOSERS}]*\s*"
-    rf"|(?<![.!?].)[.!?]{{0,2}}[{_CLOSERS}]{{0,3}}\s+(?=[^a-z\s]))"
+    r"|(?<![.!?].)(?:(?<=[a-z]{5}\.)|(?P<doubt>(?<=\.))|(?<!\.))"  # no abbreviation is so long
+    rf"[.!?]{{0,2}}[{_CLOSERS}]{{0,3}}\s+(?=[^a-z\s]))"
 )
 _NO_END = re.compile(r"(?:\b(?:e\.g|i\.e|vs|cf|Mr|Mrs|Ms|Dr|Prof|No|Fig|St|[A-Z])|^\d+(?:\.\d+)*)$")
 
@@ -59,16 +61,19 @@ def _is_spaced(*ends: str) -> bool:
 
 def split_sentences(text: str) -> list[str]:
     """Sentences with their trailing space, so that they join back into `text` exactly."""
-    sentences, start = [], 0
+    return [text[start:end] for start, end in pairwise(sentence_bounds(text))]
+
+
+def sentence_bounds(text: str) -> list[int]:
+    """Where each sentence starts, and then where the text ends."""
+    bounds = [0]
     for end in _SENTENCE_END.finditer(text):
-        mark, stop = end.span()
-        if text[mark] == "." and not (mark > 4 and text[mark - 5 : mark].isalpha()):  # no abbreviation is so long
-            before = text[max(start, mark - 12) : mark]
+        if end.lastgroup == "doubt":
+            before = text[max(bounds[-1], end.start() - 12) : end.start()]
             if _NO_END.search(before, before.rfind(" ") + 1):
                 continue
-        sentences.append(text[start:stop])
-        start = stop
-    return [*sentences, text[start:]] if start < len(text) else sentences
+        bounds.append(end.end())
+    return [*bounds, len(text)] if bounds[-1] < len(text) else bounds
 
 
 def split_words(text: str) -> list[str]:

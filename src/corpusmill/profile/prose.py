@@ -1,11 +1,11 @@
 """A shard's prose as one text, with its sentences and the spans of their tokens."""
 
 from collections.abc import Callable
-from itertools import accumulate, chain
+from itertools import accumulate
 
 import numpy as np
 
-from corpusmill.core.text import split_sentences
+from corpusmill.core.text import sentence_bounds
 from corpusmill.profile.lexicon import segmenter
 from corpusmill.profile.spans import Array, Text, ranges
 from corpusmill.profile.table import group
@@ -28,8 +28,8 @@ class Prose(Text):
         self.traits_by_code[used] = list(map(traits_of, used.tolist()))
         traits = self.traits_by_code.take(codes)
 
-        by_part = [list(map(len, split_sentences(f"{part}\n"))) for part in parts]
-        self.sentence_starts = np.cumsum([0, *chain.from_iterable(by_part)])
+        by_part = [np.diff(sentence_bounds(f"{part}\n")) for part in parts]
+        self.sentence_starts = np.concatenate([[0], *by_part]).cumsum()
         self.part_sentences = [0, *accumulate(map(len, by_part))]  # the first of each part, and then their number
         lengths = np.diff(self.sentence_starts)
         chinese = np.bitwise_or.reduceat(traits, self.sentence_starts[:-1]) & HAN > 0
