@@ -44,6 +44,7 @@ def run_stage(project: Path, stage: str, **settings: str) -> Cost:
 
 def run_stages(project: Path, **settings: str) -> dict[str, Cost]:
     """Each data stage's script in turn, without DVC."""
+    os.sync()  # or this run would pay for writing out the last one's files
     return {stage: run_stage(project, stage, **settings) for stage in DATA_STAGES}
 
 
