@@ -4,9 +4,9 @@
 # make lint   ruff and mypy
 # make ui     MLflow's pages for this project
 
-NEW_ENOUGH = -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+IS_SUPPORTED = -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))'
 PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11; do \
-	$$name $(NEW_ENOUGH) 2>/dev/null && echo $$name && break; done)
+	$$name $(IS_SUPPORTED) 2>/dev/null && echo $$name && break; done)
 BIN := .venv/bin
 
 # Stages run with the `python` on PATH.
@@ -52,7 +52,7 @@ dvc-mode:
 	elif grep -qs no_scm .dvc/config.local; then $(BIN)/dvc config --local --unset core.no_scm; fi
 
 $(BIN)/uv:
-	@test -n "$(PYTHON)" || { echo "Corpusmill needs Python 3.11 or later: make PYTHON=/path/to/python" >&2; exit 2; }
+	@test -n "$(PYTHON)" || { echo "Corpusmill needs Python 3.11 to 3.13: make PYTHON=/path/to/python" >&2; exit 2; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt uv
 

@@ -79,7 +79,7 @@ def _run_in_pool(batch: Batch, workers: int) -> dict[Path, Failure]:
 
     CONSTS.sleep_unit = 0.02  # the default of 0.1 s is paid several times by each pool that closes
     failures = {}
-    # Python 3.14 would start each worker afresh, to import and load everything again. Only Linux forks safely.
+    # Any other start would import and load everything again in each worker. Only Linux forks safely.
     pool = ProcessPool(workers, context=multiprocessing.get_context("fork" if sys.platform == "linux" else None))
     try:
         futures: dict[Future[None], Path] = {
