@@ -1,6 +1,7 @@
 """DVC runs what a change touches, and nothing else."""
 
 import json
+import shutil
 
 import pytest
 
@@ -60,3 +61,15 @@ def test_no_documents_gets_one_line(project):
     errors = project.run("dvc", "repro", code=255).stderr
     assert "clean: data/raw is empty: put your documents there\n" in errors
     assert "Traceback" not in errors
+
+
+def test_an_empty_wiki_serves_after_a_checkout_which_leaves_out_its_empty_folders(project):
+    project.set_param("wiki.kinds", [])
+    project.set_param("wiki.sources", [])
+    project.repro("wiki")
+    shutil.rmtree(project.path / "data/wiki")
+    project.run("dvc", "checkout", "data/wiki")
+    assert not (project.path / "data/wiki/generated").exists()
+    assert {"dataset", "report"} <= set(project.repro("report"))
+    assert all(row["metadata"]["kind"] != "page" for row in project.rows("data/dataset/pt_train.jsonl"))
+    assert "0 pages" in project.run("corpusmill", "review", "export", "--pages").stderr

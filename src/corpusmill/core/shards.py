@@ -33,6 +33,12 @@ def list_shards(folder: Path | str) -> list[Path]:
     return sorted(Path(folder).glob("*.jsonl"))
 
 
+def list_inner_shards(folder: Path | str) -> list[Path]:
+    """Of a folder inside an output. DVC stores no empty folder, so a checkout leaves such a one out."""
+    folder = Path(folder)
+    return list_shards(folder) if folder.is_dir() or not folder.parent.is_dir() else []
+
+
 def read_rows(shard: Path, row_type: type[Row]) -> list[Row]:
     try:
         return msgspec.json.Decoder(row_type).decode_lines(shard.read_bytes())

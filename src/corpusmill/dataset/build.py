@@ -11,6 +11,7 @@ from corpusmill.chunk import ChunkParams
 from corpusmill.core import Made, Markers, Stage, fresh_folder, list_shards, load_params
 from corpusmill.core.metrics import first_few, summarise
 from corpusmill.core.progress import say
+from corpusmill.core.shards import list_inner_shards
 from corpusmill.core.sources import Sources
 from corpusmill.dataset.encode import encode_pages, encode_samples
 from corpusmill.dataset.export import dataset_info, export_files
@@ -56,7 +57,7 @@ def _encode(
     shared = params, sources, load_params("markers", Markers)
     shards = list_shards(samples)
     yield from zip(shards, stage.draft(encode_samples, [(shard, *shared) for shard in shards]), strict=True)
-    shards, chunking = list_shards(pages) if stage.params.wiki else [], load_params("chunk", ChunkParams)
+    shards, chunking = list_inner_shards(pages) if stage.params.wiki else [], load_params("chunk", ChunkParams)
     slices = zip(shards, rejected_documents(stage.executor, shards, scored), strict=True)
     jobs = [(shard, *shared, chunking, rejected) for shard, rejected in slices]
     yield from zip(shards, stage.draft(encode_pages, jobs), strict=True)

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from corpusmill.core import CorpusmillError, Drop, Stage, list_shards
 from corpusmill.core.project import DATA_STAGES, LEDGER, METRICS
+from corpusmill.core.shards import list_inner_shards
 from corpusmill.report import shards
 from corpusmill.report.failures import Failures, read_failures
 from corpusmill.report.pairs import Sides, read_pair
@@ -121,7 +122,7 @@ def gather(stage: Stage[ReportParams], root: Path = Path()) -> Facts:
     masks = _merged(
         (found for _, found in stage.measure(shards.sample_masks, root / OUTPUTS["clean"], seed)), shards.MASK_EXAMPLES
     )
-    page_jobs = [(shard, seed) for shard in list_shards(root / "data/wiki/generated")]
+    page_jobs = [(shard, seed) for shard in list_inner_shards(root / "data/wiki/generated")]
     pages = _merged(run(shards.sample_pages, page_jobs), shards.PAGE_EXAMPLES)
     return Facts(
         metrics,

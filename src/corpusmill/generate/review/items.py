@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from corpusmill.core import Record, Sample, id_fraction, list_shards, read_folder, read_rows, render_markdown
+from corpusmill.core import Record, Sample, id_fraction, list_shards, read_rows, render_markdown
+from corpusmill.core.shards import list_inner_shards
 from corpusmill.generate.review.verdicts import REVIEWS, UNREVIEWED, Verdicts, text_key, transcript
 from corpusmill.generate.wiki.pages import Page
 
@@ -20,7 +21,7 @@ class Item(NamedTuple):
 
 def spot_check(project: Path, count: int, seed: int) -> list[Item]:
     """The same pages for the same seed, and nearly the same after records are added."""
-    pages = read_folder(project / "data/wiki/generated", Page)
+    pages = (page for shard in list_inner_shards(project / "data/wiki/generated") for page in read_rows(shard, Page))
     chosen = heapq.nsmallest(count, pages, key=lambda page: id_fraction(page.id, seed, "spot check"))
     return [
         Item(text_key("page", page.article), page.article, page.input, page.metadata["source"], page.metadata["method"])
