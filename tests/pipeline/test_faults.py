@@ -67,12 +67,15 @@ def test_a_write_that_fails_gets_one_line(cold, built_sample, stage):
     assert differences(build(cold, [stage]), outputs(built_sample)) == []
 
 
-def test_a_lock_that_dvc_left_half_written_costs_no_work_once_deleted(project, built_sample, monkeypatch):
+@pytest.mark.parametrize(
+    ("name", "error"), [("dvc.lock", "dvc.lock' is invalid"), (".dvc/tmp/rwlock", "RWLock-file '.dvc/tmp/rwlock'")]
+)
+def test_a_lock_that_dvc_left_half_written_costs_no_work_once_deleted(project, built_sample, monkeypatch, name, error):
     monkeypatch.delenv("DVC_ROOT", raising=False)
     build(project, ["clean"])  # its jobs name the project's folder, and this is a copy
-    lock = project.path / "dvc.lock"
+    lock = project.path / name
     lock.write_bytes(lock.read_bytes()[:4096] + b"\n  s")
-    assert "dvc.lock' is invalid" in project.run("dvc", "repro", "chunk", code=255).stderr
+    assert error in project.run("dvc", "repro", "chunk", code=255).stderr
     finished = {entry: entry.stat().st_mtime_ns for entry in entries(project)}
     lock.unlink()
     project.repro("chunk")
