@@ -166,27 +166,6 @@ def test_an_output_with_no_link_and_no_copy_comes_from_dvcs_cache(large_shard, w
     assert (trim().read_bytes(), results()) == (right, before)
 
 
-def repeat_letter(letter: str) -> Made[None]:
-    return Made({"letters": letter.encode() * LARGE_BYTES}, None, is_quick=True)
-
-
-def test_a_quick_jobs_output_has_no_copy_and_is_linked_or_made_again(workspace):
-    def write():
-        with Stage("trim", Params) as stage:
-            list(stage.write(repeat_letter, [("a",)]))
-        assert Path("letters").read_bytes() == b"a" * LARGE_BYTES
-        assert not list(workspace.rglob("*.copy"))
-
-    write()
-    Path("letters").unlink()
-    write()
-    before = results()
-    run_another_stage()
-    Path("letters").unlink()
-    write()
-    assert results() == before
-
-
 def draft_letters(letter: str) -> Made[int]:
     return Made({}, 1, drafts=[letter.encode() * 9, b""])
 

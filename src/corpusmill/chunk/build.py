@@ -97,5 +97,4 @@ def _resolve_shard(path: Path, borrowed: Catalogue) -> _Resolved:
 
 
 def _stamp_shard(unstamped: Path, target: str, markers: Markers, cited: list[str], refs: bytes) -> Made[None]:
-    lines = stamp_lines(decompress(unstamped.read_bytes()), markers, cited, msgpack.decode(refs))
-    return Made({target: lines}, None, is_quick=True)
+    return Made({target: stamp_lines(decompress(unstamped.read_bytes()), markers, cited, msgpack.decode(refs))}, None)

@@ -69,5 +69,6 @@ def shard_jobs(parts: Iterable[Part], store: str, folder: Path) -> list[Job]:
 
 
 def write_shard(path: str, store: str, stretches: list[Stretch]) -> Made[None]:
-    lines = b"".join([memoryview(_load_again(store, name))[start:end] for name, start, end in stretches])
-    return Made({path: lines}, None, is_quick=True)
+    return Made(
+        {path: b"".join([memoryview(_load_again(store, name))[start:end] for name, start, end in stretches])}, None
+    )

@@ -35,7 +35,6 @@ class Made(msgspec.Struct, Generic[Value]):
     files: dict[str, bytes]
     value: Value
     drafts: list[bytes] = []  # files that only later steps of the same stage read
-    is_quick: bool = False  # the job only puts together what others made, so its files are not worth a copy
     stored: dict[str, str] = {}  # large files leave `files` for the cache, and stand here as digests
     stored_drafts: list[str] = []  # and so do all drafts
 
@@ -79,8 +78,7 @@ def store_files(made: Made[Value], cache_folder: Path) -> Made[Value]:
     for path, content in made.files.items():
         if len(content) >= LARGE_BYTES:
             stored[path] = digest_bytes(content)
-            if not made.is_quick:
-                write_by_rename(cache_folder / _copy_name(stored[path]), content)
+            write_by_rename(cache_folder / _copy_name(stored[path]), content)
             write_by_rename(Path(_spare(cache_folder, path)), content)
         elif content:
             small[path] = content

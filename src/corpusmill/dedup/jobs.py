@@ -60,4 +60,4 @@ def apply(shard: Path, own: bytes, params: ParagraphParams, rows_path: str, drop
     from corpusmill.dedup.rewrite import apply_slice
 
     rows, drops, counts = apply_slice(shard, own, params)
-    return Made({rows_path: rows, drops_path: drops}, counts, is_quick=True)
+    return Made({rows_path: rows, drops_path: drops}, counts)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import msgpack
-from msgspec.structs import replace
 from zstandard import decompress
 
 from corpusmill.core import Made, Markers, Record, Stage, UsageError, fresh_folder, list_shards, load_params, read_rows
@@ -68,4 +67,4 @@ def _sift_shard(unsifted: Path, paths: ShardPaths, twins: dict[str, str]) -> Mad
     sieve = Sieve(lambda sample_id, _: twins.get(sample_id))
     for offer in offers:
         sieve.sift(offer)
-    return replace(sieve.finish(offers, paths), is_quick=True)
+    return sieve.finish(offers, paths)
