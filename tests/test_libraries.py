@@ -14,7 +14,7 @@ STAGED = sorted(set(re.findall(r"\$\{code\}/(\w+)", (Path(__file__).parents[1] /
 # These move or store data, or follow a fixed specification, so that no release changes a byte.
 PLUMBING = {
     *("dvc", "dvc_data", "httpx", "huggingface_hub", "mlflow", "pebble"),
-    *("ray", "ruamel", "safetensors", "tqdm", "urllib3", "xxhash", "zstandard"),
+    *("ray", "ruamel", "safetensors", "sqlalchemy", "tqdm", "urllib3", "xxhash", "zstandard"),
 }
 DISTRIBUTIONS = packages_distributions()
 

@@ -43,7 +43,7 @@ def evaluate_run(
         write_plot(f"evaluate/{name}", [bar for comparison in comparisons for bar in comparison.bars()])
         write_plot(f"worst/{name}", [_bar(entry) for entry in worst])
         run.log_metrics(stage.metrics)
-        run.client.log_dict(run.id, details, "evaluation.json")
+        run.log_file("evaluation.json", details)
     if seen := stage.metrics["pinned"]["in_training"]:
         say(f"evaluate: warning: {seen:,} pinned rows, or their documents, are in the training files")
     stage.summary = _summary(stage.metrics)

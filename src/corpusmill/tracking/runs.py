@@ -1,7 +1,6 @@
-"""A thin client for the MLflow store."""
+"""A run in the MLflow store."""
 
 import json
-import logging
 import os
 import re
 import subprocess
@@ -11,9 +10,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from corpusmill.core import CorpusmillError
 from corpusmill.core.metrics import flatten
-from corpusmill.core.project import lasting_root, stop_calls_home
+from corpusmill.tracking.store import connect, uninterrupted
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
@@ -34,6 +32,7 @@ class Run:
     client: "MlflowClient"
     id: str
 
+    @uninterrupted()
     def log_params(self, params: Mapping[str, Any]) -> None:
         from mlflow.entities import Param
 
@@ -43,6 +42,7 @@ class Run:
         }
         self.client.log_batch(self.id, params=[Param(name, text[:_MAX_VALUE]) for name, text in texts.items()])
 
+    @uninterrupted()
     def log_metrics(self, metrics: Mapping[str, Any], step: int | None = None) -> None:
         """Values that are not numbers are left out."""
         from mlflow.entities import Metric
@@ -50,6 +50,18 @@ class Run:
         now = int(time.time() * 1000)
         numbers = {_key(name): value for name, value in flatten(metrics).items() if isinstance(value, int | float)}
         self.client.log_batch(self.id, [Metric(name, float(value), now, step or 0) for name, value in numbers.items()])
+
+    @uninterrupted()
+    def log_file(self, name: str, content: dict[str, Any]) -> None:
+        self.client.log_dict(self.id, content, name)
+
+    @uninterrupted()
+    def set_tag(self, name: str, value: str) -> None:
+        self.client.set_tag(self.id, name, value)
+
+    @uninterrupted()
+    def end(self, status: str) -> None:
+        self.client.set_terminated(self.id, status)
 
 
 def git_tags() -> dict[str, str]:
@@ -67,30 +79,32 @@ def git_tags() -> dict[str, str]:
 @contextmanager
 def open_run(name: str, tags: Mapping[str, str]) -> Iterator[Run]:
     """A new run, which ends FINISHED, or FAILED or KILLED if the block raises."""
-    stop_calls_home()
-    os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "3")  # the default takes minutes to say that it is down
-    os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
-    from mlflow import MlflowClient
-    from mlflow.exceptions import MlflowException
-
-    logging.getLogger("mlflow").setLevel(logging.WARNING)
-    uri = os.environ.get("MLFLOW_TRACKING_URI") or f"sqlite:///{lasting_root() / 'mlflow.db'}"
     experiment_name = os.environ.get("MLFLOW_EXPERIMENT_NAME", EXPERIMENT)
-    try:
-        client = MlflowClient(uri)
-        experiment = client.get_experiment_by_name(experiment_name)
-        experiment_id = experiment.experiment_id if experiment else client.create_experiment(experiment_name)
-        all_tags = git_tags() | {_key(key): value for key, value in tags.items()}
-        run = Run(client, client.create_run(experiment_id, tags=all_tags, run_name=name).info.run_id)
-        status = "FAILED"
+    all_tags = git_tags() | {_key(key): value for key, value in tags.items()}
+    with connect() as client:
+        run, status = None, "FAILED"
         try:
+            with uninterrupted():
+                experiment_id = _experiment_id(client, experiment_name)
+                run = Run(client, client.create_run(experiment_id, tags=all_tags, run_name=name).info.run_id)
             yield run
             status = "FINISHED"
         except KeyboardInterrupt:
             status = "KILLED"
             raise
         finally:
-            client.set_terminated(run.id, status)
+            if run:
+                run.end(status)
+
+
+def _experiment_id(client: "MlflowClient", name: str) -> str:
+    from mlflow.exceptions import MlflowException
+
+    if experiment := client.get_experiment_by_name(name):
+        return str(experiment.experiment_id)
+    try:
+        return client.create_experiment(name)
     except MlflowException as error:
-        cause = " ".join(str(error).split())[:200]
-        raise CorpusmillError(f"MLflow did not take the run; check MLFLOW_TRACKING_URI: {cause}") from None
+        if error.error_code != "RESOURCE_ALREADY_EXISTS" or not (experiment := client.get_experiment_by_name(name)):
+            raise
+        return str(experiment.experiment_id)  # another run has just made it

@@ -38,7 +38,7 @@ def train_run(stage: Stage[TrainParams], name: str, markers: Markers, dataset: P
                 training.take(step, dataset / f"{step.settings.stage}_train.jsonl")
             result = training.save(fresh_folder(target), steps[-1].settings.merge)
         except (CorpusmillError, OSError) as error:
-            tracked.client.set_tag(tracked.id, "error", str(error))
+            tracked.set_tag("error", str(error))
             raise
         origin = {"model": first.model_name_or_path, "result": result, "dataset_hash": version}
         write_json(target / RUN_FILE, origin | {"revision": revision, "steps": [step.values for step in steps]})
