@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 from math import inf
 from operator import attrgetter
 from typing import Any, Literal
@@ -11,7 +11,7 @@ from msgspec import Struct, field
 
 from corpusmill.core import Block, Message, Record, Sample, Span, id_fraction, make_id
 from corpusmill.core.blocks import lay_out
-from corpusmill.core.text import split_sentences
+from corpusmill.core.text import sentence_bounds, split_sentences
 from corpusmill.generate.dialogue import Exchange, is_one_case, is_question, read_threads, without_asking_back
 from corpusmill.generate.placeholders import has_placeholder
 from corpusmill.generate.samples.answers import without_closing_links, without_empty_labels
@@ -137,12 +137,11 @@ def _nearest_cut(text: str, spans: list[Span], aim: float) -> int:
         if span.kind == "paragraph" or (span.kind == "item" and not span.links)
     ]
     best, last = (inf, 0), len(text) - _SHORTEST_HALF
-    for distance, end, stop in sorted(prose):
+    for distance, start, stop in sorted(prose):
         if distance > best[0]:
             break
-        for sentence in split_sentences(text[end:stop]):
-            end += len(sentence)
+        for begin, end in pairwise(start + bound for bound in sentence_bounds(text[start:stop])):
             fits = _SHORTEST_HALF <= end <= last and (abs(end - aim), end) < best
-            if fits and _SENTENCE_CLOSE.search(sentence[-8:]) and not _CARRIES_ON.match(text, end):
+            if fits and _SENTENCE_CLOSE.search(text[begin:end][-8:]) and not _CARRIES_ON.match(text, end):
                 best = abs(end - aim), end
     return best[1]
