@@ -111,6 +111,28 @@ def test_an_interrupted_run_resumes_from_its_last_checkpoint(tiny, capsys):
     assert [run.info.status for run in tracked("train")[1]] == ["KILLED", "FINISHED"]
 
 
+def test_a_stop_after_the_last_update_gives_the_same_bytes(tiny, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    def saved():
+        return {path.name: path.read_bytes() for path in WORK.glob("*/output/adapter_*")}
+
+    set_run({"stage": "pt", "max_steps": 5, "logging_steps": 2, "lr_scheduler_type": "constant"})
+    with monkeypatch.context() as patch:
+        patch.setattr("corpusmill.train.workbench.write_by_rename", stop)
+        with pytest.raises(SystemExit):
+            train()
+    uninterrupted = saved()
+    assert len(uninterrupted) == 2
+    for path in WORK.glob("*/output/adapter_*"):
+        path.write_bytes(b"")
+
+    assert train()["updates"] == 5
+    assert saved() == uninterrupted
+    assert [point["update"] for point in read_json("metrics/plots/train/x.json")] == [2, 4]
+
+
 def test_a_failure_is_on_screen_and_in_mlflow(tiny, capsys):
     set_run({"stage": "pt", "lora_target": "no_such_layer"})
     line = fails(capsys)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from corpusmill.core import CorpusmillError
+from corpusmill.core.cache import write_by_rename
 from corpusmill.core.progress import say
 
 _LOG = "trainer_log.jsonl"
@@ -33,10 +34,15 @@ class Curve:
             log.seek(self._read)
             lines = [line for line in log if line.endswith(b"\n")]
         self._read += sum(map(len, lines))
+        newest = None
         for entry in map(json.loads, lines):
             self.updates = entry["current_steps"]
             if "loss" in entry:
-                self._add(entry)
+                self._add(newest := entry)
+        if newest and time.monotonic() >= self._due:
+            position = f"update {newest['current_steps']:,} of {newest['total_steps']:,}"
+            say(f"train: {self._step}: {position}, loss {newest['loss']:.3f}, {newest['remaining_time']} left")
+            self._due = time.monotonic() + _LINE_SECONDS
 
     def _add(self, entry: dict[str, Any]) -> None:
         if not math.isfinite(loss := entry["loss"]):
@@ -44,14 +50,10 @@ class Curve:
         point = {"update": self._before + self.updates, "step": self._step, "loss": round(loss, 4)}
         self.points.append(point | {"learning_rate": float(f"{entry.get('lr', 0):.4g}")})
         self._on_point(self.points[-1])
-        if time.monotonic() >= self._due:
-            position = f"update {self.updates:,} of {entry['total_steps']:,}"
-            say(f"train: {self._step}: {position}, loss {loss:.3f}, {entry['remaining_time']} left")
-            self._due = time.monotonic() + _LINE_SECONDS
 
 
 def forget_after(output: Path, update: int) -> None:
     """Drop what was logged after the checkpoint that training resumes from, since it will be logged again."""
     if (log := output / _LOG).is_file():
         lines = (line for line in log.read_bytes().splitlines(keepends=True) if line.endswith(b"\n"))
-        log.write_bytes(b"".join(line for line in lines if json.loads(line)["current_steps"] <= update))
+        write_by_rename(log, b"".join(line for line in lines if json.loads(line)["current_steps"] <= update))

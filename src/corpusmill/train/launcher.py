@@ -38,8 +38,11 @@ def launch(verb: str, config: dict[str, Any], folder: Path, what: str, on_output
     config_file, log_file = folder / f"{verb}.yaml", folder / f"{verb}.log"
     config_file.write_text(yaml.safe_dump(config, allow_unicode=True), "utf-8")
     share_the_cores()
-    # `datasets` would leave a copy of every dataset version in the user's home folder.
-    environment = os.environ | {"PYTHONUNBUFFERED": "1", "HF_DATASETS_CACHE": str(folder / "data" / "cache")}
+    environment = os.environ | {
+        "PYTHONUNBUFFERED": "1",
+        "PYTHONHASHSEED": "0",  # an adapter's config lists its layers in the order of a set
+        "HF_DATASETS_CACHE": str(folder / "data" / "cache"),  # or each dataset version stays in the home folder
+    }
     last_lines: deque[str] = deque(maxlen=_LINES_KEPT)
     # The path is relative, because for several GPUs LLaMA-Factory splits its command line at spaces.
     words = [COMMAND, verb, os.path.relpath(config_file)]

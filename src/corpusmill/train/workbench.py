@@ -20,6 +20,7 @@ from corpusmill.train.model_files import float32_view, untie_if_apart
 from corpusmill.train.params import Step
 
 _DONE = "done.json"
+_ONLY_SAVE = {"max_steps": -1, "num_train_epochs": 0}  # resumed at its last update, the trainer would take one more
 
 
 class Workbench:
@@ -48,12 +49,13 @@ class Workbench:
             say(f"train: {step.name}: finished earlier with the same config and data")
             curve.catch_up()
         else:
-            if update := _keep_last_checkpoint(output):
+            update, is_last = _keep_last_checkpoint(output)
+            if update:
                 say(f"train: {step.name}: resuming from the checkpoint at update {update:,}")
             self._lay_out_data(folder / "data", step.settings.stage)
             model = float32_view(start.model, folder / "start") if step.in_float32 else start.model
             config = train_config(options, replace(start, model=model), folder)
-            launch("train", config, folder, step.param, curve.catch_up)
+            launch("train", config | _ONLY_SAVE if is_last else config, folder, step.param, curve.catch_up)
             write_by_rename(folder / _DONE, json.dumps(_tokenized(folder / "data", step)).encode())
             for spent in (folder / "data", *output.glob("checkpoint-*")):
                 shutil.rmtree(spent)
@@ -90,19 +92,25 @@ class Workbench:
                 shutil.rmtree(folder)
 
 
-def _keep_last_checkpoint(output: Path) -> int:
-    """The update that training resumes from, or 0. LLaMA-Factory would trip over a half-written checkpoint."""
-    last = 0
+def _keep_last_checkpoint(output: Path) -> tuple[int, bool]:
+    """The update that training resumes from, or 0, and whether it is the step's last.
+
+    LLaMA-Factory would trip over a half-written checkpoint.
+    """
+    last, is_last = 0, False
     for checkpoint in output.glob("checkpoint-*"):
         try:  # the trainer writes this file last
-            last = max(last, json.loads((checkpoint / "trainer_state.json").read_bytes())["global_step"])
+            state = json.loads((checkpoint / "trainer_state.json").read_bytes())
         except (OSError, ValueError):
             shutil.rmtree(checkpoint)
+            continue
+        last = max(last, state["global_step"])
+        is_last |= state["global_step"] >= state["max_steps"]
     if last:
         forget_after(output, last)
     else:
         shutil.rmtree(output, ignore_errors=True)
-    return last
+    return last, is_last
 
 
 def _tokenized(data: Path, step: Step) -> dict[str, int]:
