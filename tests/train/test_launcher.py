@@ -1,5 +1,7 @@
 import json
 import os
+import signal
+import subprocess
 import sys
 
 import pytest
@@ -8,6 +10,7 @@ from filelock import FileLock
 from corpusmill.core import CorpusmillError
 from corpusmill.train.curve import Curve
 from corpusmill.train.launcher import COMMAND, failure, launch
+from corpusmill.train.workbench import Workbench
 
 UNKNOWN = "ValueError: Some keys are not used by the HfArgumentParser: ['flash_attn2']"
 RELAYED = [
@@ -28,6 +31,28 @@ else:
         time.sleep(20)
         open("finished", "w")
 """
+KILLS_ITS_STAGE = """
+import os, signal, time
+
+os.kill(os.getppid(), signal.SIGKILL)
+while not os.path.exists("go on"):
+    time.sleep(0.01)
+time.sleep(0.2)
+open("finished", "w")
+"""
+STAGE = """
+from corpusmill.train.launcher import launch
+from corpusmill.train.workbench import Workbench
+
+(folder := Workbench("x").folder / "step").mkdir()
+launch("train", {}, folder, "train.runs.x[0]", print)
+"""
+
+
+def install_command(folder, monkeypatch, script):
+    (folder / COMMAND).write_text(f"#!{sys.executable}{script}")
+    (folder / COMMAND).chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
 
 
 @pytest.mark.parametrize(
@@ -63,9 +88,7 @@ def test_the_curve_waits_for_whole_lines_and_stops_a_diverged_run(tmp_path):
 
 @pytest.mark.parametrize("on_sigterm", ["lambda *_: sys.exit(time.sleep(0.2))", "signal.SIG_IGN"])
 def test_no_worker_outlives_an_interruption(workspace, monkeypatch, on_sigterm):
-    (workspace / COMMAND).write_text(f"#!{sys.executable}{THREE_DEEP.format(on_sigterm=on_sigterm)}")
-    (workspace / COMMAND).chmod(0o755)
-    monkeypatch.setenv("PATH", str(workspace), prepend=os.pathsep)
+    install_command(workspace, monkeypatch, THREE_DEEP.format(on_sigterm=on_sigterm))
     monkeypatch.setattr("corpusmill.train.processes._GRACE_SECONDS", 1)
 
     def interrupt():
@@ -75,3 +98,14 @@ def test_no_worker_outlives_an_interruption(workspace, monkeypatch, on_sigterm):
         launch("train", {}, workspace, "train.runs.x[0]", interrupt)
     with FileLock("gpu.lock", timeout=0):
         assert not (workspace / "finished").exists()
+
+
+def test_the_next_run_waits_for_a_trainer_that_outlived_its_stage(workspace, monkeypatch):
+    install_command(workspace, monkeypatch, KILLS_ITS_STAGE)
+    monkeypatch.setattr("corpusmill.train.launcher.say", lambda _: (workspace / "go on").touch())
+    assert subprocess.run([sys.executable, "-c", STAGE], check=False).returncode == -signal.SIGKILL
+    try:
+        Workbench("x")
+        assert (workspace / "finished").exists()
+    finally:
+        (workspace / "go on").touch()

@@ -1,18 +1,22 @@
 """Runs `llamafactory-cli`, keeps its output in a log, and turns a failure into one line."""
 
+import fcntl
 import os
 import re
 import shutil
 import signal
 import subprocess
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from io import FileIO
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from corpusmill.core import CorpusmillError, UsageError, missing_extra
+from corpusmill.core.progress import say
 from corpusmill.train.processes import stop_with_descendants
 
 COMMAND = "llamafactory-cli"
@@ -47,9 +51,14 @@ def launch(verb: str, config: dict[str, Any], folder: Path, what: str, on_output
     # The path is relative, because for several GPUs LLaMA-Factory splits its command line at spaces.
     words = [COMMAND, verb, os.path.relpath(config_file)]
     with (
-        log_file.open("ab", buffering=0) as log,
+        _locked(log_file) as log,
         subprocess.Popen(
-            words, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=environment
+            words,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env=environment,
+            pass_fds=[log.fileno()],  # so the lock lasts as long as the command, even if this process is killed
         ) as process,
     ):
         assert process.stdout is not None
@@ -64,6 +73,25 @@ def launch(verb: str, config: dict[str, Any], folder: Path, what: str, on_output
     if process.returncode:
         raise failure(what, process.returncode, last_lines, os.path.relpath(log_file))
     on_output()
+
+
+def wait_for_earlier_launches(folders: Iterable[Path]) -> None:
+    """A command that outlived a killed stage may still be writing in its folder."""
+    for folder in folders:
+        for log_file in folder.glob("*.log"):
+            with _locked(log_file):
+                pass
+
+
+@contextmanager
+def _locked(log_file: Path) -> Iterator[FileIO]:
+    with log_file.open("ab", buffering=0) as log:
+        try:
+            fcntl.flock(log, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            say(f"train: waiting for the {COMMAND} of a killed run to end")
+            fcntl.flock(log, fcntl.LOCK_EX)
+        yield log
 
 
 def failure(what: str, code: int, lines: Iterable[str], log: str) -> CorpusmillError:

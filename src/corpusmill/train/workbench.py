@@ -15,7 +15,7 @@ from corpusmill.core.project import lasting_root
 from corpusmill.train.config import Weights, merge_config, train_config
 from corpusmill.train.curve import Curve, forget_after
 from corpusmill.train.examples import DATASET_INFO
-from corpusmill.train.launcher import launch
+from corpusmill.train.launcher import launch, wait_for_earlier_launches
 from corpusmill.train.model_files import float32_view, untie_if_apart
 from corpusmill.train.params import Step
 
@@ -29,6 +29,7 @@ class Workbench:
     def __init__(self, run: str) -> None:
         self.folder = lasting_root() / ".corpusmill" / "train" / run
         self.folder.mkdir(parents=True, exist_ok=True)
+        wait_for_earlier_launches(self.folder.glob("*/"))
         self.samples = self.folder / "samples.jsonl"
         self._used: set[str] = set()
 
