@@ -112,5 +112,5 @@ def test_a_damaged_store_is_named_and_left_as_it_is(tmp_path, used_store):
     column(store, "DROP TABLE datasets")
     code, printed = outcome(start(tmp_path))
     assert (code, printed.count("\n")) == (1, 1)
-    assert "if mlflow.db is damaged, move it away" in printed
+    assert "check mlflow.db: (sqlite3.OperationalError)" in printed
     assert statuses(store) == ["FINISHED"]

@@ -39,9 +39,9 @@ def connect() -> Iterator["MlflowClient"]:
             _create_whole(Path(make_url(uri).database or ""))
         yield MlflowClient(uri)
     except (MlflowException, SQLAlchemyError) as error:
-        cause = " ".join(str(error).split())[:200]
-        remedy = "check MLFLOW_TRACKING_URI" if named else "if mlflow.db is damaged, move it away"
-        raise CorpusmillError(f"MLflow did not take the run; {remedy}: {cause}") from None
+        cause = " ".join(str(error).partition("[SQL:")[0].split())[:200]
+        store = "MLFLOW_TRACKING_URI" if named else "mlflow.db"
+        raise CorpusmillError(f"MLflow did not take the run; check {store}: {cause}") from None
 
 
 def _create_whole(file: Path) -> None:
