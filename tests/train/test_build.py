@@ -133,6 +133,21 @@ def test_a_stop_after_the_last_update_gives_the_same_bytes(tiny, monkeypatch):
     assert [point["update"] for point in read_json("metrics/plots/train/x.json")] == [2, 4]
 
 
+def test_a_finished_step_is_reused_unless_it_is_damaged(tiny, capsys):
+    set_run({"stage": "pt", "max_steps": 2})
+    train()
+    right = {path.name: path.read_bytes() for path in TUNED.iterdir()}
+    [weights] = WORK.glob("*/output/adapter_model.safetensors")
+    weights.write_bytes(weights.read_bytes()[:-4] + b"\x7f" * 4)
+    train()
+    assert "is damaged, and is made again" in capsys.readouterr().err
+    assert {path.name: path.read_bytes() for path in TUNED.iterdir()} == right
+
+    (weights.parents[1] / "done.digest").unlink()  # as an earlier release left it
+    train()
+    assert "finished earlier" in capsys.readouterr().err
+
+
 def test_a_failure_is_on_screen_and_in_mlflow(tiny, capsys):
     set_run({"stage": "pt", "lora_target": "no_such_layer"})
     line = fails(capsys)

@@ -1,6 +1,7 @@
 """Where the steps work: outside the stage's outs, which DVC clears, so that work survives an interruption."""
 
 import json
+import os
 import shutil
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,6 +21,7 @@ from corpusmill.train.model_files import float32_view, untie_if_apart
 from corpusmill.train.params import Step
 
 _DONE = "done.json"
+_DIGEST = "done.digest"
 _ONLY_SAVE = {"max_steps": -1, "num_train_epochs": 0}  # resumed at its last update, the trainer would take one more
 
 
@@ -46,7 +48,7 @@ class Workbench:
         folder = self._place(start.key, json.dumps(options, sort_keys=True, default=str), digest_file(self.samples))
         output = folder / "output"
         curve = follow(output)
-        if (folder / _DONE).is_file():
+        if _is_done(folder):
             say(f"train: {step.name}: finished earlier with the same config and data")
             curve.catch_up()
         else:
@@ -57,7 +59,7 @@ class Workbench:
             model = float32_view(start.model, folder / "start") if step.in_float32 else start.model
             config = train_config(options, replace(start, model=model), folder)
             launch("train", config | _ONLY_SAVE if is_last else config, folder, step.param, curve.catch_up)
-            write_by_rename(folder / _DONE, json.dumps(_tokenized(folder / "data", step)).encode())
+            _mark_done(folder, _tokenized(folder / "data", step))
             for spent in (folder / "data", *output.glob("checkpoint-*")):
                 shutil.rmtree(spent)
         is_adapter = step.settings.finetuning_type == "lora"
@@ -75,14 +77,14 @@ class Workbench:
         """The adapter folded into its model."""
         folder = self._place(weights.key, "merged")
         output = folder / "output"
-        if not (folder / _DONE).is_file():
+        if not _is_done(folder):
             say("train: merging the adapter into the model")
             shutil.rmtree(output, ignore_errors=True)
             model = float32_view(weights.model, folder / "start") if in_float32 else weights.model
             config = merge_config(replace(weights, model=model), output, in_float32)
             launch("export", config, folder, "the merge", lambda: None)
             untie_if_apart(output)
-            write_by_rename(folder / _DONE, b"{}")
+            _mark_done(folder, {})
         return Weights(folder.name, output, None, weights.options)
 
     def clear_unused(self) -> None:
@@ -91,6 +93,27 @@ class Workbench:
         for folder in self.folder.glob("*/"):
             if folder.name not in self._used:
                 shutil.rmtree(folder)
+
+
+def _mark_done(folder: Path, result: dict[str, int]) -> None:
+    note = json.dumps(result).encode()
+    write_by_rename(folder / _DIGEST, _digest_of(folder, note))
+    write_by_rename(folder / _DONE, note)
+
+
+def _is_done(folder: Path) -> bool:
+    """A result that has been damaged since is deleted. One from a release that kept no digest is trusted."""
+    done, digest = folder / _DONE, folder / _DIGEST
+    if done.is_file() and digest.is_file() and digest.read_bytes() != _digest_of(folder, done.read_bytes()):
+        say(f"train: the result in {os.path.relpath(folder)} is damaged, and is made again")
+        shutil.rmtree(folder / "output", ignore_errors=True)
+        done.unlink()
+    return done.is_file()
+
+
+def _digest_of(folder: Path, note: bytes) -> bytes:
+    files = sorted(filter(Path.is_file, folder.glob("output/*")))
+    return make_id(note, *(f"{file.name} {digest_file(file)}" for file in files)).encode()
 
 
 def _keep_last_checkpoint(output: Path) -> tuple[int, bool]:
