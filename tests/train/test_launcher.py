@@ -86,6 +86,17 @@ def test_the_curve_waits_for_whole_lines_and_stops_a_diverged_run(tmp_path):
         curve.catch_up()
 
 
+def test_the_curve_loses_no_line_that_is_written_while_it_reads(tmp_path):
+    entry = {"total_steps": 500, "remaining_time": "0:00:00", "loss": 1.0}
+    (tmp_path / "lines").write_text("".join(json.dumps(entry | {"current_steps": n}) + "\n" for n in range(500)))
+    curve = Curve(tmp_path, "1-pt", 0, lambda _: None)
+    with subprocess.Popen(["dd", "if=lines", "of=trainer_log.jsonl", "bs=3"], cwd=tmp_path) as writer:
+        while writer.poll() is None:
+            curve.catch_up()
+    curve.catch_up()
+    assert [point["update"] for point in curve.points] == list(range(500))
+
+
 @pytest.mark.parametrize("on_sigterm", ["lambda *_: sys.exit(time.sleep(0.2))", "signal.SIG_IGN"])
 def test_no_worker_outlives_an_interruption(workspace, monkeypatch, on_sigterm):
     install_command(workspace, monkeypatch, THREE_DEEP.format(on_sigterm=on_sigterm))

@@ -32,7 +32,7 @@ class Curve:
             return
         with self._log.open("rb") as log:
             log.seek(self._read)
-            lines = [line for line in log if line.endswith(b"\n")]
+            lines = _whole_lines(log.read())  # in one piece, since a line's two halves may arrive apart
         self._read += sum(map(len, lines))
         newest = None
         for entry in map(json.loads, lines):
@@ -52,8 +52,12 @@ class Curve:
         self._on_point(self.points[-1])
 
 
+def _whole_lines(content: bytes) -> list[bytes]:
+    return [line for line in content.splitlines(keepends=True) if line.endswith(b"\n")]
+
+
 def forget_after(output: Path, update: int) -> None:
     """Drop what was logged after the checkpoint that training resumes from, since it will be logged again."""
     if (log := output / _LOG).is_file():
-        lines = (line for line in log.read_bytes().splitlines(keepends=True) if line.endswith(b"\n"))
+        lines = _whole_lines(log.read_bytes())
         write_by_rename(log, b"".join(line for line in lines if json.loads(line)["current_steps"] <= update))
