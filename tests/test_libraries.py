@@ -13,7 +13,7 @@ from corpusmill.core.fingerprint import SOURCE
 STAGED = sorted(set(re.findall(r"\$\{code\}/(\w+)", (Path(__file__).parents[1] / "dvc.yaml").read_text("utf-8"))))
 # These move or store data, or follow a fixed specification, so that no release changes a byte.
 PLUMBING = {
-    *("dvc", "dvc_data", "httpx", "huggingface_hub", "mlflow", "pebble"),
+    *("dvc", "dvc_data", "httpx", "huggingface_hub", "mlflow"),
     *("ray", "ruamel", "safetensors", "sqlalchemy", "tqdm", "urllib3", "xxhash", "zstandard"),
 }
 DISTRIBUTIONS = packages_distributions()

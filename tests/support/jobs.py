@@ -47,3 +47,9 @@ def drop_short(records, limit) -> Output:
         else:
             output.rows.append(record)
     return output
+
+
+def note_process(folder: Path, name: object, seconds: float = 0) -> None:
+    (folder / f"{name}.partial").write_text(str(os.getpid()))
+    (folder / f"{name}.partial").replace(folder / str(name))
+    time.sleep(seconds)

@@ -1,8 +1,8 @@
 """Running jobs on this machine: in this process, or in a pool of others."""
 
 import os
-import sys
 from collections.abc import Callable, Mapping
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -72,28 +72,9 @@ def _largest_first(jobs: Mapping[Path, Job]) -> list[tuple[Path, Job]]:
 
 
 def _run_in_pool(batch: Batch, workers: int) -> dict[Path, Failure]:
-    import multiprocessing
-    from concurrent.futures import Future, as_completed
+    from corpusmill.core.pool import Pool  # a stage with nothing to do need not load multiprocessing
 
-    from pebble import CONSTS, ProcessExpired, ProcessPool
-
-    CONSTS.sleep_unit = 0.02  # the default of 0.1 s is paid several times by each pool that closes
-    failures = {}
-    # Any other start would import and load everything again in each worker. Only Linux forks safely.
-    pool = ProcessPool(workers, context=multiprocessing.get_context("fork" if sys.platform == "linux" else None))
-    try:
-        futures: dict[Future[None], Path] = {
-            pool.schedule(run_job, (batch.function, job, entry), timeout=batch.seconds): entry
-            for entry, job in _largest_first(batch.jobs)
-        }
-        for future in progress(as_completed(futures), batch.label, len(futures)):
-            try:
-                future.result()
-            except ProcessExpired:
-                failures[futures[future]] = Failure("crashed")
-            except TimeoutError:
-                failures[futures[future]] = Failure("timeout")
-    finally:
-        pool.stop()  # type: ignore[no-untyped-call]
-        pool.join()
-    return failures
+    calls = [(batch.function, job, entry) for entry, job in _largest_first(batch.jobs)]
+    with closing(Pool(run_job, workers, batch.seconds)) as pool:
+        outcomes = progress(pool.outcomes(calls), batch.label, len(calls))
+        return {calls[number][-1]: Failure(outcome) for number, outcome in outcomes if outcome != "done"}
