@@ -113,7 +113,7 @@ def test_no_worker_outlives_an_interruption(workspace, monkeypatch, on_sigterm):
 
 def test_the_next_run_waits_for_a_trainer_that_outlived_its_stage(workspace, monkeypatch):
     install_command(workspace, monkeypatch, KILLS_ITS_STAGE)
-    monkeypatch.setattr("corpusmill.train.launcher.say", lambda _: (workspace / "go on").touch())
+    monkeypatch.setattr("corpusmill.core.exclusive.say", lambda _: (workspace / "go on").touch())
     assert subprocess.run([sys.executable, "-c", STAGE], check=False).returncode == -signal.SIGKILL
     try:
         Workbench("x")

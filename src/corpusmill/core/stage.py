@@ -1,7 +1,6 @@
 """The frame around every stage script: params in; shards, ledger, metrics and a summary line out."""
 
 import atexit
-import fcntl
 import gc
 import os
 from collections import Counter
@@ -15,6 +14,7 @@ import msgspec
 
 from corpusmill.core.cache import cache_limit
 from corpusmill.core.errors import one_line_errors
+from corpusmill.core.exclusive import only_one
 from corpusmill.core.executor import Executor, Job
 from corpusmill.core.fingerprint import require_fresh_fingerprints
 from corpusmill.core.metrics import nest, share, summarise, write_metrics
@@ -95,7 +95,9 @@ class Stage(Generic[StageParams]):
 
     @contextmanager
     def _running(self) -> Iterator[None]:
-        with one_line_errors(self.name), self._only_writer(), _seldom_collecting():
+        # Killing dvc leaves its stage running, so the next run may find one still at work.
+        only_writer = only_one(self.name, f"{self.name}: waiting for another run of this stage to end")
+        with one_line_errors(self.name), only_writer, _seldom_collecting():
             stop_calls_home()
             if self.name in DATA_STAGES:
                 _tune_process()
@@ -110,19 +112,6 @@ class Stage(Generic[StageParams]):
             if self.executor.finish(limit):
                 say(f"{self.name}: the cache is full, so a rebuild will redo some work: raise CORPUSMILL_CACHE_GB")
             say(f"{self.name}: {self.summary or summarise(self.counts)}")
-
-    @contextmanager
-    def _only_writer(self) -> Iterator[None]:
-        # Killing dvc leaves its stage running, so the next run may find one still at work.
-        path = cache_root() / "locks" / f"{self.name}.lock"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("wb") as lock:
-            try:
-                fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)  # unlike flock, not handed on to workers
-            except (BlockingIOError, PermissionError):
-                say(f"{self.name}: waiting for another run of this stage to end")
-                fcntl.lockf(lock, fcntl.LOCK_EX)
-            yield
 
     def all_metrics(self) -> dict[str, Any]:
         totals = nest(self.counts)

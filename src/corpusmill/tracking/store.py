@@ -1,6 +1,5 @@
 """Reaching the MLflow store so that no kill or interrupt can leave it unusable."""
 
-import fcntl
 import logging
 import os
 import signal
@@ -11,7 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from corpusmill.core import CorpusmillError
-from corpusmill.core.project import cache_root, lasting_root, stop_calls_home
+from corpusmill.core.exclusive import only_one
+from corpusmill.core.project import lasting_root, stop_calls_home
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
@@ -48,10 +48,7 @@ def _create_whole(file: Path) -> None:
     """MLflow makes its tables in many transactions, and can never open a file in which that was cut short."""
     from mlflow import MlflowClient
 
-    lock_file = cache_root() / "locks" / "mlflow.lock"
-    lock_file.parent.mkdir(parents=True, exist_ok=True)
-    with lock_file.open("wb") as lock:
-        fcntl.lockf(lock, fcntl.LOCK_EX)
+    with only_one("mlflow"):
         if file.exists():
             return
         partial = file.with_name(f".{file.name}.partial")

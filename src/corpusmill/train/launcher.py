@@ -1,14 +1,13 @@
 """Runs `llamafactory-cli`, keeps its output in a log, and turns a failure into one line."""
 
-import fcntl
 import os
 import re
 import shutil
 import signal
 import subprocess
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from io import FileIO
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ from typing import Any
 import yaml
 
 from corpusmill.core import CorpusmillError, UsageError, missing_extra
-from corpusmill.core.progress import say
+from corpusmill.core.exclusive import locked
 from corpusmill.train.processes import stop_with_descendants
 
 COMMAND = "llamafactory-cli"
@@ -83,15 +82,8 @@ def wait_for_earlier_launches(folders: Iterable[Path]) -> None:
                 pass
 
 
-@contextmanager
-def _locked(log_file: Path) -> Iterator[FileIO]:
-    with log_file.open("ab", buffering=0) as log:
-        try:
-            fcntl.flock(log, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            say(f"train: waiting for the {COMMAND} of a killed run to end")
-            fcntl.flock(log, fcntl.LOCK_EX)
-        yield log
+def _locked(log_file: Path) -> AbstractContextManager[FileIO]:
+    return locked(log_file, f"train: waiting for the {COMMAND} of a killed run to end", inherited=True)
 
 
 def failure(what: str, code: int, lines: Iterable[str], log: str) -> CorpusmillError:
