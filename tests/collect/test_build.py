@@ -2,7 +2,10 @@ import gzip
 import json
 import os
 import runpy
+import subprocess
+import sys
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
@@ -77,6 +80,10 @@ def reasons(site, *lines, **params):
     return [drop.reason for drop in collect(site, *lines, **params)[1]]
 
 
+def outputs():
+    return {path: path.read_bytes() for path in Path("data").rglob("*") if path.is_file()}
+
+
 def redirect(target):
     return [(302, {"Location": target}, b"")]
 
@@ -98,11 +105,9 @@ def test_clean_reads_a_page_with_its_final_url(site):
 
 
 def test_an_unchanged_site_gives_the_same_bytes(site):
-    def outputs():
-        collect(site, "/a", "/gone")
-        return {path: path.read_bytes() for path in Path("data").rglob("*") if path.is_file()}
-
+    collect(site, "/a", "/gone")
     first = outputs()
+    collect(site, "/a", "/gone")
     assert first == outputs()
     assert any(b"WARC-Date: 1970" in content for content in first.values())
 
@@ -204,3 +209,45 @@ def test_a_wrong_setting_is_one_line(site, capsys, lines, params, cause):
         collect(site, *lines, **params)
     assert cause in capsys.readouterr().err
     assert not site.requests
+
+
+def killed_while_fetching(site, *lines):
+    """Leaves the cache as a run does that is killed when it has fetched all but the last of `lines`."""
+    collect(site, *lines)
+    whole, site.routes[lines[-1]] = site.routes[lines[-1]], [DRIP]
+    site.requests.clear()
+    with subprocess.Popen([sys.executable, "-P", STAGE]) as stage:
+        while lines[-1] not in site.requests and stage.poll() is None:
+            time.sleep(0.01)
+        stage.kill()
+    site.routes[lines[-1]] = whole
+    site.requests.clear()
+
+
+def test_a_killed_run_goes_on_where_it_was_and_the_next_fetches_all_again(site, capsys):
+    site.routes |= {"/moved": redirect("/a"), "/last": [PAGE]}
+    lines = "/a", "/moved", "/gone", "/last"
+    killed_while_fetching(site, *lines)
+    collect(site, *lines, max_seconds=60)
+    assert site.requests == ["/robots.txt", "/gone", "/last"]
+    assert "2 of the pages were fetched by a run that was stopped" in capsys.readouterr().err
+    resumed = outputs()
+    site.requests.clear()
+    collect(site, *lines)
+    assert site.requests == ["/robots.txt", "/a", "/moved", "/a", "/gone", "/last"]
+    assert outputs() == resumed
+
+
+def test_a_killed_runs_pages_do_not_get_past_new_limits(site):
+    site.routes["/last"] = [PAGE]
+    killed_while_fetching(site, "/a", "/last")
+    assert reasons(site, "/a", allowed_domains=["example.test"]) == ["domain_not_allowed"]
+
+
+def test_a_killed_runs_page_is_fetched_again_if_its_entry_is_damaged(site):
+    site.routes["/last"] = [PAGE]
+    killed_while_fetching(site, "/a", "/last")
+    [entry] = Path(".corpusmill/cache/jobs/collect").iterdir()
+    entry.write_bytes(entry.read_bytes()[:-9])
+    assert len(collect(site, "/a", "/last")[0]) == 2
+    assert "/a" in site.requests

@@ -22,6 +22,7 @@ from support.training import (
 )
 
 from corpusmill.core.metrics import read_metrics
+from corpusmill.evaluate.model import Model
 from corpusmill.gates.judge import Gate, judge
 from corpusmill.train.build import RUN_FILE
 from corpusmill.train.model_files import find_model
@@ -125,3 +126,46 @@ def test_a_base_model_that_has_changed_is_refused(capsys):
     with pytest.raises(SystemExit):
         evaluate()
     assert "base has changed since the training" in capsys.readouterr().err
+
+
+class Meter:
+    """Counts the passes through either model, and interrupts the one with the number `stop_at`."""
+
+    def __init__(self, monkeypatch):
+        self.passes = self.stop_at = 0
+        for name in ("_losses_at", "_generate"):
+            monkeypatch.setattr(Model, name, self._counted(getattr(Model, name)))
+
+    def _counted(self, work):
+        def counted(*arguments):
+            self.passes += 1
+            if self.passes == self.stop_at:
+                raise KeyboardInterrupt
+            return work(*arguments)
+
+        return counted
+
+    def run(self, stop_at=0):
+        self.passes, self.stop_at = 0, stop_at
+        return evaluate(), Path("models/evaluation/x.json").read_bytes(), self.passes
+
+
+def test_a_stopped_run_goes_on_where_it_was(monkeypatch):
+    meter = Meter(monkeypatch)
+    *whole, passes = meter.run()
+    for stop_at in (2, passes // 2 + 1, passes):
+        with pytest.raises(SystemExit, match="130"):
+            meter.run(stop_at)
+        assert meter.run() == (*whole, passes - stop_at + 1)
+
+
+def test_a_stopped_runs_results_do_not_stand_for_another_tuned_model(monkeypatch):
+    meter = Meter(monkeypatch)
+    first, _, passes = meter.run()
+    with pytest.raises(SystemExit, match="130"):
+        meter.run(stop_at=passes)
+    save_llama(TUNED, vocabulary(), seed=2)
+    *resumed, left = meter.run()
+    assert left == passes // 2
+    assert meter.run() == (*resumed, passes)
+    assert resumed[0]["validation"]["tuned_loss"] != first["validation"]["tuned_loss"]

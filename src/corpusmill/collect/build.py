@@ -18,7 +18,8 @@ def collect_pages(stage: Stage[CollectParams], urls: str, target: str) -> None:
     if stage.params.enabled:
         from corpusmill.collect.pages import fetch_list  # most projects never load an HTTP client
 
-        entries = sorted(fetch_list(Path(urls), pages, ledger, stage.params, stage.counts), key=itemgetter("file"))
+        fetched = fetch_list(Path(urls), pages, ledger, stage.params, stage.counts, stage.executor.cache)
+        entries = sorted(fetched, key=itemgetter("file"))
     else:
         stage.summary = "off (collect.enabled)"
     manifest = json.dumps({"pages": entries}, ensure_ascii=False, indent=2)

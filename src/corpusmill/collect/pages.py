@@ -4,19 +4,23 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
+import httpx
 from warcio.warcwriter import WARCWriter  # type: ignore[import-untyped]
 
 from corpusmill.clean import CleanParams, Rules
 from corpusmill.clean.document import clean_name
-from corpusmill.collect.fetch import Fetcher, NotFetchedError, Reply, parse_url
+from corpusmill.collect.fetch import Fetcher, NotFetchedError, parse_url
 from corpusmill.collect.params import CollectParams
 from corpusmill.core import Drop, ShardWriter, UsageError, load_params, make_id
-from corpusmill.core.progress import progress
+from corpusmill.core.cache import Cache
+from corpusmill.core.journal import Journal
+from corpusmill.core.progress import progress, say
 from corpusmill.readers import UnreadableError
 from corpusmill.readers.decoding import decode_text
 
@@ -25,11 +29,18 @@ _CREDENTIALS = re.compile(r"(?<=//)[^/]*@")
 _NO_TIME = "1970-01-01T00:00:00Z"  # WARC wants a date, and an unchanged page must keep its bytes
 
 
+class _Capture(NamedTuple):
+    warc: bytes
+    final_url: str
+    size: int  # of the page itself
+
+
 def fetch_list(
-    urls: Path, folder: Path, ledger: Path, params: CollectParams, counts: Counter[str]
+    urls: Path, folder: Path, ledger: Path, params: CollectParams, counts: Counter[str], cache: Cache | None = None
 ) -> Iterator[dict[str, Any]]:
-    """Save each page below `folder`, and give its entry for the manifest."""
+    """Save each page below `folder`, and give its entry for the manifest. `cache` keeps them for a stopped run."""
     listed = _read_list(urls)
+    journal = Journal(cache, __name__, params.allowed_domains, params.max_page_mb, params.user_agent)
     cleaning = load_params("clean", CleanParams)
     rules = Rules(cleaning.normalise, cleaning.mask)  # only masking applies to the ledger, so no word list is read
     seen: dict[str, int] = {}
@@ -39,15 +50,18 @@ def fetch_list(
                 url = parse_url(text)
                 if seen.setdefault(str(url), line) != line:
                     raise NotFetchedError("duplicate", f"already listed on line {seen[str(url)]}")
-                reply = fetcher.page(url)
+                page = journal.once(str(url), _Capture, partial(_capture, fetcher, url))
             except NotFetchedError as error:
                 rows.write([_ledger_row(text, line, error, rules)])
                 counts.update(("in", "dropped", f"reasons/{error.reason}"))
             else:
                 name = f"{url.raw_host.decode().replace(':', '-')}/{make_id(url)}.warc"
-                _save(reply, folder / name)
-                counts.update({"in": 1, "kept": 1, "bytes": len(reply.body)})
-                yield {"file": name, "url": str(url), "final_url": str(reply.url), "bytes": len(reply.body)}
+                (folder / name).parent.mkdir(exist_ok=True)
+                (folder / name).write_bytes(page.warc)
+                counts.update({"in": 1, "kept": 1, "bytes": page.size})
+                yield {"file": name, "url": str(url), "final_url": page.final_url, "bytes": page.size}
+    if journal.recalled:
+        say(f"collect: {journal.recalled:,} of the pages were fetched by a run that was stopped")
 
 
 def _read_list(path: Path) -> list[tuple[int, str]]:
@@ -66,14 +80,14 @@ def _ledger_row(url: str, line: int, error: NotFetchedError, rules: Rules) -> Dr
     return Drop(make_id(url, line), clean_name(unquote(_CREDENTIALS.sub("", url)), rules), error.reason, detail)
 
 
-def _save(reply: Reply, path: Path) -> None:
+def _capture(fetcher: Fetcher, url: httpx.URL) -> _Capture:
     """A WARC file of one record holds any format, byte for byte, with its address."""
-    path.parent.mkdir(exist_ok=True)
+    reply, file = fetcher.page(url), BytesIO()
     media_type = re.sub(r"[^ -~]", "", reply.headers.get("Content-Type", "text/html"))
-    headers = {"WARC-Date": _NO_TIME, "WARC-Record-ID": f"<urn:corpusmill:{path.stem}>"}
-    with path.open("wb") as file:
-        writer = WARCWriter(file, gzip=False)
-        record = writer.create_warc_record(
-            str(reply.url), "resource", BytesIO(reply.body), len(reply.body), media_type, warc_headers_dict=headers
-        )
-        writer.write_record(record)
+    headers = {"WARC-Date": _NO_TIME, "WARC-Record-ID": f"<urn:corpusmill:{make_id(url)}>"}
+    writer = WARCWriter(file, gzip=False)
+    record = writer.create_warc_record(
+        str(reply.url), "resource", BytesIO(reply.body), len(reply.body), media_type, warc_headers_dict=headers
+    )
+    writer.write_record(record)
+    return _Capture(file.getvalue(), str(reply.url), len(reply.body))

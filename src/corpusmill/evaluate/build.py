@@ -8,6 +8,7 @@ import msgspec
 
 from corpusmill.clean import CleanParams
 from corpusmill.core import CorpusmillError, Markers, Stage, load_params
+from corpusmill.core.journal import Journal
 from corpusmill.core.progress import say
 from corpusmill.evaluate.answers import Examiner, count_problems, end_ids
 from corpusmill.evaluate.losses import Comparison, worst_of
@@ -17,7 +18,7 @@ from corpusmill.evaluate.passages import Encoder
 from corpusmill.evaluate.sets import HeldOut, read_questions, sample_questions
 from corpusmill.tracking import open_run
 from corpusmill.train.build import RUN_FILE, write_json, write_plot
-from corpusmill.train.model_files import find_model
+from corpusmill.train.model_files import find_model, folder_version
 from corpusmill.train.tokenizer import ModelTokenizer
 
 _STAGES = ("pt", "sft")
@@ -31,7 +32,7 @@ def evaluate_run(
         f"evaluate-{name}", {"stage": "evaluate", "run": name, "dataset_hash": origin["dataset_hash"]}
     ) as run:
         run.log_params({"model": origin["model"], **msgspec.to_builtins(stage.params)})
-        comparisons, answers = _compare(stage.params, origin, tuned, dataset, lists)
+        comparisons, answers = _compare(stage, origin, tuned, dataset, lists)
         stage.metrics |= {comparison.name: comparison.metrics() for comparison in comparisons}
         pinned = comparisons[-1].rows
         stage.metrics["pinned"]["in_training"] = pinned.count_in(dataset / f"{one}_train.jsonl" for one in _STAGES)
@@ -50,9 +51,9 @@ def evaluate_run(
 
 
 def _compare(
-    params: EvaluateParams, origin: dict[str, Any], tuned: Path, dataset: Path, lists: Path
+    stage: Stage[EvaluateParams], origin: dict[str, Any], tuned: Path, dataset: Path, lists: Path
 ) -> tuple[list[Comparison], list[dict[str, Any]]]:
-    markers, mask = load_params("markers", Markers), load_params("clean", CleanParams).mask
+    params, markers, mask = stage.params, load_params("markers", Markers), load_params("clean", CleanParams).mask
     sets = {
         "validation": HeldOut([dataset / f"{one}_val.jsonl" for one in _STAGES], params.max_rows),
         "pinned": HeldOut(sorted(lists.glob("*.jsonl")), params.max_rows, mask),
@@ -70,11 +71,13 @@ def _compare(
     trusted = bool(origin["steps"][0].get("trust_remote_code"))
 
     with loaded(base, None, trusted, encoder.spellings) as model:
+        model.journal = Journal(stage.executor.cache, __name__, revision)
         for comparison in comparisons:
             comparison.score_base(model)
         before = examiner.ask(model, questions, params.answer_tokens)
     is_adapter = origin["result"] == "adapter"
     with loaded(base if is_adapter else tuned, tuned if is_adapter else None, trusted, {}) as model:
+        model.journal = Journal(stage.executor.cache, __name__, revision, folder_version(tuned))
         for comparison in comparisons:
             comparison.score_tuned(model)
         after = examiner.ask(model, questions, params.answer_tokens)
