@@ -6,12 +6,13 @@ import random
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
 
 import pytest
-from support.jobs import misbehave, note_process
+from support.jobs import litter, misbehave, note_process
 
 from corpusmill.core.pool import Pool
 
@@ -96,3 +97,9 @@ def test_the_workers_of_a_killed_stage_end_quietly_after_their_calls(tmp_path):
         time.sleep(0.01)
     stage.kill()
     assert stage.communicate(timeout=30)[1] == b""  # the pipe closes once every worker has ended
+
+
+def test_what_a_killed_worker_left_in_the_temporary_folder_goes(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    assert outcomes(litter, [("crash",), ("hang",)], seconds=0.5) == ["crashed", "timeout"]
+    assert list(tmp_path.iterdir()) == []

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -22,6 +23,11 @@ def misbehave(how: str) -> str:
     if how == "refuse":
         raise CorpusmillError("refused")
     return how
+
+
+def litter(how: str) -> None:
+    with tempfile.TemporaryDirectory():
+        misbehave(how)
 
 
 def process_id(_: Path) -> int:

@@ -1,8 +1,12 @@
 """Errors that a user should read as one line, without a traceback."""
 
+import errno
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+_SYSTEM_FAULTS = errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EMFILE, errno.ENFILE, errno.ENOMEM
+_SQLITE_FAULTS = tuple(f"SQLITE_{name}" for name in ("FULL", "IOERR", "CANTOPEN", "READONLY", "BUSY", "PROTOCOL"))
 
 
 class CorpusmillError(Exception):
@@ -15,6 +19,16 @@ class UsageError(CorpusmillError):
     """The call or the params are wrong."""
 
     exit_code = 2
+
+
+class MachineError(CorpusmillError):
+    """The disk or the system failed. That says nothing of the data, so no verdict on it may be drawn or cached."""
+
+
+def is_machine_fault(error: BaseException) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in _SYSTEM_FAULTS
+    return getattr(error, "sqlite_errorname", "").startswith(_SQLITE_FAULTS)
 
 
 def missing_extra(what: str, extra: str) -> CorpusmillError:

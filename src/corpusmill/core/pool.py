@@ -8,6 +8,7 @@ import math
 import multiprocessing
 import signal
 import sys
+import tempfile
 import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator
@@ -20,7 +21,8 @@ Outcome = Literal["done", "crashed", "timeout"]
 _LONGEST_WAIT = 3600.0  # seconds; the system refuses a wait of weeks
 
 
-def _serve(function: Callable[..., None], pipe: Connection, other_end: Connection) -> None:
+def _serve(function: Callable[..., None], pipe: Connection, other_end: Connection, scratch: str) -> None:
+    tempfile.tempdir = scratch  # a worker that is killed cannot clear up, and its files may hold unmasked text
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the stage ends its workers itself
     other_end.close()  # or this would wait for ever once the stage was killed
     with suppress(EOFError, OSError):
@@ -38,11 +40,11 @@ def _error_of(function: Callable[..., None], arguments: tuple[Any, ...]) -> Exce
 
 
 class _Worker:
-    def __init__(self, function: Callable[..., None]) -> None:
+    def __init__(self, function: Callable[..., None], scratch: str) -> None:
         # Any other start would import and load everything again in each worker. Only Linux forks safely.
         context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(function, theirs, self.pipe))
+        self.process = context.Process(target=_serve, args=(function, theirs, self.pipe, scratch))
         self.call, self.deadline = 0, math.inf
         with theirs:
             self.process.start()
@@ -71,6 +73,7 @@ class Pool:
     def __init__(self, function: Callable[..., None], size: int, seconds: float | None) -> None:
         self._function, self._size, self._seconds = function, size, math.inf if seconds is None else seconds
         self._workers: list[_Worker] = []
+        self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 
     def outcomes(self, calls: Iterable[tuple[Any, ...]]) -> Iterator[tuple[int, Outcome]]:
         """Each call's number and outcome, as it ends. An error that one raises is raised here."""
@@ -80,7 +83,7 @@ class Pool:
             while len(busy) == self._size:
                 yield from self._collect(busy, idle)
             if not idle:
-                self._workers.append(_Worker(self._function))
+                self._workers.append(_Worker(self._function, self._scratch.name))
                 idle.append(self._workers[-1])
             busy.append(idle.pop())
             busy[-1].begin(number, arguments, self._seconds)
@@ -101,6 +104,7 @@ class Pool:
 
     def close(self) -> None:
         _end(self._workers)
+        self._scratch.cleanup()
 
 
 def _end(workers: list[_Worker]) -> None:

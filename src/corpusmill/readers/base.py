@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from corpusmill.core import Block, Params, Positive
+from corpusmill.core.errors import MachineError
 
 MB = 1_000_000
 _HARMLESS_BYTES = 50 * MB  # however tightly they were packed
@@ -92,6 +93,10 @@ Parser = Callable[[str], Parsed]
 def missing_tool(what: str, install: str) -> UnreadableError:
     message = f"{what}: {install}, then run `dvc repro --force --single-item clean` and `dvc repro`"
     return UnreadableError("missing_tool", message, retry=True)
+
+
+def out_of_room(cause: object) -> MachineError:
+    return MachineError(f"a file could not be read ({cause}): make room in the temporary folder, or set TMPDIR")
 
 
 def cut_short(what: str) -> UnreadableError:

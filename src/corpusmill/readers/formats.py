@@ -6,7 +6,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from corpusmill.readers.base import Nest, Parsed, Raw, ReadParams, Refusal, UnreadableError, require_size
+from corpusmill.core.errors import MachineError, is_machine_fault
+from corpusmill.readers.base import Nest, Parsed, Raw, ReadParams, Refusal, UnreadableError, out_of_room, require_size
 from corpusmill.readers.packing import OPENERS
 from corpusmill.readers.signatures import require_true_suffix
 
@@ -108,7 +109,13 @@ def read_file(path: Path, params: ReadParams, nest: Nest | None = None) -> Itera
         yield error.refusal
     except RecursionError:
         yield Refusal("too_deep", "its parts are nested too deeply: flatten them, or save it as PDF")
+    except MemoryError:
+        yield Refusal("crashed", "its reader ran out of memory: split it, or lower CORPUSMILL_WORKERS", retry=True)
+    except MachineError:  # from a file inside this one
+        raise
     except Exception as error:  # libraries raise all sorts on damaged files, and one file must not stop a run
+        if is_machine_fault(error):
+            raise out_of_room(error) from None
         yield Refusal("damaged", f"could not be read ({type(error).__name__}): open it and save it again")
     else:
         if not found:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from xlrd.compdoc import CompDoc, CompDocError  # type: ignore[import-untyped]
 
-from corpusmill.readers.base import Raw, ReadParams, Refusal, UnreadableError, cut_short, missing_tool
+from corpusmill.readers.base import MB, Raw, ReadParams, Refusal, UnreadableError, cut_short, missing_tool, out_of_room
 from corpusmill.readers.formats import read_file
 from corpusmill.readers.signatures import COMPOUND_FILE, encrypted
 from corpusmill.readers.zips import Package, open_zip
@@ -22,6 +22,7 @@ _NEW_SUFFIXES = (".docx", ".pptx", ".xlsx")
 _OPEN_DOCUMENTS = {b"text": ".docx", b"presentation": ".pptx", b"spreadsheet": ".xlsx"}
 _WORD_ENCRYPTED_FLAG = 0x100
 _POWERPOINT_ENCRYPTED_TOKEN = struct.pack("<I", 0xF3D1C4DF)
+_ROOM_PER_BYTE = 3  # for its working copies, which it has deleted again by the time that it fails
 _SHARE_OF_TIME = 0.9  # LibreOffice must be ended before this process is, or it would be left running
 # A document may neither run its macros nor fetch the pictures that it links to.
 _SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
@@ -107,6 +108,9 @@ def _convert(source: Path, result: Path, params: ReadParams) -> None:
         finally:
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)
+    # On a full disk LibreOffice says nothing, and leaves no file or a part of one.
+    if shutil.disk_usage(source.parent).free < MB + (0 if result.exists() else _ROOM_PER_BYTE * source.stat().st_size):
+        raise out_of_room("LibreOffice has too little disk space")
     if not result.exists():  # never cached, as the cause may be an installation without Writer or Impress
         message = f"LibreOffice could not open it: save it as {result.suffix}, or install all of LibreOffice"
         raise UnreadableError("damaged", message, retry=True)

@@ -35,6 +35,8 @@ class Plumber(ExitStack):
         try:
             page = self._pages[number - 1]
             glyphs = page.chars
+        except MemoryError:
+            raise
         except Exception:  # pdfminer is stricter than PDFium, whose reading then stands
             return {}
         page.close()

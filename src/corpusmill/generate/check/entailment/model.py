@@ -11,6 +11,7 @@ from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer  # type: ignore[import-untyped]
 
 from corpusmill.core import UsageError, make_id
+from corpusmill.core.errors import is_machine_fault
 from corpusmill.core.fingerprint import fingerprint
 from corpusmill.core.ids import digest_file
 from corpusmill.core.progress import say
@@ -62,6 +63,8 @@ class EntailmentModel:
         try:
             folder = self._folder or download()
         except (OSError, httpx.HTTPError) as error:
+            if is_machine_fault(error):
+                raise
             self.was_missed, cause = True, str(error).strip().partition("\n")[0][:200]
             say(
                 f"warning: the hub did not give {MODEL} ({cause}), so replies get the less accurate check without it. "
