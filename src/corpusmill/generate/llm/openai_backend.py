@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from multiprocessing.pool import ThreadPool
 from threading import Event
 from typing import Any
 
@@ -69,22 +69,17 @@ class OpenAiBackend:
         """After a failure nothing new is sent, but the replies under way are still given, so that they are kept."""
         stopped, failures = Event(), []
 
-        def ask(request: Request) -> Reply | None:
+        def ask(place: int) -> tuple[int, Reply] | None:
             try:
-                return None if stopped.is_set() else self._ask(request)
+                return None if stopped.is_set() else (place, self._ask(requests[place]))
             except CorpusmillError as error:
                 stopped.set()
                 failures.append(error)
                 return None
 
-        pool = ThreadPoolExecutor(self._params.concurrency)
-        try:
-            places = {pool.submit(ask, request): place for place, request in enumerate(requests)}
-            for future in as_completed(places):
-                if reply := future.result():
-                    yield places[future], reply
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+        # After Ctrl-C, Python would wait for a ThreadPoolExecutor's requests before it exits. It leaves these behind.
+        with ThreadPool(max(1, min(self._params.concurrency, len(requests)))) as pool:
+            yield from filter(None, pool.imap_unordered(ask, range(len(requests))))
         if failures:
             raise failures[0]
 

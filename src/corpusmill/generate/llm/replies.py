@@ -2,18 +2,24 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable, Iterator, Set
+from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Lock
 
 import msgspec
 
 from corpusmill.core import ShardWriter, read_rows
+from corpusmill.core.errors import MachineError, is_machine_fault
+from corpusmill.core.ids import digest_bytes
 from corpusmill.core.progress import say
 from corpusmill.core.project import cache_root
 from corpusmill.generate.llm.backend import Reply
 
 REPLIES = Path("data/replies")
+
+_SEAL_BYTES = 32
+_DAMAGE = sqlite3.DatabaseError, UnicodeDecodeError  # SQLite's message may quote the damaged bytes
 
 
 class Stored(msgspec.Struct):
@@ -33,7 +39,9 @@ class ReplyStore:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             self._database = _connect(path)
-        except sqlite3.DatabaseError:
+        except _DAMAGE as error:
+            if is_machine_fault(error):
+                raise
             say(f"{stage}: the reply cache is damaged, and is filled again from the last run's replies")
             for file in path.parent.glob(f"{path.name}*"):
                 file.unlink()
@@ -42,23 +50,29 @@ class ReplyStore:
             self.save(read_rows(shard, Stored))
 
     def load(self, key: str) -> Reply | None:
-        row = self._database.execute("SELECT reply FROM replies WHERE key = ?", (key,)).fetchone()
-        return msgspec.json.decode(row[0], type=Reply) if row else None
+        stored = self._value("SELECT CAST(reply AS BLOB) FROM replies WHERE key = ?", key)
+        try:
+            return msgspec.json.decode(_unsealed(key, stored) or stored, type=Reply)  # one with no seal is bare JSON
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            return None
+
+    def _value(self, query: str, key: str) -> bytes:
+        row = self._database.execute(query, (key,)).fetchone()
+        return (row and row[0]) or b""
 
     def save(self, rows: Iterable[Stored]) -> None:
         """A versioned reply replaces a local one, so that a checked-out revision rebuilds as it was."""
         with self._database:
-            values = ((row.id, msgspec.json.encode(row.reply)) for row in rows)
+            values = ((row.id, _sealed(row.id, msgspec.json.encode(row.reply))) for row in rows)
             self._database.executemany("INSERT OR REPLACE INTO replies VALUES (?, ?)", values)
 
     def remembered(self, key: str, make: Callable[[], bytes]) -> bytes:
         """A reply's scores from the check's model, or its pass, which hold no text. Safe for threads."""
         with self._turns:
-            row = self._database.execute("SELECT scores FROM scores WHERE key = ?", (key,)).fetchone()
-        scores: bytes = row[0] if row else make()
-        if scores and not row:
+            scores = _unsealed(key, self._value("SELECT CAST(scores AS BLOB) FROM scores WHERE key = ?", key))
+        if not scores and (scores := make()):
             with self._turns, self._database:
-                self._database.execute("INSERT OR REPLACE INTO scores VALUES (?, ?)", (key, scores))
+                self._database.execute("INSERT OR REPLACE INTO scores VALUES (?, ?)", (key, _sealed(key, scores)))
         return scores
 
     def export(self, keys: Iterable[str], folder: Path) -> None:
@@ -82,6 +96,29 @@ class ReplyStore:
         self._database.close()
 
 
+@contextmanager
+def open_store(stage: str) -> Iterator[ReplyStore]:
+    """A full disk within the block becomes one line."""
+    try:
+        with closing(ReplyStore(stage)) as store:
+            yield store
+    except sqlite3.Error as error:
+        if is_machine_fault(error):
+            raise MachineError(f"{store_path(stage)}: {error}; finished replies are kept") from None
+        raise
+
+
+def _sealed(key: str, value: bytes) -> bytes:
+    """SQLite checks its own structure, but not the values."""
+    return value + digest_bytes(key.encode() + value).encode()
+
+
+def _unsealed(key: str, stored: bytes) -> bytes:
+    """Empty if it is damaged."""
+    value = stored[:-_SEAL_BYTES]
+    return value if _sealed(key, value) == stored else b""
+
+
 def _connect(path: Path) -> sqlite3.Connection:
     database = sqlite3.connect(path, check_same_thread=False)
     try:
@@ -93,9 +130,11 @@ def _connect(path: Path) -> sqlite3.Connection:
         # The first row stands for the unknown documents behind the replies that a new cache is filled with.
         database.execute("CREATE TABLE IF NOT EXISTS documents AS SELECT '' AS id")
         database.execute("CREATE UNIQUE INDEX IF NOT EXISTS document_ids ON documents (id)")
-        if database.execute("PRAGMA quick_check").fetchone() != ("ok",):
+        # A column whose name is damaged passes the integrity check, and fails this.
+        database.execute("SELECT replies.key, reply, scores.key, scores, id FROM replies, scores, documents LIMIT 0")
+        if database.execute("PRAGMA integrity_check").fetchone() != ("ok",):
             raise sqlite3.DatabaseError
-    except sqlite3.DatabaseError:
+    except _DAMAGE:
         database.close()
         raise
     return database

@@ -1,12 +1,12 @@
 """One stage's use of the model, from its earlier replies to those that it leaves behind."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from corpusmill.core import Record, Stage, fresh_folder
 from corpusmill.generate.llm.params import LlmParams
-from corpusmill.generate.llm.replies import REPLIES, ReplyStore, store_path
+from corpusmill.generate.llm.replies import REPLIES, open_store, store_path
 
 if TYPE_CHECKING:
     from corpusmill.generate.llm.writer import Writer
@@ -21,7 +21,7 @@ def open_writer(params: LlmParams, stage: Stage[Any], source: str) -> "Iterator[
         yield None
         fresh_folder(REPLIES / name)
         if store_path(name).exists():
-            with closing(ReplyStore(name)) as store:
+            with open_store(name) as store:
                 store.forget_removed(_documents(stage, source), set())
         return
 
@@ -32,7 +32,7 @@ def open_writer(params: LlmParams, stage: Stage[Any], source: str) -> "Iterator[
     from corpusmill.generate.llm.prompts import Prompts
     from corpusmill.generate.llm.writer import Writer
 
-    with closing(ReplyStore(name)) as store:
+    with open_store(name) as store:
         store.note_documents(documents := _documents(stage, source))
         model = Model(params, store, name)
         check_model = EntailmentModel(params.check_model, store.remembered) if params.check_model else None
