@@ -114,3 +114,11 @@ def test_a_damaged_store_is_named_and_left_as_it_is(tmp_path, used_store):
     assert (code, printed.count("\n")) == (1, 1)
     assert "check mlflow.db: (sqlite3.OperationalError)" in printed
     assert statuses(store) == ["FINISHED"]
+
+
+def test_a_write_that_the_store_refuses_gets_its_cause(tmp_path, used_store):
+    store = shutil.copy(used_store, tmp_path)
+    column(store, "CREATE TRIGGER full BEFORE INSERT ON runs BEGIN SELECT RAISE(ABORT, 'the disk is full'); END")
+    code, printed = outcome(start(tmp_path))
+    assert code == 1
+    assert printed.endswith("check mlflow.db: (sqlite3.IntegrityError) the disk is full\n")

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import signal
 import threading
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from mlflow import MlflowClient
 
 _SQLITE = "sqlite:///"
+_FOR_PROGRAMMERS = re.compile(r"\(raised as a result of [^)]*\)|\[SQL:.*", re.DOTALL)  # it would crowd out the cause
 
 
 @contextmanager
@@ -39,7 +41,7 @@ def connect() -> Iterator["MlflowClient"]:
             _create_whole(Path(make_url(uri).database or ""))
         yield MlflowClient(uri)
     except (MlflowException, SQLAlchemyError) as error:
-        cause = " ".join(str(error).partition("[SQL:")[0].split())[:200]
+        cause = " ".join(_FOR_PROGRAMMERS.sub("", str(error)).split())[:200]
         store = "MLFLOW_TRACKING_URI" if named else "mlflow.db"
         raise CorpusmillError(f"MLflow did not take the run; check {store}: {cause}") from None
 
