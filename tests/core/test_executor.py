@@ -6,6 +6,7 @@ import pytest
 from support.jobs import crash_once, misbehave, process_id, shout, was_loaded
 
 from corpusmill.core import CorpusmillError, Executor, Failure, UsageError
+from corpusmill.core.errors import one_line_errors
 
 
 @pytest.fixture(params=["1", "2"], autouse=True)
@@ -86,6 +87,12 @@ def test_workers_start_with_what_the_stage_loaded_whatever_pythons_default(tmp_p
 def test_a_users_error_reaches_the_stage(tmp_path):
     with pytest.raises(CorpusmillError, match=r"^refused"):
         list(Executor(tmp_path, "test").run(misbehave, [("a",), ("refuse",)]))
+
+
+def test_a_job_that_runs_out_of_memory_gets_one_line(tmp_path, capsys):
+    with pytest.raises(SystemExit, match="1"), one_line_errors("test"):
+        list(Executor(tmp_path, "test").run(misbehave, [("a",), ("swell",)]))
+    assert capsys.readouterr().err == "test: out of memory: lower CORPUSMILL_WORKERS; finished work is kept\n"
 
 
 def test_a_wrong_worker_count_is_named(run, monkeypatch):

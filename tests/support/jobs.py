@@ -20,6 +20,8 @@ def misbehave(how: str) -> str:
         os._exit(3)
     if how == "hang":
         time.sleep(60)
+    if how == "swell":
+        bytearray(sys.maxsize)
     if how == "refuse":
         raise CorpusmillError("refused")
     return how

@@ -48,6 +48,9 @@ def one_line_errors(prefix: str) -> Iterator[None]:
     except (CorpusmillError, OSError) as error:
         print(f"{prefix}: {error}", file=sys.stderr)
         raise SystemExit(getattr(error, "exit_code", 1)) from None
+    except MemoryError:
+        print(f"{prefix}: out of memory: lower CORPUSMILL_WORKERS; finished work is kept", file=sys.stderr)
+        raise SystemExit(1) from None
     except KeyboardInterrupt:
         print(f"{prefix}: interrupted; finished work is kept", file=sys.stderr)
         raise SystemExit(130) from None
