@@ -5,6 +5,7 @@ import os
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from support.generating import ROOT, document, pages, read_lines, run_stage, scr
 from corpusmill.core import Block
 from corpusmill.generate.check import check_grounding
 from corpusmill.generate.check.alignment import Alignment
-from corpusmill.generate.check.entailment import MODEL, REVISION
+from corpusmill.generate.check.entailment import MODEL, REVISION, model
 from corpusmill.generate.check.entailment.encoder import LAYERS, Encoder
 from corpusmill.generate.check.entailment.pieces import load_tokenizer, read_pieces
 from corpusmill.generate.check.entailment.windows import Window, windows
@@ -123,6 +124,17 @@ def test_without_the_hub_the_stage_warns_and_still_checks(server, tmp_path):
     assert (run.returncode, run.stderr.count("warning: the hub did not give")) == (0, 1)
     assert json.loads((tmp_path / "metrics/wiki.json").read_text())["check_model_missed"] == 1
     assert "unsupported" in read_lines("data/wiki/failed.jsonl")[0]["reasons"]
+
+
+def test_a_download_onto_a_full_disk_stops_the_stage(server, monkeypatch, capsys):
+    monkeypatch.setattr(model, "hf_hub_download", lambda *_, **__: Path("/dev/full").write_bytes(b"weights"))
+    set_params(llm=server.llm | {"check_model": MODEL})
+    with pytest.raises(SystemExit) as stop:
+        run_stage("wiki")
+    assert (stop.value.code, capsys.readouterr().err.splitlines()[-1]) == (
+        1,
+        "wiki: [Errno 28] No space left on device",
+    )
 
 
 @pytest.mark.parametrize(("content", "words"), [(None, "must be empty"), (b"junk", "damaged")])

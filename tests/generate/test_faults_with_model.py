@@ -15,9 +15,6 @@ from support.generating import (
     ROOT,
     pages,
     run_stage,
-    scripted_server,
-    set_params,
-    warranty_article,
     warranty_chat,
     write_rows,
 )
@@ -26,14 +23,6 @@ from corpusmill.generate.llm.backend import Reply
 from corpusmill.generate.llm.replies import ReplyStore, Stored, store_path
 
 WIKI = sys.executable, "-P", ROOT / "stages/wiki.py"
-
-
-@pytest.fixture
-def server(workspace):
-    with scripted_server(lambda request: warranty_article(request["prompt"])) as server:
-        set_params(llm=server.llm)
-        write_rows("data/deduped", [warranty_chat(months) for months in (12, 24, 36)])
-        yield server
 
 
 @pytest.mark.skipif(not shutil.which("prlimit"), reason="needs prlimit")

@@ -13,7 +13,6 @@ from support.generating import (
     pages,
     read_lines,
     run_stage,
-    scripted_server,
     set_params,
     turns,
     warranty_article,
@@ -25,15 +24,6 @@ from corpusmill.core import Block
 from corpusmill.core.shards import encode_rows
 from corpusmill.generate.check import comparison
 from corpusmill.generate.llm.openai_backend import OpenAiBackend
-
-
-@pytest.fixture
-def server(workspace):
-    """A server that writes faithful articles, and three dialogues for it."""
-    with scripted_server(lambda request: warranty_article(request["prompt"])) as server:
-        set_params(llm=server.llm)
-        write_rows("data/deduped", [warranty_chat(months) for months in (12, 24, 36)])
-        yield server
 
 
 def outputs():
