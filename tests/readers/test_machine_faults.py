@@ -7,12 +7,15 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
+from pdfminer.pdfinterp import PDFPageInterpreter
 from support.office import zipped
+from support.pdfs import Pdf
 from support.reading import read
 
 from corpusmill.core import CorpusmillError
 from corpusmill.readers import formats
 from corpusmill.readers.office import libreoffice
+from corpusmill.readers.pdf.plumber import Plumber
 
 TEXT = "泵站已经完成检修，今天恢复供水。"
 SHORT_OF_ROOM = r"^a file could not be read \([^()]+\): make room in the temporary folder, or set TMPDIR$"
@@ -58,3 +61,9 @@ def test_a_reader_that_runs_out_of_memory_is_tried_again_next_time(tmp_path, mon
     monkeypatch.setattr(formats, "_open_reader", lambda *_: bytearray(sys.maxsize))
     [refusal] = read(tmp_path / "a.txt", TEXT).refusals
     assert (refusal.reason, refusal.retry) == ("crashed", True)
+
+
+def test_a_pdf_is_not_read_worse_for_lack_of_memory(tmp_path, monkeypatch):
+    monkeypatch.setattr(PDFPageInterpreter, "process_page", lambda *_: bytearray(sys.maxsize))
+    with pytest.raises(MemoryError), Plumber(Pdf(tmp_path).text(60, 60, TEXT).save()) as plumber:
+        plumber.words(1)

@@ -35,9 +35,9 @@ class Plumber(ExitStack):
         try:
             page = self._pages[number - 1]
             glyphs = page.chars
-        except MemoryError:
-            raise
-        except Exception:  # pdfminer is stricter than PDFium, whose reading then stands
+        except Exception as error:  # pdfminer is stricter than PDFium, whose reading then stands
+            if any(isinstance(cause, MemoryError) for cause in (error, *error.args)):  # pdfplumber wraps most errors
+                raise MemoryError from None
             return {}
         page.close()
         left, top, right, bottom = page.cropbox
