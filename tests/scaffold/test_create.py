@@ -22,6 +22,14 @@ def test_a_new_project_is_committed_and_git_ignores_its_documents(fresh):
     assert fresh.run("git", "status", "--porcelain", "--branch").stdout == "## main\n"
 
 
+@pytest.mark.parametrize(
+    ("folder", "place", "command"), [(".", "this folder", "dvc repro"), ("a b", "a b", "cd 'a b' && dvc repro")]
+)
+def test_it_says_what_to_run_next(tmp_path, folder, place, command):
+    said = Project(tmp_path).run("corpusmill", "init", folder, "--sample").stderr.splitlines()
+    assert (said[0], said[-1]) == (f"Made a project in {place}.", f"Run: {command}")
+
+
 def test_it_has_every_input_that_no_stage_makes(fresh):
     stages = [
         stage.get("do", stage) for stage in yaml.safe_load((fresh.path / "dvc.yaml").read_bytes())["stages"].values()

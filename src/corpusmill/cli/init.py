@@ -19,5 +19,6 @@ def run(arguments: Namespace) -> int:
     folder = arguments.folder
     notes = create_project(folder, arguments.sample, arguments.profile, train=not arguments.no_train)
     first = "Run" if arguments.sample else f"Put your documents in {folder / 'data/raw'}, then run"
-    say("\n".join([f"Made a project in {folder}.", *notes, f"{first}: cd {shlex.quote(str(folder))} && dvc repro"]))
+    place, enter = ("this folder", "") if folder == Path() else (folder, f"cd {shlex.quote(str(folder))} && ")
+    say("\n".join([f"Made a project in {place}.", *notes, f"{first}: {enter}dvc repro"]))
     return 0
