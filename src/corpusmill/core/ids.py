@@ -32,3 +32,9 @@ def digest_file(path: Path | str) -> str:
         while block := file.read(_BLOCK_BYTES):  # hashlib.file_digest clears a large buffer for each small file
             digest.update(block)
     return digest.hexdigest()
+
+
+def digest_model(path: Path) -> str:
+    """Of a model's file, or of the files directly in its folder."""
+    files = sorted(path.iterdir()) if path.is_dir() else [path]
+    return make_id(*(digest_file(file) for file in files if file.is_file()))

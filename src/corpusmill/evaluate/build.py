@@ -8,6 +8,7 @@ import msgspec
 
 from corpusmill.clean import CleanParams
 from corpusmill.core import CorpusmillError, Markers, Stage, load_params
+from corpusmill.core.ids import digest_model
 from corpusmill.core.journal import Journal
 from corpusmill.core.progress import say
 from corpusmill.evaluate.answers import Examiner, count_problems, end_ids
@@ -18,7 +19,7 @@ from corpusmill.evaluate.passages import Encoder
 from corpusmill.evaluate.sets import HeldOut, read_questions, sample_questions
 from corpusmill.tracking import open_run
 from corpusmill.train.build import RUN_FILE, write_json, write_plot
-from corpusmill.train.model_files import find_model, folder_version
+from corpusmill.train.model_files import find_model
 from corpusmill.train.tokenizer import ModelTokenizer
 
 _STAGES = ("pt", "sft")
@@ -77,7 +78,7 @@ def _compare(
         before = examiner.ask(model, questions, params.answer_tokens)
     is_adapter = origin["result"] == "adapter"
     with loaded(base if is_adapter else tuned, tuned if is_adapter else None, trusted, {}) as model:
-        model.journal = Journal(stage.executor.cache, __name__, revision, folder_version(tuned))
+        model.journal = Journal(stage.executor.cache, __name__, revision, digest_model(tuned))
         for comparison in comparisons:
             comparison.score_tuned(model)
         after = examiner.ask(model, questions, params.answer_tokens)

@@ -7,8 +7,8 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
-from corpusmill.core import CorpusmillError, fresh_folder, make_id
-from corpusmill.core.ids import digest_file
+from corpusmill.core import CorpusmillError, fresh_folder
+from corpusmill.core.ids import digest_model
 from corpusmill.core.project import lasting_root
 
 _BESIDE_THE_WEIGHTS = ["*.json", "*.jinja", "*.txt", "*.model", "*.tiktoken", "*.py"]
@@ -18,17 +18,13 @@ _TRAINER_FILES = ("README.md", "*_results.json", "trainer_*", "training_args.bin
 def find_model(name: str, revision: str) -> tuple[Path, str]:
     """The folder of a local or hub model, and what names its content: a digest or the hub's commit."""
     if (folder := lasting_root() / Path(name).expanduser()).is_dir():
-        version = folder_version(folder)
+        version = digest_model(folder)
     else:
         folder = _download(name, revision)
         version = folder.name
     if not (folder / "config.json").is_file():
         raise CorpusmillError(f"model_name_or_path: {name} has no config.json, so it is not a whole model")
     return folder, version
-
-
-def folder_version(model: Path) -> str:
-    return make_id(*(digest_file(path) for path in sorted(model.iterdir()) if path.is_file()))
 
 
 def _download(name: str, revision: str) -> Path:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from corpusmill.clean.mask.crf import CrfModel, mask_type_of
 from corpusmill.clean.mask.hits import Finder, Hit
-from corpusmill.core import CorpusmillError, make_id, missing_extra
-from corpusmill.core.ids import digest_file
+from corpusmill.core import CorpusmillError, missing_extra
+from corpusmill.core.ids import digest_model
 
 # Short enough for any encoder's 512 tokens, and cut after a sentence or a word where there is one.
 _WINDOW = re.compile(r"[^\n|]{1,250}(?:$|(?=[\n|]))|[^\n|]{1,250}(?:[。！？]|\. )|[^\n|]{1,250}[，, ]|[^\n|]{1,250}")
@@ -16,9 +16,7 @@ _WINDOW = re.compile(r"[^\n|]{1,250}(?:$|(?=[\n|]))|[^\n|]{1,250}(?:[。！？]|
 
 def model_digest(model: str) -> str:
     """What a local model holds, so that training it again redoes the masking."""
-    path = Path(model)
-    files = sorted(file for file in path.iterdir() if file.is_file()) if path.is_dir() else [path]
-    return make_id(*(digest_file(file) for file in files if file.is_file()))
+    return digest_model(Path(model))
 
 
 def find_with_model(text: str, model: str, digest: str) -> Iterator[Hit]:
