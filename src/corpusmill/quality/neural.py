@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from corpusmill.core import CorpusmillError, Record, UsageError, make_id, missing_extra, render_markdown
-from corpusmill.core.ids import digest_file
+from corpusmill.core import CorpusmillError, Record, UsageError, missing_extra, render_markdown
+from corpusmill.core.ids import digest_model
 from corpusmill.quality.params import ClassifierParams
 
 _WINDOW_TOKENS = 512
@@ -16,8 +16,7 @@ _TOP_GRADE = 5  # a model with one output is taken to grade from 0 to 5, as educ
 
 def model_digest(name: str) -> str:
     """Stands for a local folder's files in a job's key, so that a retrained model scores afresh."""
-    files = sorted(filter(Path.is_file, Path(name).iterdir())) if Path(name).is_dir() else []
-    return make_id(*map(digest_file, files))
+    return digest_model(Path(name))
 
 
 @cache
